@@ -1,0 +1,85 @@
+"""What every check returns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from shapgame.display import Block, Bold, Displayable, Paragraph, Table, elide
+
+Verdict: TypeAlias = Literal["right", "wrong", "undecided"]
+
+_SHOWN_FINDINGS = 20
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One fault: what was `found` where `expected` belongs, and the `witness` that shows it.
+
+    `root` is false where the fault only follows from an earlier one. `subject` says what it is
+    about, such as an axiom's name.
+    """
+
+    message: str
+    expected: Any = None
+    found: Any = None
+    witness: Any = field(default=None, repr=False)
+    root: bool = True
+    subject: str = ""
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Report(Displayable):
+    """The result of a check. It is true only when the verdict is "right".
+
+    Attributes
+    ----------
+    verdict : {"right", "wrong", "undecided"}
+    message : str
+        The conclusion in a sentence.
+    findings : tuple of Finding
+        The faults, and nothing else.
+    outcomes : mapping
+        Each part of the check, such as an axiom, and how it came out.
+    details : sequence
+        More to display, such as a marked table.
+
+    Examples
+    --------
+    >>> report = Report("wrong", "It does not add up.", (Finding("The sum is 14.", 15, 14),))
+    >>> bool(report), report.findings[0].expected
+    (False, 15)
+    """
+
+    verdict: Verdict
+    message: str
+    findings: tuple[Finding, ...] = ()
+    outcomes: Mapping[Any, str] = field(default_factory=dict)
+    details: Sequence[Block] = ()
+
+    @property
+    def ok(self) -> bool:
+        """Whether the verdict is "right"."""
+        return self.verdict == "right"
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.verdict}. {self.message}>"
+
+    def blocks(self) -> Sequence[Block]:
+        blocks: list[Block] = [
+            Paragraph((Bold(f"{self.verdict.capitalize()}."), " ", self.message))
+        ]
+        if self.outcomes:
+            rows = [[str(name), outcome] for name, outcome in self.outcomes.items()]
+            blocks.append(Table(["Check", "Outcome"], rows, align="ll"))
+        for i in elide(len(self.findings), _SHOWN_FINDINGS):
+            if i is None:
+                left_out = len(self.findings) - _SHOWN_FINDINGS
+                blocks.append(Paragraph(f"({left_out:,} findings are not shown.)"))
+            else:
+                finding = self.findings[i]
+                lead = Bold("Fault:") if finding.root else "Consequence:"
+                blocks.append(Paragraph((lead, " ", finding.message)))
+        return [*blocks, *self.details]

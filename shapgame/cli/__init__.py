@@ -1,0 +1,1 @@
+"""The shapgame command."""

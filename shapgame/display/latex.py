@@ -1,0 +1,157 @@
+"""Rendering as LaTeX that compiles with pdfLaTeX, XeLaTeX and LuaLaTeX, whatever the names."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from shapgame.display import text
+from shapgame.display.blocks import Block, Bold, Correction, Heading, Inline, Math, Number, Table
+from shapgame.display.numbers import decimal_beside, decimal_text
+from shapgame.exact.numbers import Exact
+from shapgame.exact.numerals import digits
+
+_SIGNS = {
+    **{sign: "\\" + sign for sign in "#$%&_{}"},
+    **{sign: "{" + sign + "}" for sign in "[]*`"},  # these would join a preceding \\ or !
+    **dict(zip("ßøØæÆœŒłŁ", (rf"\{name}{{}}" for name in
+        ("ss", "o", "O", "ae", "AE", "oe", "OE", "l", "L")), strict=True)),
+    **{sign: rf"\ensuremath{{{tex}}}" for sign, tex in {
+        "→": r"\to", "∅": r"\emptyset", "∪": r"\cup", "∩": r"\cap", "∈": r"\in", "≈": r"\approx",
+        "≠": r"\neq", "≤": r"\leq", "≥": r"\geq", "×": r"\times", "·": r"\cdot", "−": "-",
+        "±": r"\pm", "φ": r"\varphi", "τ": r"\tau", "ε": r"\varepsilon", "Σ": r"\Sigma",
+        "<": "<", ">": ">", "|": "|",
+    }.items()},
+    "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
+    '"': r"\texttt{\char34}", "…": r"\dots{}", "–": "--", "—": "---", "’": "'", "£": r"\pounds{}",
+    "€": r"\texteuro{}", "\xa0": "~",
+}  # fmt: skip
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+                    "`'^~=u.\"rHvc", strict=True))  # fmt: skip
+
+# A character that the engine or its font lacks shows as its code point, and never stops the run.
+_UNICHAR = (
+    r"\providecommand{\unichar}[2]{\ifdefined\Umathcode"
+    r'\iffontchar\font"#1 #2\else[U+#1]\fi\else[U+#1]\fi}'
+)
+_WIDE_FONT = (
+    r"\ifdefined\Umathcode\usepackage{fontspec}"
+    r"\IfFontExistsTF{Noto Serif CJK JP}{\setmainfont{Noto Serif CJK JP}}{}\fi"
+)
+_PAGE_ROWS = 36  # a longer table is cut into several, as a tabular cannot break across pages
+
+
+def _character(char: str) -> str:
+    if char in _SIGNS:
+        return _SIGNS[char]
+    if char.isascii():
+        return char
+    base, *marks = unicodedata.normalize("NFD", char)
+    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
+    return rf"\unichar{{{ord(char):04X}}}{{{char}}}"
+
+
+def escape(plain: str) -> str:
+    r"""Make text show as typed.
+
+    Examples
+    --------
+    >>> print(escape(r"\input{x} & Jörg"))
+    \textbackslash{}input\{x\} \& J\"{o}rg
+    """
+    return re.sub("-(?=-)", "-{}", "".join(map(_character, text.printable(plain))))
+
+
+def has_plain_names(value: Exact) -> bool:
+    """Whether an expression's names are safe for sympy, which passes them to TeX unescaped."""
+    named = value.atoms(sympy.Symbol, AppliedUndef)
+    return all(re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*", item.name) for item in named)
+
+
+def formula(value: Exact) -> str:
+    """Return the TeX of a rational, or of an expression with plain names."""
+    if not value.is_Rational:
+        return str(sympy.latex(value))
+    top, sign = digits(abs(value.p)), "-" * (value.p < 0)
+    return sign + (top if value.q == 1 else rf"\frac{{{top}}}{{{digits(value.q)}}}")
+
+
+def _decimal(plain: str) -> str:
+    return re.sub(r"e\+?(-?\d+)$", r"\\times10^{\1}", plain)
+
+
+def _number(number: Number) -> str:
+    value = number.value
+    if not value.is_Rational and not has_plain_names(value):
+        return escape(str(value))
+    if number.measured and value.is_number:
+        return f"${_decimal(decimal_text(value))}$"
+    if number.beside and (decimal := decimal_beside(value)):
+        relation = "=" if decimal[0] == "=" else r"\approx"
+        return f"${formula(value)} {relation} {_decimal(decimal[1])}$"
+    return f"${formula(value)}$"
+
+
+def inline(item: Inline) -> str:
+    """Render running content."""
+    match item:
+        case str():
+            return escape(item)
+        case Number():
+            return _number(item)
+        case Math():
+            return f"${item.tex}$"
+        case Bold():
+            return rf"{{\bfseries\boldmath {inline(item.content)}}}"
+        case Correction():
+            found, expected = inline(item.found), inline(item.expected)
+            return rf"\fbox{{{found}}} {expected}" if item.root else f"({found}) {expected}"
+    return "{}".join(map(inline, item))
+
+
+def _table(table: Table) -> str:
+    def lines(rows: Sequence[Sequence[Inline]]) -> list[str]:
+        return [" & ".join(map(inline, row)) + r" \\" for row in rows] + [r"\hline"] * bool(rows)
+
+    body, parts = table.body, []
+    for start in range(0, max(len(body), 1), _PAGE_ROWS):
+        parts += [
+            r"\begin{center}\renewcommand{\arraystretch}{1.25}",
+            rf"\begin{{tabular}}{{{table.alignment}}}",
+            r"\hline",
+            *lines([table.header]),
+            *lines(body[start : start + _PAGE_ROWS]),
+            *lines(table.footer if start + _PAGE_ROWS >= len(body) else ()),
+            r"\end{tabular}",
+            r"\end{center}",
+        ]
+    return "\n".join(parts)
+
+
+def render(blocks: Sequence[Block], standalone: bool = False) -> str:
+    """Render a fragment that needs only amsmath, or a whole document."""
+    parts = []
+    for block in blocks:
+        if isinstance(block, Table):
+            parts.append(_table(block))
+        elif isinstance(block, Heading):
+            parts.append(rf"\{'sub' * min(block.level - 1, 2)}section*{{{inline(block.content)}}}")
+        else:
+            parts.append(inline(block.content))
+    body = "\n\n".join(parts)
+    wide = r"\unichar" in body
+    if wide:
+        body = f"{_UNICHAR}\n{body}"
+    if not standalone:
+        return body
+    preamble = [
+        r"\documentclass{article}",
+        r"\usepackage{amsmath}",
+        r"\usepackage[margin=2cm]{geometry}",
+        *[_WIDE_FONT] * wide,
+        r"\setlength{\parindent}{0pt}\setlength{\parskip}{1ex}",
+    ]
+    return "\n".join([*preamble, r"\begin{document}", body, r"\end{document}", ""])

@@ -1,0 +1,71 @@
+"""The errors that shapgame raises. Each derives from `ShapgameError` and from a built-in."""
+
+import importlib
+from types import ModuleType
+
+__all__ = [
+    "FileError",
+    "InputError",
+    "InputTypeError",
+    "LimitError",
+    "MissingExtraError",
+    "MissingFileError",
+    "ModelError",
+    "ShapgameError",
+    "UndefinedError",
+    "UnknownPlayerError",
+]
+
+
+class ShapgameError(Exception):
+    """The root of every error that shapgame raises on purpose."""
+
+
+class InputError(ShapgameError, ValueError):
+    """A table, number, file or option that cannot be used as given."""
+
+
+class InputTypeError(ShapgameError, TypeError):
+    """An argument of the wrong kind."""
+
+
+class UnknownPlayerError(ShapgameError, KeyError):
+    """A name that is not one of the game's players."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would put the whole sentence in quotes
+
+
+class LimitError(ShapgameError, ValueError):
+    """A job past a stated limit, refused before it starts."""
+
+
+class UndefinedError(ShapgameError, ValueError):
+    """A concept that does not exist for this game."""
+
+
+class ModelError(ShapgameError, ValueError):
+    """A model that fails, returns something unusable, or is not supported."""
+
+
+class FileError(ShapgameError, OSError):
+    """A file that cannot be opened or written."""
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A file or folder that does not exist."""
+
+
+class MissingExtraError(ShapgameError, ImportError):
+    """An optional dependency that is not installed."""
+
+
+def require(module: str, purpose: str, extra: str = "ml") -> ModuleType:
+    """Import an optional dependency, or say which extra provides it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f"{purpose} needs {module}, which comes with the '{extra}' extra. "
+            f'Install it from the shapgame folder with: pip install ".[{extra}]"'
+        ) from error

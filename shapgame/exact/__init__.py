@@ -1,0 +1,1 @@
+"""Exact arithmetic: reading numbers, fraction-free vectors and subset transforms."""

@@ -1,0 +1,181 @@
+"""Many numbers at once: from a list or an array to a `Vector`."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from shapgame.errors import InputError, ShapgameError
+from shapgame.exact.numbers import (
+    PLAIN_DENOMINATOR,
+    PLAIN_DIGITS,
+    Floats,
+    is_measured,
+    plain_ratio,
+    to_exact,
+    to_ratio,
+)
+from shapgame.exact.numerals import Ratio
+from shapgame.exact.vector import Array, FloatVector, Vector, check_width
+
+MEASURED_LENGTH = 4_096  # a longer table of floats is measured data, unless all of it is plain
+_SHORT = 64  # below this, numpy costs more than a loop
+_BLOCK = 2**15
+
+Describe = Callable[[int], str]
+
+
+def from_ratios(ratios: Sequence[Ratio], *, measured: bool = False) -> Vector:
+    """Bring (numerator, denominator) pairs over their least common denominator."""
+    denominators = {q for _, q in ratios}
+    common = 1
+    for q in denominators:
+        common = math.lcm(common, q)
+        check_width(len(ratios), common.bit_length())
+    factors = {q: common // q for q in denominators}
+    return Vector.from_integers([p * factors[q] for p, q in ratios], common, measured=measured)
+
+
+def _one_by_one(values: Sequence[Any], floats: Floats, describe: Describe) -> Vector:
+    ratios: list[Any] = []
+    try:
+        for value in values:
+            ratios.append(to_ratio(value, floats))
+    except ShapgameError as error:
+        raise type(error)(f"{describe(len(ratios))}: {error}") from None
+    if None in ratios:
+        return Vector.from_expressions([to_exact(value, floats) for value in values])
+    measured = any(
+        is_measured(value, floats)
+        for value, (_, q) in zip(values, ratios, strict=True)
+        if q > 1 and q & (q - 1) == 0  # only a power of two can be a float's own denominator
+    )
+    return from_ratios(ratios, measured=measured)
+
+
+def _over(values: Array, denominator: int, bound: float) -> Vector | None:
+    """Read floats that are all the roundings of integers below `bound` over one denominator."""
+    integers = np.empty(len(values), dtype=np.int64)
+    for start in range(0, len(values), _BLOCK):
+        block = values[start : start + _BLOCK]
+        if np.abs(block).max() >= bound / denominator:
+            return None
+        scaled = np.rint(block * float(denominator))
+        if (scaled / float(denominator) != block).any():
+            return None
+        integers[start : start + _BLOCK] = scaled
+    return Vector(integers, denominator)
+
+
+def _shared_denominator(values: Array, sample: Sequence[Ratio]) -> Vector | None:
+    """Read plain floats in one pass, if a sample's denominator serves them all."""
+    common = math.lcm(*(q for _, q in sample))
+    power = next((10**k for k in range(23) if 10**k % common == 0), None)
+    if power is None and common > PLAIN_DENOMINATOR:
+        return None
+    return _over(values, power or common, 10.0**PLAIN_DIGITS)
+
+
+def _maybe_plain(values: Array) -> Array:
+    """Flag every plain float, and few others."""
+    size = np.abs(values)
+    flagged = (size < 1e-200) | (size > 1e8)
+    size = np.where(flagged, 1.0, size)
+    shifted = size * 10.0 ** (PLAIN_DIGITS - 1 - np.floor(np.log10(size)))
+    flagged |= np.abs(shifted - np.rint(shifted)) < 1e-3
+    # A simple fraction is a convergent of the continued fraction of the float nearest to it.
+    live = np.flatnonzero(~flagged)
+    rest, before, q = size[live] % 1, np.zeros(len(live)), np.ones(len(live))
+    while len(live):
+        whole, rest = np.divmod(1 / np.maximum(rest, 1e-9), 1)
+        before, q = q, before + whole * q
+        small = q <= PLAIN_DENOMINATOR
+        live, rest, before, q = live[small], rest[small], before[small], q[small]
+        flagged[live[np.rint(size[live] * q) / q == size[live]]] = True
+    return np.asarray(flagged)
+
+
+def _read_floats(values: Array, floats: Floats, whole_table: bool) -> Vector:
+    """Read finite float64 values."""
+    if integers := _over(values, 1, 2.0**53):
+        return integers
+    if floats == "binary":
+        return FloatVector(values.copy())
+    all_or_none = whole_table and len(values) > MEASURED_LENGTH
+    sample = [plain_ratio(x) for x in values[:: len(values) // _SHORT | 1].tolist()]
+    if None not in sample:
+        if vector := _shared_denominator(values, [ratio for ratio in sample if ratio]):
+            return vector
+    elif all_or_none:
+        return FloatVector(values.copy())
+    flagged = _maybe_plain(values)
+    if all_or_none and not flagged.all():
+        return FloatVector(values.copy())
+    plain = {x: ratio for x in set(values[flagged].tolist()) if (ratio := plain_ratio(x))}
+    measured = not flagged.all() or any(x not in plain for x in values.tolist())
+    if measured and (all_or_none or all(r == x.as_integer_ratio() for x, r in plain.items())):
+        return FloatVector(values.copy())
+    ratios = [plain.get(x) or x.as_integer_ratio() for x in values.tolist()]
+    return from_ratios(ratios, measured=measured)
+
+
+def _read_narrow_floats(values: Array, whole_table: bool) -> Vector:
+    """Read float32 or float16 values, which are plain at their own precision."""
+    if whole_table and len(values) > MEASURED_LENGTH:
+        sample = values[:: len(values) // _SHORT | 1]
+        if not all(map(plain_ratio, sample)) or not all(map(plain_ratio, np.unique(values))):
+            return FloatVector(values.astype(np.float64))
+    distinct, where = np.unique(values, return_inverse=True)
+    return _one_by_one(list(distinct), "typed", str).take(where)
+
+
+def read_values(
+    values: Any,
+    floats: Floats = "typed",
+    describe: Describe = "Entry {}".format,
+    *,
+    whole_table: bool = True,
+) -> Vector:
+    """Read a list or a one-dimensional array of numbers exactly. The input is never kept.
+
+    Parameters
+    ----------
+    floats : {"typed", "binary"}
+        Whether a float means the plain number that rounds to it, or its binary value.
+    describe : callable
+        Names the entry at an index, for error messages.
+    whole_table : bool
+        False for a part of a table, whose reading must not depend on how long the part is.
+
+    Examples
+    --------
+    >>> read_values([0.1, 1 / 3, "2 1/2", 7]).tolist()
+    [1/10, 1/3, 5/2, 7]
+    """
+    if floats not in ("typed", "binary"):
+        raise InputError(f"floats must be 'typed' or 'binary', not {floats!r}.")
+    if not isinstance(values, np.ndarray) or values.dtype == object:
+        values = list(values)
+        kinds = set(map(type, values))
+        if kinds <= {int}:
+            return Vector.from_integers(values)
+        if len(values) <= _SHORT or not kinds <= {int, bool, float, np.float64, np.int64}:
+            return _one_by_one(values, floats, describe)
+        if not kinds <= {float, np.float64} and any(
+            abs(int(x)) >= 2**53 for x in values if not isinstance(x, float)
+        ):
+            return _one_by_one(values, floats, describe)
+        values = np.array(values, dtype=np.float64)
+    if values.dtype.kind in "iub":
+        return Vector.from_integers(values)
+    if values.dtype.kind != "f" or values.itemsize > 8 or not len(values):
+        return _one_by_one(list(values), floats, describe)
+    if not np.isfinite(values).all():
+        index = int(np.argmin(np.isfinite(values)))
+        _one_by_one([values[index]], floats, lambda _: describe(index))  # raises
+    if values.itemsize < 8 and floats == "typed":
+        return _read_narrow_floats(values, whole_table)
+    if len(values) <= _SHORT and floats == "typed":
+        return _one_by_one(values.tolist(), floats, describe)
+    return _read_floats(values.astype(np.float64, copy=False), floats, whole_table)

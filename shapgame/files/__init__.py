@@ -1,0 +1,3 @@
+"""Games and worked answers on disk."""
+
+__all__: list[str] = []

@@ -1,0 +1,146 @@
+"""Players and coalitions. Inside the engine a coalition is a mask: bit i stands for player i."""
+
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
+from math import comb
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from shapgame.errors import InputError, InputTypeError, LimitError, UnknownPlayerError
+from shapgame.exact.numerals import quoted
+
+Player: TypeAlias = Hashable
+
+MAX_PLAYERS = 28
+_EMPTY = ("", "∅", "{}")
+
+
+def check_table_size(n: int) -> None:
+    """Refuse a table that would not fit, before anything is allocated."""
+    if n > MAX_PLAYERS:
+        raise LimitError(
+            f"A table for {n:,} players would have 2^{n} coalitions; the limit is {MAX_PLAYERS} "
+            "players. Define the game with Game.from_function or Game.from_batch and use "
+            "estimate_shapley, or use a family such as weighted_voting or airport, whose Shapley "
+            "value needs no table."
+        )
+
+
+def listed(names: Sequence[Any], limit: int = 12) -> str:
+    """Join names with commas, cut short for a message."""
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(map(str, names[:limit])) + more
+
+
+def _in_order(names: Iterable[Any]) -> list[Any]:
+    """List names; a set has no order of its own, so it is sorted."""
+    items = [name.item() if isinstance(name, np.generic) else name for name in names]
+    if isinstance(names, set | frozenset):
+        items.sort(key=lambda name: (0, name) if isinstance(name, int) else (1, str(name)))
+    return items
+
+
+def as_players(players: Iterable[Player] | int | None, n: int | None = None) -> tuple[Player, ...]:
+    """Return distinct players in order: the names given, or 1..n.
+
+    Examples
+    --------
+    >>> as_players(None, 3), as_players("A, B"), as_players("ABC")
+    ((1, 2, 3), ('A', 'B'), ('A', 'B', 'C'))
+    """
+    if players is None or isinstance(players, int | np.integer):
+        players = range(1, int((n or 0) if players is None else players) + 1)
+    elif isinstance(players, str) and "," in players:
+        players = [name.strip() for name in players.split(",")]
+    try:
+        names = tuple(_in_order(players))
+        distinct = len(set(names))
+    except TypeError:
+        raise InputTypeError(f"players must be a list of names, not {quoted(players)}.") from None
+    if not names:
+        raise InputError("A game needs at least one player.")
+    if distinct < len(names):
+        twice = next(name for i, name in enumerate(names) if name in names[:i])
+        raise InputError(f"Player {quoted(twice)} is listed twice. Give each player its own name.")
+    if n is not None and len(names) != n:
+        raise InputError(f"The values are for {n} players, but {len(names)} are named.")
+    return names
+
+
+def split_key(key: Any, known: Container[Any]) -> Sequence[Any]:
+    """Return the names in a key: a known player, "A,B", a collection, or one other name."""
+    if isinstance(key, str):
+        if key in known:
+            return (key,)
+        return () if key.strip() in _EMPTY else [name.strip() for name in key.split(",")]
+    if isinstance(key, tuple):
+        return (key,) if key in known else key
+    if isinstance(key, Iterable) and not isinstance(key, bytes):
+        return _in_order(key)
+    return (key,)
+
+
+def index_of(players: Sequence[Player]) -> dict[Any, int]:
+    """Map each player, and also its name as text, to its position."""
+    index: dict[Any, int] = {str(player): i for i, player in enumerate(players)}
+    index.update((player, i) for i, player in enumerate(players))
+    return index
+
+
+def position(name: Any, index: Mapping[Any, int], players: Sequence[Player]) -> int:
+    """Return a player's position, or say who the players are."""
+    try:
+        return index[name]
+    except (KeyError, TypeError):
+        raise UnknownPlayerError(
+            f"{quoted(name)} is not a player. The players are {listed(players)}."
+        ) from None
+
+
+def to_mask(key: Any, index: Mapping[Any, int], players: Sequence[Player]) -> int:
+    """Return the mask of a coalition key."""
+    mask = 0
+    for name in split_key(key, index):
+        bit = 1 << position(name, index, players)
+        if mask & bit:
+            raise InputError(f"Coalition {quoted(key)} names {quoted(name)} twice.")
+        mask |= bit
+    return mask
+
+
+def members(mask: int, players: Sequence[Player]) -> tuple[Player, ...]:
+    """Return a mask's players in player order."""
+    mask = int(mask)
+    return tuple(player for i, player in enumerate(players) if mask >> i & 1)
+
+
+def label(mask: int, players: Sequence[Player]) -> str:
+    """Write a coalition as a set.
+
+    Examples
+    --------
+    >>> label(5, "ABC"), label(0, "ABC")
+    ('{A, C}', '∅')
+    """
+    return "{" + ", ".join(map(str, members(mask, players))) + "}" if mask else "∅"
+
+
+def nth_mask(place: int, n: int) -> int:
+    """Return the mask at a place in lexicographic order, without listing those before it.
+
+    Examples
+    --------
+    >>> [nth_mask(place, 3) for place in range(8)]
+    [0, 1, 2, 4, 3, 5, 6, 7]
+    """
+    size = mask = 0
+    while place >= comb(n, size):
+        place -= comb(n, size)
+        size += 1
+    for i in range(n):
+        with_i = comb(n - i - 1, size - 1) if size else 0
+        if place < with_i:
+            mask, size = mask | 1 << i, size - 1
+        else:
+            place -= with_i
+    return mask

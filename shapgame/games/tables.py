@@ -1,0 +1,177 @@
+"""From what a user lists, in any order, to a complete table in binary order."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from shapgame.display import exact_text
+from shapgame.errors import InputError, InputTypeError
+from shapgame.exact.numbers import Floats, is_zero
+from shapgame.exact.numerals import quoted
+from shapgame.exact.reading import read_values
+from shapgame.exact.subsets import lexicographic
+from shapgame.exact.vector import Vector
+from shapgame.games.coalitions import (
+    Player,
+    as_players,
+    check_table_size,
+    index_of,
+    label,
+    listed,
+    split_key,
+    to_mask,
+)
+
+_ZERO = Vector.from_integers([0])
+
+
+def _missing(absent: Any, players: Sequence[Player], remedy: str) -> InputError:
+    masks = np.flatnonzero(absent)
+    first = masks[np.argsort(np.bitwise_count(masks), kind="stable")[:4]]
+    names = ", ".join(label(mask, players) for mask in first)
+    more = f" and {len(masks) - 4:,} more" if len(masks) > 4 else ""
+    subject = f"Coalitions {names}{more} are" if len(masks) > 1 else f"Coalition {names} is"
+    return InputError(f"{subject} missing from the table of {listed(players)}. {remedy}")
+
+
+def assemble(
+    players: Sequence[Player],
+    masks: Any,
+    values: Vector,
+    *,
+    default: Any = None,
+    source: Callable[[int], str],
+    remedy: str = "Give every coalition a value, or pass default= for those left out.",
+) -> Vector:
+    """Put each value at its mask. `source` says where the entry at an index was given."""
+    check_table_size(len(players))
+    masks, count = np.asarray(masks, dtype=np.int64), len(values)
+    entry = np.full(1 << len(players), -1, dtype=np.int32)
+    entry[masks] = given = np.arange(count, dtype=np.int32)
+    for one in np.flatnonzero(entry[masks] != given).tolist():
+        other = int(entry[masks[one]])
+        if not is_zero(values[one] - values[other]):
+            one, other = sorted((one, other))
+            raise InputError(
+                f"Coalition {label(masks[one], players)} is given twice with different values: "
+                f"{exact_text(values[one])} ({source(one)}) and {exact_text(values[other])} "
+                f"({source(other)}). Keep one."
+            )
+    parts = [values]
+    if entry[0] < 0:
+        entry[0] = count
+        parts.append(_ZERO)
+    if entry.min() < 0:  # these pick the last part
+        if default is None:
+            raise _missing(entry < 0, players, remedy)
+        parts.append(read_values([default], describe=lambda _: "default"))
+    return Vector.concatenate(parts).take(entry)
+
+
+def _discover(keys: Iterable[Any]) -> tuple[tuple[Player, ...], list[int]]:
+    """Number the players as they first appear, and return them with each key's mask."""
+    players: list[Player] = []
+    index: dict[Any, int] = {}
+    masks = []
+    for key in keys:
+        mask = 0
+        for name in split_key(key, ()):
+            i = index.get(name)
+            if i is None:
+                if name == "":
+                    raise InputError(f"Coalition {quoted(key)} has an empty name in it.")
+                # 1 and "1,2" speak of the same player, and 1 is the better name for it.
+                i = index[name] = index.setdefault(str(name), len(players))
+                if i == len(players):
+                    players.append(name)
+                elif isinstance(players[i], str):
+                    players[i] = name
+            if mask >> i & 1:
+                raise InputError(f"Coalition {quoted(key)} names {quoted(name)} twice.")
+            mask |= 1 << i
+        masks.append(mask)
+    return as_players(players), masks
+
+
+def _check_not_run_together(players: Sequence[Player], count: int) -> None:
+    """Catch "AB" written for "A,B", which would otherwise be taken for one more player."""
+    letters = {name for name in map(str, players) if len(name) == 1}
+    joined = [p for p in players if isinstance(p, str) and len(p) == len(set(p) & letters) > 1]
+    if joined and count == len(players):
+        raise InputError(
+            f"{quoted(joined[0])} would be a player of its own. If it is a coalition, write "
+            f"{quoted(','.join(joined[0]))}; if it is a player, list the players with players=."
+        )
+
+
+def from_mapping(
+    table: Any, players: Any, default: Any, floats: Floats
+) -> tuple[tuple[Player, ...], Vector]:
+    """Read a mapping from coalitions to values."""
+    if not hasattr(table, "items"):
+        raise InputTypeError(
+            f"A table maps coalitions to values, and this is a {type(table).__name__}. "
+            "For a list of values use Game.from_array, and for a file use read_game."
+        )
+    keys = list(table.keys())
+    if players is None:
+        players, masks = _discover(keys)
+        _check_not_run_together(players, sum(mask.bit_count() == 1 for mask in masks))
+    else:
+        players = as_players(players)
+        index = index_of(players)
+        masks = [to_mask(key, index, players) for key in keys]
+    values = read_values(
+        [value for _, value in table.items()],
+        floats,
+        lambda i: f"The value of {label(masks[i], players)}",
+    )
+    return players, assemble(
+        players, masks, values, default=default, source=lambda i: f"key {quoted(keys[i])}"
+    )
+
+
+def from_sequence(
+    values: Any, players: Any, order: str, floats: Floats
+) -> tuple[tuple[Player, ...], Vector]:
+    """Read 2**n or 2**n - 1 values in a stated order."""
+    if order not in ("binary", "lexicographic"):
+        raise InputError(
+            f"order must be 'binary' (A, B, AB, C, ...) or 'lexicographic' (A, B, C, AB, ...), "
+            f"not {quoted(order)}."
+        )
+    if isinstance(values, str | dict | set) or not hasattr(values, "__len__"):
+        raise InputTypeError(f"values must be a list or an array, not {type(values).__name__}.")
+    if np.ma.is_masked(values):
+        raise InputError("The array has masked entries. Give every coalition a value.")
+    if hasattr(values, "__array__"):
+        values = np.asarray(values)
+        if values.ndim != 1:
+            raise InputError(f"values must be one-dimensional, and has shape {values.shape}.")
+    n = (len(values) + 1).bit_length() - 1
+    if n < 1 or not 0 <= (1 << n) - len(values) <= 1:
+        raise InputError(
+            f"There are {len(values):,} values. A game of n players has 2^n, or 2^n - 1 without "
+            "the empty coalition: 7 or 8 for three players, 15 or 16 for four."
+        )
+    check_table_size(n)
+    players = as_players(players, n)
+    skipped = (1 << n) - len(values)
+
+    def describe(i: int) -> str:
+        mask = i + skipped if order == "binary" else lexicographic(n)[i + skipped]
+        return f"The value of {label(mask, players)}"
+
+    table = read_values(values, floats, describe)
+    if skipped:
+        table = Vector.concatenate([_ZERO, table])
+    if order == "lexicographic":
+
+        def scatter(data: Any) -> Any:
+            placed = np.empty_like(data)
+            placed[lexicographic(n)] = data
+            return placed
+
+        table = table.rearrange(scatter)
+    return players, table

@@ -1,0 +1,3 @@
+"""Tree ensembles: one internal form, and the fast algorithms on it."""
+
+__all__: list[str] = []

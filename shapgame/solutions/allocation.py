@@ -1,0 +1,177 @@
+"""The results of solution concepts: a payoff for each player, or a value for each coalition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import sympy
+from numpy.typing import NDArray
+
+from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide, number_text
+from shapgame.errors import InputError, InputTypeError, ShapgameError
+from shapgame.exact.numbers import Exact, is_float, is_measured, is_zero, to_exact, to_float
+from shapgame.exact.numerals import quoted
+from shapgame.games.coalitions import Player, index_of, listed, position
+from shapgame.games.game import Game
+
+_SHOWN_ROWS = 200
+
+
+def same_number(value: Exact, other: Any) -> bool:
+    """Whether `other` is the exact value, however typed: a float by either of its readings."""
+    try:
+        return is_zero(value - to_exact(other)) or (
+            is_float(other) and is_zero(value - to_exact(other, "binary"))
+        )
+    except ShapgameError:
+        return False
+
+
+class Allocation(Displayable, Mapping[Player, Exact]):
+    """A read-only mapping from each player to an exact payoff.
+
+    It equals any mapping of the same numbers, however they are typed.
+
+    Attributes
+    ----------
+    title : str
+        What the payoffs are, such as "Shapley value".
+    baseline : number
+        v(∅), which the payoffs come on top of.
+    measured : bool
+        Whether the payoffs come from measured floats, and so display as decimals.
+
+    Examples
+    --------
+    >>> shares = Allocation({"A": "13/2", "B": 5})
+    >>> shares, shares.total, shares == {"B": 5, "A": 6.5}
+    ({'A': 13/2 (6.5), 'B': 5}, 23/2, True)
+    """
+
+    __slots__ = ("_baseline", "_measured", "_payoffs", "_title")
+
+    def __init__(
+        self,
+        payoffs: Mapping[Player, Any] | Iterable[tuple[Player, Any]],
+        title: str = "Payoff",
+        *,
+        baseline: Exact = sympy.S.Zero,
+        measured: bool = False,
+    ) -> None:
+        self._payoffs = {player: to_exact(value) for player, value in dict(payoffs).items()}
+        self._title, self._baseline, self._measured = title, baseline, measured
+
+    @staticmethod
+    def of(game: Game, payoffs: Iterable[Exact], title: str, measured: bool = False) -> Allocation:
+        """Label payoffs that are in a game's player order."""
+        pairs = zip(game.players, payoffs, strict=True)
+        return Allocation(pairs, title, baseline=game.baseline, measured=measured)
+
+    @property
+    def title(self) -> str:
+        return self._title
+
+    @property
+    def baseline(self) -> Exact:
+        return self._baseline
+
+    @property
+    def measured(self) -> bool:
+        return self._measured
+
+    @property
+    def total(self) -> Exact:
+        """The sum of the payoffs."""
+        return sympy.Add(*self._payoffs.values())
+
+    def to_numpy(self) -> NDArray[np.float64]:
+        """Return the nearest float to each payoff, in player order."""
+        return np.array([to_float(value) for value in self._payoffs.values()], dtype=np.float64)
+
+    def __getitem__(self, player: Player) -> Exact:
+        try:
+            return self._payoffs[player]
+        except KeyError:
+            return position(player, {}, list(self._payoffs))  # raises
+
+    def __iter__(self) -> Iterator[Player]:
+        return iter(self._payoffs)
+
+    def __len__(self) -> int:
+        return len(self._payoffs)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Mapping):
+            return NotImplemented
+        return self._payoffs.keys() == set(other) and all(
+            same_number(value, other[player]) for player, value in self._payoffs.items()
+        )
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._payoffs))
+
+    def __repr__(self) -> str:
+        pairs = (f"{p!r}: {number_text(v, self.measured, True)}" for p, v in self._payoffs.items())
+        return "{" + ", ".join(pairs) + "}"
+
+    def to_table(self, limit: int | None = None) -> Table:
+        """Return the payoffs as a display table of at most `limit` rows."""
+
+        def row(name: Any, value: Exact) -> list[Any]:
+            return [str(name), Number(value, self.measured, beside=True)]
+
+        items = list(self._payoffs.items())
+        rows = [None if i is None else row(*items[i]) for i in elide(len(items), limit)]
+        footer = [row("Total", self.total)]
+        if self.baseline != 0:
+            footer += [row("Baseline", self.baseline)]
+            footer += [row("Baseline + total", self.baseline + self.total)]
+        return Table(["Player", self.title], rows, footer)
+
+    def blocks(self) -> Sequence[Block]:
+        note = [Paragraph(f"{_SHOWN_ROWS} of {len(self):,} players are shown.")]
+        return [self.to_table(_SHOWN_ROWS), *note * (len(self) > _SHOWN_ROWS)]
+
+
+def in_player_order(game: Game, payoffs: Any) -> list[Any]:
+    """Return a mapping or sequence of payoffs as a list in player order, as they were typed."""
+    if hasattr(payoffs, "items"):
+        index = index_of(game.players)
+        given = {position(name, index, game.players): value for name, value in payoffs.items()}
+        if absent := [player for i, player in enumerate(game.players) if i not in given]:
+            raise InputError(f"The allocation has no payoff for {listed(absent)}.")
+        if len(payoffs) > game.n:
+            raise InputError("The allocation names a player twice.")
+        return [given[i] for i in range(game.n)]
+    if isinstance(payoffs, str | set | frozenset) or not isinstance(payoffs, Iterable):
+        raise InputTypeError(
+            f"An allocation is a mapping or a sequence of payoffs, not {quoted(payoffs)}."
+        )
+    entries = list(payoffs)
+    if len(entries) != game.n:
+        raise InputError(
+            f"The allocation has {len(entries)} payoffs for the {game.n} players "
+            f"{listed(game.players)}."
+        )
+    return entries
+
+
+def as_allocation(game: Game, payoffs: Any) -> Allocation:
+    """Read anyone's payoffs for a game: a mapping, or a sequence in player order.
+
+    Examples
+    --------
+    >>> as_allocation(Game({"A": 1, "B": 1, "A,B": 3}), [1.5, "3/2"])
+    {'A': 3/2 (1.5), 'B': 3/2 (1.5)}
+    """
+    if isinstance(payoffs, Allocation) and tuple(payoffs) == game.players:
+        return payoffs
+    entries, exact = in_player_order(game, payoffs), []
+    for player, entry in zip(game.players, entries, strict=True):
+        try:
+            exact.append(to_exact(entry))
+        except ShapgameError as error:
+            raise type(error)(f"The payoff of {player}: {error}") from None
+    return Allocation.of(game, exact, "Payoff", any(map(is_measured, entries)))

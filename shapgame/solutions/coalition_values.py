@@ -1,0 +1,93 @@
+"""A result with one value for each coalition: dividends and interactions."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from math import comb
+from typing import Any
+
+from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide, number_text
+from shapgame.errors import UnknownPlayerError
+from shapgame.exact.numbers import Exact
+from shapgame.exact.vector import Vector
+from shapgame.games.coalitions import Player, nth_mask
+from shapgame.games.game import Game
+from shapgame.solutions.allocation import same_number
+
+_SHOWN_ROWS = 64
+
+
+class CoalitionValues(Displayable, Mapping[frozenset[Player], Exact]):
+    """A read-only mapping from the coalitions of some sizes to exact values, zeros included.
+
+    Keys are frozensets, smallest first, and any spelling of a coalition looks one up. Entries
+    are made when asked for, so a million of them cost no more than their table.
+
+    Examples
+    --------
+    >>> from shapgame import dividends
+    >>> values = dividends(Game({"A": 5, "B": 3, "A,B": 10}))
+    >>> values["A", "B"], len(values)
+    (2, 3)
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        values: Vector | Mapping[int, Exact],
+        title: str,
+        sizes: range,
+        measured: bool = False,
+    ) -> None:
+        """`values` is indexed by mask, and covers the coalitions whose size is in `sizes`."""
+        self._game, self._values, self._sizes = game, values, sizes
+        self.title, self.measured = title, measured
+
+    def __getitem__(self, coalition: Any) -> Exact:
+        mask = self._game.mask(coalition)
+        if mask.bit_count() not in self._sizes:
+            raise UnknownPlayerError(
+                f"There is no entry for {self._game.label(mask)}: these coalitions have "
+                f"{self._sizes[0]} to {self._sizes[-1]} players."
+            )
+        return self._values[mask]
+
+    def __iter__(self) -> Iterator[frozenset[Player]]:
+        for size in self._sizes:
+            yield from map(frozenset, combinations(self._game.players, size))
+
+    def __len__(self) -> int:
+        return sum(comb(self._game.n, size) for size in self._sizes)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Mapping):
+            return NotImplemented
+        return len(self) == len(other) and all(
+            key in other and same_number(value, other[key]) for key, value in self.items()
+        )
+
+    def masks(self, limit: int | None = None) -> list[int | None]:
+        """Return the masks in order; at most `limit`, with None where some are left out."""
+        n = self._game.n
+        first = sum(comb(n, size) for size in range(self._sizes.start))
+        return [None if i is None else nth_mask(first + i, n) for i in elide(len(self), limit)]
+
+    def __repr__(self) -> str:
+        pairs = (
+            "..." if mask is None else
+            f"{self._game.label(mask)}: {number_text(self._values[mask], self.measured)}"
+            for mask in self.masks(_SHOWN_ROWS)
+        )  # fmt: skip
+        return "{" + ", ".join(pairs) + "}"
+
+    def to_table(self, limit: int | None = None) -> Table:
+        """Return the values as a display table of at most `limit` rows."""
+
+        def row(mask: int) -> list[Any]:
+            return [self._game.label(mask), Number(self._values[mask], self.measured, beside=True)]
+
+        rows = [None if mask is None else row(mask) for mask in self.masks(limit)]
+        return Table(["Coalition", self.title], rows)
+
+    def blocks(self) -> Sequence[Block]:
+        note = [Paragraph(f"{_SHOWN_ROWS} of {len(self):,} coalitions are shown.")]
+        return [self.to_table(_SHOWN_ROWS), *note * (len(self) > _SHOWN_ROWS)]

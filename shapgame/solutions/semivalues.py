@@ -1,0 +1,37 @@
+"""The weighted-coalition formula, which every semivalue shares."""
+
+from collections.abc import Sequence
+from functools import singledispatch
+from operator import mul
+from typing import Any, NamedTuple
+
+from shapgame.exact.graded import graded_sums
+from shapgame.exact.numbers import Exact, divide
+from shapgame.games.game import Game
+
+
+class MarginalSums(NamedTuple):
+    """`by_size[i][s] / denominator` totals what player i adds to the coalitions of size s."""
+
+    by_size: Sequence[Sequence[Any]]
+    denominator: int = 1
+    measured: bool = False
+
+
+@singledispatch
+def marginal_sums(game: Game) -> MarginalSums:
+    """Total each player's marginal contributions by the size of the coalition joined.
+
+    A game with structure registers its own way, and so gains every semivalue.
+    """
+    totals, containing, denominator = graded_sums(game.table)
+    by_size = [
+        [inside[s + 1] - (totals[s] - inside[s]) for s in range(game.n)] for inside in containing
+    ]
+    return MarginalSums(by_size, denominator, game.table.measured)
+
+
+def weigh(sums: MarginalSums, weights: Sequence[Any], denominator: int) -> list[Exact]:
+    """Return the payoffs when each coalition of size s weighs `weights[s] / denominator`."""
+    denominator *= sums.denominator
+    return [divide(sum(map(mul, weights, row)), denominator) for row in sums.by_size]

@@ -1,0 +1,3 @@
+"""Derivations and exercises."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""Assertions and Hypothesis strategies for testing allocation rules."""
