@@ -1,0 +1,149 @@
+"""The estimators on plain arrays, for games with any number of outputs."""
+
+from math import comb
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from shapgame.errors import InputError, InputTypeError, LimitError
+from shapgame.exact.numerals import quoted
+from shapgame.exact.subsets import halves, membership, sizes
+from shapgame.solutions.sampling.design import paired_design
+from shapgame.solutions.sampling.numerics import (
+    Evaluate,
+    Floats,
+    Members,
+    batches,
+    one_thread,
+    unit_of,
+)
+from shapgame.solutions.sampling.orders import sample_orders
+from shapgame.solutions.sampling.regression import regress
+
+MAX_EVALUATIONS = 2**25
+MAX_CELLS = 2**33  # evaluations times players
+MAX_FITTED_PLAYERS = 4096
+
+
+class Estimates(NamedTuple):
+    """Values and standard errors, players by outputs, and the coalitions evaluated."""
+
+    values: Floats
+    stderr: Floats
+    evaluations: int
+
+
+def least_budget(n: int) -> int:
+    """Return the smallest budget for n players: below it, errors could not be measured.
+
+    Examples
+    --------
+    >>> least_budget(2), least_budget(100)
+    (4, 400)
+    """
+    return min(1 << n, 4 * n)
+
+
+def default_budget(n: int) -> int:
+    """Return a budget that suits n players: 32 evaluations each, and at least 1,024.
+
+    Examples
+    --------
+    >>> default_budget(5), default_budget(20), default_budget(100)
+    (32, 1024, 3200)
+    """
+    return min(1 << n, max(1024, 32 * n))
+
+
+def _whole(number: Any, name: str) -> int:
+    integral = isinstance(number, Integral) or (isinstance(number, float) and number.is_integer())
+    if isinstance(number, bool) or not integral:
+        raise InputTypeError(f"{name} must be a whole number, not {quoted(number)}.")
+    if number < 0:
+        raise InputError(f"{name} must not be negative, and is {quoted(number)}.")
+    return int(number)
+
+
+def _check(n: int, budget: int, method: str) -> None:
+    if method not in ("auto", "kernel", "sampling"):
+        hint = " Permutation sampling is 'sampling'." * str(method).startswith("permutation")
+        raise InputError(
+            f"method must be 'auto', 'kernel' or 'sampling', not {quoted(method)}.{hint}"
+        )
+    if budget < least_budget(n):
+        raise InputError(
+            f"A budget of {budget:,} is too small for {n:,} player{'s' * (n > 1)}. The least is "
+            f"{least_budget(n):,}, and {default_budget(n):,} is a good start."
+        )
+    if budget > (most := min(MAX_EVALUATIONS, MAX_CELLS // n)):
+        remedy = "Average the estimates from several seeds instead."
+        raise LimitError(
+            f"The limit for {n:,} players is a budget of {most:,}. "
+            + (remedy if most >= least_budget(n) else "Group the players into fewer.")
+        )
+    if method == "kernel" and n > MAX_FITTED_PLAYERS:
+        raise LimitError(
+            f"method='kernel' fits at most {MAX_FITTED_PLAYERS:,} players, and this game has "
+            f"{n:,}. Use method='sampling'."
+        )
+
+
+def _checked(evaluate: Evaluate) -> Evaluate:
+    def checked(present: Members) -> Floats:
+        values = np.array(evaluate(present), dtype=np.float64).reshape(len(present), -1)
+        if not (usable := np.abs(values) < 1e300).all():
+            row, output = np.argwhere(~usable)[0]
+            raise InputError(
+                f"A coalition of {present[row].sum():,} players has the value "
+                f"{values[row, output]}. Estimates need values below 1e300: rescale the game."
+            )
+        return values
+
+    return checked
+
+
+def _enumerate(evaluate: Evaluate, n: int) -> Floats:
+    masks = (np.arange(rows.start, rows.stop, dtype=np.int64) for rows in batches(1 << n, n))
+    table = np.concatenate([evaluate(membership(batch, n)) for batch in masks])
+    weights = np.array([1 / (n * comb(n - 1, s)) for s in range(n)])[sizes(n - 1)]
+    values = np.empty((n, table.shape[1]))
+    for output, column in enumerate(np.ascontiguousarray(table.T)):
+        for i in range(n):
+            without, with_i = halves(column, i)
+            values[i, output] = ((with_i - without).ravel() * weights).sum()
+    return values
+
+
+def estimate(
+    evaluate: Evaluate, n: int, budget: int, method: str = "auto", seed: int = 0
+) -> Estimates:
+    """Estimate the Shapley values of each output of evaluate(bool[m, n]) -> float[m, k].
+
+    The first coalition evaluated is the empty one. Which coalitions follow depends only on `n`,
+    `budget`, `method` and `seed`. See `estimate_shapley` for the rest.
+
+    Examples
+    --------
+    >>> values, stderr, used = estimate(lambda present: present @ np.eye(20, 2), 20, 200)
+    >>> values.shape, values[:2].round(6) + 0, used
+    ((20, 2), array([[1., 0.], [0., 1.]]), 200)
+    """
+    budget, seed = min(_whole(budget, "budget"), 1 << n), _whole(seed, "seed")
+    _check(n, budget, method)
+    evaluate = _checked(evaluate)
+    if budget == 1 << n:
+        values = _enumerate(evaluate, n)
+        return Estimates(values, np.zeros_like(values), budget)
+    ends = evaluate(np.repeat([[False], [True]], n, axis=1))
+    pairs = budget // 2 - 1
+    if method == "sampling" or n > MAX_FITTED_PLAYERS:
+        count = pairs // (n - 1)
+        return Estimates(*sample_orders(evaluate, n, count, ends, seed), 2 + 2 * count * (n - 1))
+    design = paired_design(n, pairs, 1 if method == "kernel" else 0, seed)
+    small, large = design.observe(evaluate)
+    odd, total = (small - large) / 2, ends[1] - ends[0]
+    unit = unit_of(odd, total[None])
+    with one_thread():
+        values, stderr = regress(design, odd / unit, total / unit)
+    return Estimates(values * unit, stderr * unit, 2 + 2 * pairs)

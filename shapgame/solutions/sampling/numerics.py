@@ -1,0 +1,52 @@
+"""Floating-point habits that every estimator shares."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from threading import RLock
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Members: TypeAlias = NDArray[np.bool_]
+Evaluate: TypeAlias = Callable[[Members], Floats]
+
+_CELLS = 2**20
+_LOCK = RLock()
+
+
+def batches(count: int, width: int) -> Iterator[slice]:
+    """Cut `count` rows of `width` cells into runs that take little memory."""
+    step = max(_CELLS // width, 1)
+    return (slice(start, min(start + step, count)) for start in range(0, count, step))
+
+
+def unit_of(*arrays: Floats) -> Floats:
+    """Return a power of two for each column that brings it near 1, so that squares are safe."""
+    largest = np.max([np.abs(array).max(axis=0) for array in arrays], axis=0)
+    return np.asarray(np.ldexp(0.5, np.frexp(largest)[1]), dtype=np.float64)
+
+
+def student(freedom: Any) -> Any:
+    """Return how much wider Student's 95% interval is than the normal one."""
+    from scipy.special import ndtri, stdtrit
+
+    return stdtrit(freedom, 0.975) / ndtri(0.975)
+
+
+@cache
+def _blas() -> Any:
+    """Find the BLAS libraries once: the search takes far longer than setting a limit."""
+    import scipy.linalg  # noqa: F401  (it brings a BLAS of its own)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Run BLAS on one thread, since its last bits depend on how the work is split."""
+    with _LOCK, _blas().limit(limits=1):  # the limit belongs to the whole process
+        yield

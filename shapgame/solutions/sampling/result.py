@@ -1,0 +1,143 @@
+"""Estimating a game's Shapley value, and the result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import floor, log10
+from numbers import Real
+from statistics import NormalDist
+from typing import Literal
+
+from shapgame.display import Block, Displayable, Paragraph, Table, elide
+from shapgame.errors import InputError
+from shapgame.exact.numerals import quoted
+from shapgame.exact.vector import FloatVector, Vector
+from shapgame.games.coalitions import Player, index_of, position
+from shapgame.games.game import Game, expect_game
+from shapgame.solutions.sampling.estimators import estimate
+from shapgame.solutions.sampling.numerics import Floats, Members
+
+_SHOWN_ROWS = 200
+
+
+def _rounded(value: float, error: float) -> str:
+    """Write a value down to the second digit of its error."""
+    places = 1 - floor(log10(error)) if error else 0
+    if not error or not -9 <= places <= 9 or abs(value) > 1e9 * error:
+        return f"{value:z.6g}"
+    return f"{round(value, places):z.{max(places, 0)}f}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Estimate(Displayable):
+    """Estimated Shapley values with their standard errors. `estimate["A"]` is one value.
+
+    Attributes
+    ----------
+    players : tuple
+        The players, in order.
+    values, stderr : float arrays
+        In player order. The values sum to v(N) - v(∅).
+    method, budget, seed
+        As asked for.
+    evaluations : int
+        The number of coalitions evaluated.
+    """
+
+    players: tuple[Player, ...]
+    values: Floats
+    stderr: Floats
+    method: str
+    budget: int
+    evaluations: int
+    seed: int
+
+    __iter__ = None  # indexing is by player
+
+    @property
+    def exhaustive(self) -> bool:
+        """Whether every coalition was evaluated, which leaves no error but rounding."""
+        return self.evaluations == 1 << len(self.players)
+
+    @property
+    def total(self) -> float:
+        """The sum of the values."""
+        return float(self.values.sum())
+
+    def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
+        """Return the lower and upper ends of each player's confidence interval."""
+        if not isinstance(level, Real) or not 0 < level < 1:
+            raise InputError(f"level must lie between 0 and 1, like 0.95, not {quoted(level)}.")
+        reach = -NormalDist().inv_cdf((1 - level) / 2) * self.stderr
+        return self.values - reach, self.values + reach
+
+    def __getitem__(self, player: Player) -> float:
+        return float(self.values[position(player, index_of(self.players), self.players)])
+
+    def __repr__(self) -> str:
+        return self.to_text()
+
+    def blocks(self) -> Sequence[Block]:
+        n, (low, high) = len(self.players), self.interval()
+
+        def row(i: int) -> list[str]:
+            numbers = self.values[i], self.stderr[i], low[i], high[i]
+            value, error, start, end = (_rounded(float(x), self.stderr[i]) for x in numbers)
+            return [str(self.players[i]), value, error, f"{start} to {end}"]
+
+        rows = [None if i is None else row(i) for i in elide(n, _SHOWN_ROWS)]
+        header = ["Player", "Estimate", "Std. error", "95% interval"]
+        source = f"{self.evaluations:,} evaluations (method {self.method}, seed {self.seed})"
+        if self.exhaustive:
+            source = f"all {self.evaluations:,} coalitions, in floating point"
+        notes = [f"{_SHOWN_ROWS} of {n:,} players are shown."] * (n > _SHOWN_ROWS)
+        if not self.exhaustive and self.stderr.max() <= 1e-9 * abs(self.values).max():
+            notes += ["The sample shows no error, but coalitions outside it could differ."]
+        return [
+            Paragraph(f"Shapley value estimated from {source}"),
+            Table(header, rows, [["Total", _rounded(self.total, self.stderr.max()), "", ""]]),
+            *map(Paragraph, notes),
+        ]
+
+
+def estimate_shapley(
+    game: Game, budget: int, method: Literal["auto", "kernel", "sampling"] = "auto", seed: int = 0
+) -> Estimate:
+    """Estimate the Shapley value from at most `budget` coalitions, with standard errors.
+
+    The values sum to v(N) - v(∅). A budget of 2**n or more evaluates every coalition.
+
+    Parameters
+    ----------
+    budget : int
+        The most coalitions to evaluate: at least 4 for each player, and better 16 or more.
+    method : {"auto", "kernel", "sampling"}
+        The default is the most accurate. `"kernel"` is paired KernelSHAP. `"sampling"` averages
+        over random arrival orders and their reverses, and is unbiased.
+    seed : int
+        The same seed gives the same estimate.
+
+    Examples
+    --------
+    >>> game = Game.from_batch(40, lambda present: (present @ range(1, 41)) ** 0.5)
+    >>> result = estimate_shapley(game, budget=1000)
+    >>> round(result[40]), round(result.total**2), result.evaluations
+    (1, 820, 1000)
+    """
+    expect_game(game)
+    baseline: list[Vector] = []
+
+    def evaluate(present: Members) -> Floats:
+        values = game.values(present)
+        if not baseline:
+            baseline.append(values.take([0]))
+        # The baseline comes off before rounding, or a large one would swallow the rest.
+        if isinstance(values, FloatVector) and isinstance(baseline[0], FloatVector):
+            return values.to_float() - baseline[0].to_float()
+        net = values - baseline[0]
+        return (net if net.symbolic else Vector.from_integers(net.data, net.denominator)).to_float()
+
+    values, stderr, evaluations = estimate(evaluate, game.n, budget, method, seed)
+    values.flags.writeable = stderr.flags.writeable = False
+    return Estimate(
+        game.players, values[:, 0], stderr[:, 0], method, int(budget), evaluations, int(seed)
+    )
