@@ -1,3 +1,5 @@
 """Derivations and exercises."""
 
-__all__: list[str] = []
+from shapgame.teaching.derivation import Derivation, derive
+
+__all__ = ["Derivation", "derive"]
