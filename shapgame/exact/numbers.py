@@ -20,7 +20,7 @@ PLAIN_DIGITS = 12
 PLAIN_DENOMINATOR = 1_000
 
 
-def _nearest_fraction(p: int, q: int) -> Ratio:
+def nearest_fraction(p: int, q: int) -> Ratio:
     """Return the fraction nearest to p/q with a plain denominator, by continued fractions."""
     p0, q0, p1, q1 = 0, 1, 1, 0
     top, bottom = p, q
@@ -48,7 +48,7 @@ def plain_ratio(value: float | np.floating[Any]) -> Ratio | None:
     text = f"{float(value):.{places}g}"
     if kind(text) == value:
         return Decimal(text).as_integer_ratio()
-    p, q = _nearest_fraction(*value.as_integer_ratio())
+    p, q = nearest_fraction(*value.as_integer_ratio())
     return (p, q) if kind(p / q) == value else None
 
 
