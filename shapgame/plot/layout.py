@@ -1,0 +1,95 @@
+"""Room for labels, worked out in points before anything is drawn.
+
+A layout engine would draw each figure twice, and cannot keep a label inside its Axes.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from shapgame.errors import InputError, InputTypeError
+from shapgame.plot.labels import em, fit, literal
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+WIDTH = 54  # of a new figure, in ems
+_TOP, _BOTTOM, _SIDE = 3.0, 4.2, 1.5
+_SMALLEST, _LARGEST = 1e-280, 1e300  # matplotlib's transforms fail beyond these
+
+
+def canvas(ax: Axes | None, height: float, width: float = WIDTH, bottom: float = _BOTTOM) -> Axes:
+    """Return `ax`, or the Axes of a new figure. Sizes are in ems, and `height` is the Axes' own."""
+    from matplotlib.axes import Axes
+
+    if ax is not None:
+        if not isinstance(ax, Axes):
+            raise InputTypeError(f"ax must be one matplotlib Axes, not {type(ax).__name__}.")
+        return ax
+    from matplotlib import pyplot
+
+    height += _TOP + bottom
+    figure = pyplot.figure(figsize=(width * em() / 72, height * em() / 72))
+    figure.subplots_adjust(_SIDE / width, bottom / height, 1 - _SIDE / width, 1 - _TOP / height)
+    return figure.add_subplot()
+
+
+def extent(ax: Axes) -> tuple[float, float]:
+    """Return the width and height of an Axes in points."""
+    points = 72 / ax.figure.dpi
+    return ax.bbox.width * points, ax.bbox.height * points
+
+
+def make_room(ax: Axes, needed: float) -> None:
+    """Narrow an Axes until `needed` points are free on its left, for its tick labels."""
+    figure, box = ax.figure, ax.get_position()
+    beside = (other.get_position() for other in figure.axes)
+    edges = [b.x1 for b in beside if b.x1 <= box.x0 and b.y0 < box.y1 and b.y1 > box.y0]
+    left = max(edges, default=0) + (needed + em()) * figure.dpi / 72 / figure.bbox.width
+    if left > box.x0:
+        left, managed = min(left, box.x1 - box.width / 3), ax.get_in_layout()
+        ax.set_position((left, box.y0, box.x1 - left, box.height))
+        ax.set_in_layout(managed)  # a layout engine may still place it
+
+
+def check_drawable(values: Any) -> float:
+    """Return the largest absolute value, if an axis can hold it."""
+    size = float(np.abs(values).max(initial=0))
+    if size and not _SMALLEST < size < _LARGEST:
+        raise InputError(
+            f"A value of size {size:.3g} cannot be drawn; the range is {_SMALLEST:g} to "
+            f"{_LARGEST:g}. Change the unit by scaling the game or the model."
+        )
+    return size
+
+
+def limits(places: Any, length: float, before: Any = 0, after: Any = 0) -> tuple[float, float]:
+    """Return axis limits that leave each place its points of room before and after it."""
+    places = np.asarray(places, dtype=np.float64)
+    first, last = float(places.min()), float(places.max())
+    size = check_drawable(places)
+    if last - first <= 1e-12 * size:
+        return first - (size or 1), last + (size or 1)
+    before, after = (
+        np.minimum(np.add(room, 0.6 * em()) / length, 0.45) for room in (before, after)
+    )
+    low, high = first, last
+    for _ in range(30):  # the room is a share of the span, which it widens in turn
+        span = high - low
+        low, high = float((places - before * span).min()), float((places + after * span).max())
+    return low, high
+
+
+def caption(ax: Axes, title: str = "", x: str = "", y: str = "") -> None:
+    """Set the title and the axis labels, each cut to the length of its side."""
+    across, up = extent(ax)
+    if title:
+        title = fit(title, across, 1.1)
+        ax.set_title(title, y=1, pad=0.8 * em(), color=ax.xaxis.label.get_color())
+        ax.title.set(**literal(title, 1.1))
+    for axis, text, room in ((ax.xaxis, x, across), (ax.yaxis, y, up)):
+        if text:
+            text = fit(text, room)
+            axis.set_label_text(text, **literal(text))

@@ -1,0 +1,112 @@
+"""Charts with a row for each player: which rows to show, their names, and bars along them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shapgame.errors import InputError
+from shapgame.exact.numerals import quoted
+from shapgame.plot.keys import KEY_HEIGHT, legend
+from shapgame.plot.labels import SMALL, em, fit, literal, width
+from shapgame.plot.layout import canvas, check_drawable, extent, limits, make_room
+from shapgame.plot.style import frame, ink, number_axis, write
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Floats = NDArray[np.float64]
+
+ROW = 2.5  # the height of a row, in ems
+_NAME_SHARE = 0.4  # of the width
+_GAP = 0.4  # between a bar and its label, in ems
+
+
+def fold(importance: Floats, max_rows: int | None) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Return the players that get a row, most important first, and those that share the last."""
+    if max_rows is not None and (not isinstance(max_rows, int | np.integer) or max_rows < 2):
+        raise InputError(f"max_rows must be 2 or more, or None for all, not {quoted(max_rows)}.")
+    order = np.argsort(-importance, kind="stable")
+    shown = len(order) if max_rows is None or len(order) <= max_rows else max_rows - 1
+    return order[:shown], order[shown:]
+
+
+def name_rows(ax: Axes, names: Sequence[Any]) -> float:
+    """Name the rows at y = 0, 1, ..., and return the size of text that their height allows."""
+    across, up = extent(ax)
+    pitch = up / (len(names) + 1) / em()
+    size = min(1, pitch / 1.15)
+    texts = [fit(name, _NAME_SHARE * across, size, wrap=pitch >= 2) for name in names]
+    frame(ax, "bottom")
+    ax.set_yticks(range(len(texts)), texts, linespacing=0.95, **literal("".join(texts), size))
+    make_room(ax, max((width(text, size) for text in texts), default=0) + 0.7 * em())
+    number_axis(ax.xaxis, max(2, min(7, int(extent(ax)[0] / em() / 6))))
+    return size
+
+
+def span_rows(ax: Axes, count: int, headroom: float = 0) -> None:
+    """Run the rows from the top down, below `headroom` points kept for a key."""
+    count, up = max(count, 1), extent(ax)[1]
+    ax.set_ylim(count - 0.5, -0.5 - count * headroom / max(up - headroom, up / 3))
+
+
+def label_ends(
+    ax: Axes, texts: Sequence[str], x: Any, y: Any, rightward: Any, size: float, include: Any
+) -> None:
+    """Write a label beside each place, and set x limits that hold them and `include`."""
+    room, sides = np.zeros((2, len(texts) + len(include))), np.broadcast_to(rightward, len(texts))
+    for i, (text, right) in enumerate(zip(texts, sides, strict=True)):
+        room[int(right), i] = width(text, size) + _GAP * em()
+        offset = (_GAP * em() * (1 if right else -1), 0)
+        write(ax, text, (x[i], y[i]), offset, size, ha="left" if right else "right")
+    ax.set_xlim(limits([*x, *include], extent(ax)[0], *room))
+
+
+def whiskers(ax: Axes, x: Floats, y: Floats, error: Floats) -> None:
+    """Draw horizontal error bars, where there is an error."""
+    if (some := error > 0).any():
+        ax.errorbar(x[some], y[some], xerr=error[some], fmt="none", ecolor=ink(ax), lw=1, capsize=2)
+
+
+@dataclass(frozen=True)
+class Series:
+    """One bar for each row. `error` is the half-length of the error bars."""
+
+    name: str
+    values: Floats
+    texts: Sequence[str]
+    colour: Any
+    error: Floats | float = 0.0
+
+
+def bar_rows(ax: Axes | None, names: Sequence[Any], series: Sequence[Series]) -> Axes:
+    """Draw labelled bars from zero, a group for each name, with a legend for several series."""
+    several = len(series) > 1
+    ax = canvas(ax, max(len(names), 2) * max(ROW, 1.45 * len(series) + 0.4) + KEY_HEIGHT * several)
+    name_rows(ax, names)
+    thickness = (0.8 if several else 0.64) / len(series)
+    values = np.array([one.values for one in series])
+    error = np.array([np.broadcast_to(one.error, len(names)) for one in series])
+    y = np.add.outer(
+        (np.arange(len(series)) - (len(series) - 1) / 2) * thickness, range(len(names))
+    )
+    check_drawable(values)
+    bars = [
+        ax.barh(row, one.values, 0.92 * thickness, color=one.colour, linewidth=0)
+        for one, row in zip(series, y, strict=True)
+    ]
+    whiskers(ax, values, y, error)
+    headroom = legend(ax, bars, [one.name for one in series]) if several and len(names) else 0
+    span_rows(ax, len(names), headroom)
+    pitch = (extent(ax)[1] - headroom) / max(len(names), 1) / em()
+    size = min(SMALL, pitch * (thickness if several else 1) / 1.1)
+    texts = [text for one in series for text in one.texts]
+    outward = np.where(values < 0, -error, error)
+    ends, starts = (values + outward).ravel(), (values - outward).ravel()
+    label_ends(ax, texts, ends, y.ravel(), ends >= 0, size, [0, *starts])
+    ax.vlines(0, -0.5, max(len(names), 1) - 0.5, color=ink(ax, 0.55), linewidth=0.8)
+    return ax

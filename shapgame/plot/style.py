@@ -1,0 +1,85 @@
+"""The look that every figure shares. It is set on the Axes, never in rcParams."""
+
+from __future__ import annotations
+
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from shapgame.plot.labels import SMALL, decimal, literal
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
+    from matplotlib.colors import Colormap
+    from matplotlib.text import Text
+
+# The red leans to orange, so that the pair stays apart under every kind of colour blindness.
+# Both are of middle lightness, and so show on white and on black.
+RED, BLUE, GREY = "#dc4a32", "#2a7fc4", "#9a9a9a"
+SERIES = (BLUE, "#e69f00", "#009e73", "#cc79a7", RED, "#56b4e9", "#8c6d31", "#7a5cc6")
+
+
+def by_sign(values: Any) -> list[str]:
+    """Return red for what raises the output, blue for what lowers it, and grey for zero."""
+    return [RED if value > 0 else BLUE if value < 0 else GREY for value in values]
+
+
+@cache
+def low_to_high(middle: Any = "#c4bcc4") -> Colormap:
+    """Return the scale from blue to red."""
+    from matplotlib.colors import LinearSegmentedColormap
+
+    return LinearSegmentedColormap.from_list("shapgame", [BLUE, middle, RED], N=255)
+
+
+def ink(ax: Axes, strength: float = 1) -> tuple[float, float, float]:
+    """Return a colour between the background (0) and the text (1), on any style."""
+    from matplotlib.colors import to_rgb
+
+    text = np.array(to_rgb(ax.xaxis.label.get_color()))
+    *colour, opacity = np.asarray(ax.patch.get_facecolor())
+    paper = np.array(colour) if opacity else 1 - text.round()
+    red, green, blue = (paper + strength * (text - paper)).tolist()
+    return red, green, blue
+
+
+def write(
+    ax: Axes, text: str, at: Any, offset: Any = (0, 0), size: float = SMALL, **style: Any
+) -> Text:
+    """Write a label as typed, `offset` points away from a place in the data."""
+    from matplotlib.transforms import ScaledTranslation
+
+    shift = ScaledTranslation(offset[0] / 72, offset[1] / 72, ax.figure.dpi_scale_trans)
+    style = {"ha": "center", "va": "center", "color": ink(ax), **literal(text, size), **style}
+    transform = style.pop("transform", ax.transData) + shift
+    return ax.text(at[0], at[1], text, transform=transform, **style)
+
+
+def _tick(axis: Axis, value: float, _: int) -> str:
+    low, high = axis.get_view_interval()
+    span = abs(high - low)
+    return decimal(value if abs(value) > 1e-9 * span else 0, span)
+
+
+def number_axis(axis: Axis, ticks: int = 6) -> None:
+    """Give an axis a few ticks that read on their own, with no offset in a corner."""
+    from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+    axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(partial(_tick, axis)))
+
+
+def frame(ax: Axes, *sides: str) -> None:
+    """Keep only the spines named, and the ticks that stand on them."""
+    for side, spine in ax.spines.items():
+        spine.set_visible(side in sides)
+        spine.set_color(ink(ax, 0.55))
+    ax.tick_params(
+        left="left" in sides, bottom="bottom" in sides, top=False, right=False, color=ink(ax, 0.55)
+    )
+    ax.set_axisbelow(True)
+    if not sides:
+        ax.xaxis.set_visible(False)
+        ax.yaxis.set_visible(False)
