@@ -1,0 +1,54 @@
+"""A progress bar that appears only for long work, and only in a terminal or a notebook."""
+
+import logging
+import time
+from typing import Any, Self
+
+_PATIENCE = 1.0  # seconds before a bar appears
+_LONG = 60.0  # seconds of work that are announced
+
+
+class Progress:
+    """Counts the share of a job that is done. Leaving its `with` block takes the bar away."""
+
+    def __init__(self) -> None:
+        self._start, self._done = time.monotonic(), 0.0
+        self._bar: Any = None
+        self._announced = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None and not self._bar.disable:
+            self._bar.stop()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Progress, ()  # a worker has no use for the caller's bar
+
+    def advance(self, share: float) -> None:
+        """Record that another share of the whole job, between 0 and 1, is done."""
+        self._done += share
+        if self._bar is None and time.monotonic() - self._start > _PATIENCE and self._done < 0.9:
+            self._bar = _start_bar()
+        if self._bar is not None:
+            self._bar.update(self._bar.task_ids[0], completed=min(self._done, 1))
+
+    def announce(self, seconds: float, advice: str) -> None:
+        """Say once, on the `shapgame` logger, that a job will take a minute or more."""
+        if seconds >= _LONG and not self._announced:
+            self._announced = True
+            span = f"{seconds / 3600:,.0f} hours" if seconds >= 7200 else f"{seconds / 60:.0f} min"
+            logging.getLogger("shapgame").warning("This will take about %s. %s", span, advice)
+
+
+def _start_bar() -> Any:
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    console = Console(stderr=True)
+    shown = console.is_terminal or console.is_jupyter
+    bar = Bar(console=console, transient=True, redirect_stdout=False, disable=not shown)
+    bar.add_task("Explaining", total=1)
+    bar.start()
+    return bar
