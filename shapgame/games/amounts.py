@@ -1,0 +1,86 @@
+"""What the families share: reading one amount for each player, and totalling amounts."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shapgame.display import exact_text
+from shapgame.errors import InputError, InputTypeError, ShapgameError
+from shapgame.exact.numbers import Exact, to_exact
+from shapgame.exact.numerals import quoted
+from shapgame.exact.reading import read_values
+from shapgame.exact.vector import Array, Vector
+from shapgame.games.coalitions import Player, as_players, index_of, listed, position
+from shapgame.games.game import Game
+
+_CELLS = 2**22  # of a membership matrix at a time
+
+
+def read_amounts(
+    amounts: Any, players: Any, noun: str, *, signed: bool = False
+) -> tuple[tuple[Player, ...], Vector]:
+    """Read a sequence in player order, or a mapping. Unless `signed`: rationals of at least 0."""
+    if isinstance(amounts, str | bytes | set | frozenset) or not isinstance(amounts, Iterable):
+        raise InputTypeError(
+            f"Give a list or a mapping with one {noun} for each player, not {quoted(amounts)}."
+        )
+    if hasattr(amounts, "items"):
+        pairs = list(amounts.items())
+        names = as_players([name for name, _ in pairs] if players is None else players)
+        index = index_of(names)
+        given = {position(name, index, names): amount for name, amount in pairs}
+        if absent := [name for i, name in enumerate(names) if i not in given]:
+            raise InputError(f"There is no {noun} for {listed(absent)}.")
+        if len(pairs) > len(names):
+            raise InputError(f"A player is given more than one {noun}. Keep one.")
+        entries = [given[i] for i in range(len(names))]
+    else:
+        entries = list(amounts)
+        names = as_players(players, len(entries))
+    vector = read_values(
+        entries, describe=lambda i: f"The {noun} of player {names[i]}", whole_table=False
+    )
+    if not signed and (vector.symbolic or (vector.data < 0).any()):
+        for name, amount in zip(names, vector.tolist(), strict=True):
+            read_amount(amount, f"The {noun} of player {name}")
+    return names, vector
+
+
+def read_amount(value: Any, subject: str) -> Exact:
+    """Read one rational of at least 0."""
+    try:
+        amount = to_exact(value)
+    except ShapgameError as error:
+        raise type(error)(f"{subject}: {error}") from None
+    if not amount.is_Rational or amount < 0:
+        raise InputError(
+            f"{subject} is {exact_text(amount)}. It must be a rational number of at least 0."
+        )
+    return amount
+
+
+def totals(present: NDArray[np.bool_], amounts: Array) -> Array:
+    """Return the total amount of each row's members, in the amounts' own type."""
+    return np.asarray(np.einsum("ij,j->i", present.view(np.uint8), amounts, dtype=amounts.dtype))
+
+
+def mask_rows(masks: Sequence[int], n: int) -> NDArray[np.bool_]:
+    """Return the boolean matrix of masks of any width."""
+    octets = b"".join(mask.to_bytes((n + 7) // 8, "little") for mask in masks)
+    packed = np.frombuffer(octets, dtype=np.uint8).reshape(len(masks), (n + 7) // 8)
+    return np.unpackbits(packed, axis=1, count=n, bitorder="little").view(bool)
+
+
+def net_values(game: Game, masks: Sequence[int]) -> Vector:
+    """Return v(S) - v(∅) for some masks, without building a table."""
+    step = max(_CELLS // game.n, 1)
+    batches = (mask_rows(masks[i : i + step], game.n) for i in range(0, len(masks), step))
+    values = Vector.concatenate([game.values(batch) for batch in batches])
+    return values if game.baseline == 0 else values - read_values([game.baseline])
+
+
+def stand_alone(game: Game) -> Vector:
+    """Return v({i}) - v(∅) for each player."""
+    return net_values(game, [1 << i for i in range(game.n)])

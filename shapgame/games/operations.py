@@ -1,0 +1,191 @@
+"""New games from old ones. A game without a table gives one without a table."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import sympy
+
+from shapgame.errors import InputError, InputTypeError
+from shapgame.exact.numerals import quoted
+from shapgame.exact.reading import read_values
+from shapgame.exact.subsets import subset_sums
+from shapgame.exact.vector import Array, Vector
+from shapgame.games.amounts import mask_rows, stand_alone
+from shapgame.games.coalitions import Player, as_players, members
+from shapgame.games.families import AdditiveGame
+from shapgame.games.game import DerivedGame, Game, expect_game
+
+
+def _derive(
+    game: Game,
+    players: tuple[Player, ...],
+    cost: bool,
+    from_table: Callable[[], Vector],
+    compute: Callable[[Array], Vector],
+) -> Game:
+    if game._table is None:
+        return DerivedGame(players, cost, compute)
+    return Game.from_vector(from_table(), players, cost)
+
+
+def regroup(game: Game, groups: Sequence[int], names: tuple[Player, ...]) -> Game:
+    """Return the game whose players are disjoint coalitions of this one, given as masks."""
+
+    def compute(present: Array) -> Vector:
+        owned = mask_rows(groups, game.n)
+        return game.values(present[:, owned.argmax(axis=0)] & owned.any(axis=0))
+
+    return _derive(game, names, game.cost, lambda: game.table.take(subset_sums(groups)), compute)
+
+
+def _occupied(game: Game, coalition: Any, purpose: str) -> int:
+    expect_game(game)
+    if mask := game.mask(coalition):
+        return mask
+    raise InputError(f"{purpose} needs a coalition of at least one player.")
+
+
+def subgame(game: Game, coalition: Any) -> Game:
+    """Return the game among the members of a coalition alone.
+
+    Examples
+    --------
+    >>> game = Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
+    >>> subgame(game, "A,C") == Game({"A": 5, "C": 2, "A,C": 8})
+    True
+    """
+    mask = _occupied(game, coalition, "A subgame")
+    kept = [1 << i for i in range(game.n) if mask >> i & 1]
+    return regroup(game, kept, members(mask, game.players))
+
+
+def merge_players(game: Game, coalition: Any, name: Player | None = None) -> Game:
+    """Return the game in which a coalition acts as one player, in its first member's place.
+
+    Examples
+    --------
+    >>> game = Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
+    >>> merged = merge_players(game, "A,C")
+    >>> merged.players, merged["A+C"]
+    (('A+C', 'B'), 8)
+    """
+    mask = _occupied(game, coalition, "Merging")
+    if name is None:
+        name = "+".join(map(str, members(mask, game.players)))
+    pairs = [
+        (mask, name) if mask >> i & 1 else (1 << i, player)
+        for i, player in enumerate(game.players)
+        if not (mask & (mask - 1)) >> i & 1
+    ]
+    groups, names = zip(*pairs, strict=True)
+    return regroup(game, groups, as_players(names))
+
+
+def dual(game: Game) -> Game:
+    """Return the game v*(S) = v(N) - v(N ∖ S): what S adds when it comes last.
+
+    The baseline and the cost flag are kept, so the dual of the dual is the game.
+
+    Examples
+    --------
+    >>> dual(Game({"A": 5, "B": 3, "A,B": 10})) == Game({"A": 7, "B": 5, "A,B": 10})
+    True
+    """
+    expect_game(game)
+    top = read_values([game.worth + 2 * game.baseline])
+    return _derive(
+        game,
+        game.players,
+        game.cost,
+        lambda: top - game.table.take(slice(None, None, -1)),
+        lambda present: top - game.values(~present),
+    )
+
+
+def _surplus(game: Game, sign: int, cost: bool) -> Game:
+    """Return sign * (v(S) - v(∅) - what the members of S make alone)."""
+    alone = AdditiveGame(game.players, stand_alone(game))
+    baseline, factor = read_values([game.baseline]), sympy.Integer(sign)
+    return _derive(
+        game,
+        game.players,
+        cost,
+        lambda: (game.net_table - alone.table).scale(factor),
+        lambda present: (game.values(present) - baseline - alone.values(present)).scale(factor),
+    )
+
+
+def zero_normalize(game: Game) -> Game:
+    """Return the game less its baseline and each member's stand-alone worth.
+
+    Examples
+    --------
+    >>> zero_normalize(Game({"A": 5, "B": 3, "A,B": 10})) == Game({"A": 0, "B": 0, "A,B": 2})
+    True
+    """
+    expect_game(game)
+    return _surplus(game, 1, game.cost)
+
+
+def savings(game: Game) -> Game:
+    """Return a cost game's profit game: v(S) = the stand-alone costs in S, less c(S).
+
+    Examples
+    --------
+    >>> savings(Game({"A": 8, "B": 11, "A,B": 11}, cost=True))["A", "B"]
+    8
+    """
+    expect_game(game)
+    if not game.cost:
+        raise InputError(
+            "Savings come from a cost game, and this is a profit game. If its values are costs, "
+            "build it with cost=True."
+        )
+    return _surplus(game, -1, False)
+
+
+def coalition_masks(game: Game, coalitions: Any, noun: str) -> list[int]:
+    """Read a list of coalitions, each in any spelling."""
+    if isinstance(coalitions, str) or not isinstance(coalitions, Iterable):
+        raise InputTypeError(
+            f"{noun} must be a list such as [('A', 'B'), ('C', 'D')], not {quoted(coalitions)}."
+        )
+    return [game.mask(coalition) for coalition in coalitions]
+
+
+def graph_restricted(game: Game, edges: Iterable[Any]) -> Game:
+    """Return the game in which a coalition makes the sum of what its connected parts make.
+
+    Examples
+    --------
+    >>> game = Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
+    >>> graph_restricted(game, [("A", "B")])["A", "B", "C"]
+    12
+    """
+    expect_game(game)
+    links = coalition_masks(game, edges, "edges")
+    for link in links:
+        if link.bit_count() != 2:
+            raise InputError(f"An edge joins two players, and {game.label(link)} does not.")
+    table = game.net_table
+    reach = np.zeros(len(table), dtype=np.int32)  # each coalition with its neighbours
+    for i in range(game.n):
+        near = sum({link ^ 1 << i for link in links if link >> i & 1}) | 1 << i
+        np.bitwise_or(reach[: 1 << i], near, out=reach[1 << i : 2 << i])
+    masks = np.arange(len(table), dtype=np.int32)
+    part = masks & -masks  # grows into the connected part that holds the first member
+    while not np.array_equal(grown := reach[part] & masks, part):
+        part = grown
+
+    def add_parts(values: Array) -> Array:
+        total = values[part]
+        for i in reversed(range(game.n)):  # what is left starts with a later player
+            first = slice(1 << i, None, 2 << i)
+            total[first] += total[masks[first] ^ part[first]]
+        return total
+
+    restricted = table.linear(add_parts, game.n.bit_length())
+    if game.baseline != 0:
+        restricted += read_values([game.baseline])
+    return Game.from_vector(restricted, game.players, game.cost)

@@ -1,0 +1,91 @@
+"""Minimum-cost spanning tree games."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shapgame.display import exact_text
+from shapgame.errors import InputError
+from shapgame.exact.numbers import Exact
+from shapgame.exact.reading import read_values
+from shapgame.exact.vector import Vector
+from shapgame.games.amounts import read_amount
+from shapgame.games.coalitions import Player, as_players
+from shapgame.games.game import Game
+
+
+class SpanningTreeGame(Game):
+    """The cost game in which a coalition pays for the cheapest tree joining it to the source."""
+
+    def __init__(self, players: tuple[Player, ...], costs: Vector) -> None:
+        self._start(players, True)
+        self._costs = costs
+        # The tree depends only on the order of the costs, so it is found on their ranks.
+        self._levels, ranks = np.unique(costs.numerators(self.n.bit_length()), return_inverse=True)
+        self._ranks = ranks.reshape(self.n + 1, -1).astype(np.min_scalar_type(len(self._levels)))
+
+    @property
+    def costs(self) -> tuple[tuple[Exact, ...], ...]:
+        """The cost of each link; the source is row and column 0."""
+        flat, size = self._costs.tolist(), self.n + 1
+        return tuple(tuple(flat[i : i + size]) for i in range(0, len(flat), size))
+
+    def _compute(self, present: NDArray[np.bool_]) -> Vector:
+        """Run Prim's algorithm on all coalitions at once."""
+        far = self._ranks.dtype.type(len(self._levels))
+        price = np.append(self._levels, 0)
+        closed = ~present * far  # as a floor on the distance, it keeps a player out of reach
+        distance = np.maximum(self._ranks[0, 1:], closed)
+        links, rows = self._ranks[1:, 1:].copy(), np.arange(len(present))
+        total = np.zeros(len(present), dtype=price.dtype)
+        for _ in range(int(present.sum(axis=1).max(initial=0))):
+            nearest = distance.argmin(axis=1)
+            total += price[distance[rows, nearest]]
+            closed[rows, nearest] = far
+            np.minimum(distance, links.take(nearest, axis=0), out=distance)
+            np.maximum(distance, closed, out=distance)
+        return Vector(total, self._costs.denominator, measured=self._costs.measured)
+
+    def describe(self) -> str:
+        return f"Spanning tree cost game of {self.n:,} player{'s' * (self.n > 1)}"
+
+
+def spanning_tree(costs: Any, players: Iterable[Player] | None = None) -> SpanningTreeGame:
+    """Return the cost game c(S) = the cheapest tree on S and the source alone (Bird, 1976).
+
+    Parameters
+    ----------
+    costs : matrix
+        The symmetric costs of the links. Row and column 0 are the source; the diagonal is 0.
+
+    Examples
+    --------
+    >>> game = spanning_tree([[0, 5, 9], [5, 0, 2], [9, 2, 0]], players="AB")
+    >>> game["B"], game["A", "B"]
+    (9, 7)
+    """
+    matrix = np.array(costs, dtype=object)
+    if matrix.ndim != 2 or len(matrix) != matrix.shape[1] or len(matrix) < 2:
+        raise InputError(
+            "The costs must be a square matrix, with a row for the source and then one for each "
+            f"player. These have shape {matrix.shape}."
+        )
+    size = len(matrix)
+    names = as_players(players, size - 1)
+    nodes = ("the source", *names)
+
+    def link(place: int) -> str:
+        return f"The cost from {nodes[place // size]} to {nodes[place % size]}"
+
+    vector = read_values(matrix.ravel(), describe=link, whole_table=False)
+    if vector.symbolic or (vector.data < 0).any():
+        for place, amount in enumerate(vector.tolist()):
+            read_amount(amount, link(place))
+    square = vector.data.reshape(size, size)
+    for i, j in np.argwhere((square != square.T) | np.diag(square.diagonal() != 0))[:1].tolist():
+        due = "0" if i == j else f"that of the way back, {exact_text(vector[j * size + i])}"
+        place = i * size + j
+        raise InputError(f"{link(place)} is {exact_text(vector[place])}. It must be {due}.")
+    return SpanningTreeGame(names, vector)
