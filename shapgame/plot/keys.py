@@ -16,15 +16,20 @@ if TYPE_CHECKING:
     from matplotlib.colors import Colormap
 
 KEY_HEIGHT = 2.0  # of one line, in ems
+BLANK = 0.7  # the strength of ink in a dot that has no place on the colour scale
 
 
 def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], **style: Any) -> float:
     """Add a legend in as few lines as fit, and return its height in points."""
+    from matplotlib.legend_handler import HandlerTuple
+
     room, symbol = extent(ax)[0], 3.2 * SMALL * em()
     names = [fit(name, room - symbol, SMALL) for name in names]
     widths = [width(name, SMALL) + symbol for name in names]
     columns = len(names) if sum(widths) <= room else max(1, int(room // max(widths)))
     style = {"loc": "upper left", "ncols": columns, "handlelength": 1.4, **style}
+    # Bars of both signs are keyed by a red and a blue patch, not by whichever comes first.
+    style["handler_map"] = {tuple: HandlerTuple(ndivide=None, pad=0)}
     box = ax.legend(
         handles,
         [""] * len(names),  # set below, as a name may start with an underscore or hold a $
@@ -45,12 +50,12 @@ def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], **style: Any)
 def colour_scale(
     ax: Axes, colours: Colormap, name: str, low: str, high: str, dot: str = ""
 ) -> float:
-    """Add a colour bar, and a dot in the text's colour if named. Return the height in points."""
+    """Add a colour bar, and a grey dot if that is named. Return the height in points."""
     from matplotlib.collections import QuadMesh
     from matplotlib.offsetbox import AnchoredOffsetbox, DrawingArea, HPacker, TextArea
 
-    def words(text: str) -> TextArea:
-        return TextArea(text, textprops={"color": ink(ax), **literal(text, SMALL)})
+    def words(text: str, strength: float = 1) -> TextArea:
+        return TextArea(text, textprops={"color": ink(ax, strength), **literal(text, SMALL)})
 
     room = extent(ax)[0] - 2 * em() - width(f"{low} {high} {dot and '● ' + dot}", SMALL)
     length, height, steps = min(8 * em(), room / 3), 0.7 * em(), 32
@@ -59,7 +64,7 @@ def colour_scale(
     shades = colours(np.linspace(0, 1, steps))
     strip.add_artist(QuadMesh(corners, antialiased=False, facecolors=shades, edgecolors="none"))
     parts = [words(fit(name, room - length - em(), SMALL) + ":"), words(low), strip, words(high)]
-    parts += [words(f" ● {dot}")] if dot else []
+    parts += [words(" ●", BLANK), words(dot)] if dot else []
     line = HPacker(children=parts, align="baseline", pad=0, sep=0.5 * em())
     ax.add_artist(AnchoredOffsetbox("upper right", child=line, frameon=False, pad=0.2, borderpad=0))
     return KEY_HEIGHT * em()

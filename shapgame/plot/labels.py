@@ -61,7 +61,7 @@ def width(text: str, size: float = 1) -> float:
     """Return a text's width in points, with a little to spare for hinting."""
     from matplotlib.font_manager import FontProperties
 
-    font = FontProperties(literal(text)["fontfamily"], size=size * em())
+    font = FontProperties(family=literal(text)["fontfamily"], size=size * em())
     return 1.04 * max(_line_width(line, font) for line in text.split("\n"))
 
 

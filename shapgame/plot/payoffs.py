@@ -13,7 +13,7 @@ from shapgame.exact.numbers import Exact, is_measured, to_float
 from shapgame.games.coalitions import listed
 from shapgame.plot.labels import decimal, fraction
 from shapgame.plot.layout import caption
-from shapgame.plot.rows import Series, bar_rows, fold
+from shapgame.plot.rows import Series, bar_rows, fold, others
 from shapgame.plot.style import SERIES
 from shapgame.solutions.allocation import Allocation
 
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def _read(payoffs: Any) -> Allocation:
+def read_payoffs(payoffs: Any) -> Allocation:
+    """Read any mapping from players to numbers as an Allocation."""
     if isinstance(payoffs, Allocation):
         return payoffs
     if not isinstance(payoffs, Mapping):
@@ -35,9 +36,9 @@ def _read(payoffs: Any) -> Allocation:
 def _named(result: Any) -> list[tuple[str, Allocation]]:
     """Return each allocation with its name for the legend."""
     if isinstance(result, Mapping) and any(isinstance(v, Mapping) for v in result.values()):
-        return [(str(name), _read(payoffs)) for name, payoffs in result.items()]
+        return [(str(name), read_payoffs(payoffs)) for name, payoffs in result.items()]
     several = isinstance(result, list | tuple) and result
-    return [(one.title, one) for one in map(_read, result if several else [result])]
+    return [(one.title, one) for one in map(read_payoffs, result if several else [result])]
 
 
 def _label(value: Exact, measured: bool) -> str:
@@ -49,7 +50,7 @@ def allocation(
     result: Mapping[Any, Any] | Sequence[Mapping[Any, Any]],
     *,
     ax: Axes | None = None,
-    max_rows: int | None = 20,
+    max_players: int | None = 20,
 ) -> Axes:
     """Draw each player's payoff as a bar, labelled with the exact fraction.
 
@@ -58,7 +59,7 @@ def allocation(
     result : Allocation, or a list or dict of them
         Several stand side by side, named by their titles or by the dict's keys. Any mapping from
         players to numbers will do for an Allocation.
-    max_rows : int or None
+    max_players : int or None
         Beyond this many players, the smallest payoffs are summed into the last row.
 
     Examples
@@ -80,12 +81,12 @@ def allocation(
                 f"{listed(players)} and {other} has {listed(list(one))}."
             )
     sizes = np.abs([[to_float(one[player]) for player in players] for _, one in named])
-    shown, rest = fold(sizes.max(axis=0), max_rows)
+    shown, rest = fold(sizes.max(axis=0), max_players)
     groups = [[players[i]] for i in sorted(shown)]
     names = [str(player) for (player,) in groups]
     if len(rest):
         groups.append([players[i] for i in rest])
-        names.append(f"{len(rest):,} others")
+        names += others(rest)
     series = []
     for (other, one), colour in zip(named, SERIES, strict=False):
         sums = [sympy.Add(*(one[player] for player in group)) for group in groups]

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from shapgame.errors import InputError
 from shapgame.exact.numerals import quoted
 from shapgame.plot.keys import KEY_HEIGHT, legend
-from shapgame.plot.labels import SMALL, em, fit, literal, width
+from shapgame.plot.labels import SMALL, decimal, em, fit, literal, width
 from shapgame.plot.layout import canvas, check_drawable, extent, limits, make_room
-from shapgame.plot.style import frame, ink, number_axis, write
+from shapgame.plot.style import BLUE, GREY, RED, SERIES, frame, ink, number_axis, write
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,13 +26,22 @@ _NAME_SHARE = 0.4  # of the width
 _GAP = 0.4  # between a bar and its label, in ems
 
 
-def fold(importance: Floats, max_rows: int | None) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def fold(importance: Floats, max_players: int | None) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Return the players that get a row, most important first, and those that share the last."""
-    if max_rows is not None and (not isinstance(max_rows, int | np.integer) or max_rows < 2):
-        raise InputError(f"max_rows must be 2 or more, or None for all, not {quoted(max_rows)}.")
+    if max_players is not None and (
+        not isinstance(max_players, int | np.integer) or max_players < 2
+    ):
+        raise InputError(
+            f"max_players must be 2 or more, or None for all, not {quoted(max_players)}."
+        )
     order = np.argsort(-importance, kind="stable")
-    shown = len(order) if max_rows is None or len(order) <= max_rows else max_rows - 1
+    shown = len(order) if max_players is None or len(order) <= max_players else max_players - 1
     return order[:shown], order[shown:]
+
+
+def others(rest: Sequence[Any] | NDArray[np.intp]) -> list[str]:
+    """Return the name of the row that the rest share, if there is one."""
+    return [f"Sum of {len(rest):,} others"] * bool(len(rest))
 
 
 def name_rows(ax: Axes, names: Sequence[Any]) -> float:
@@ -83,6 +92,13 @@ class Series:
     error: Floats | float = 0.0
 
 
+def _swatch(colour: Any) -> Any:
+    """Return the legend's symbol for one colour, or for a list of colours by sign."""
+    from matplotlib.patches import Patch
+
+    return Patch(fc=colour) if isinstance(colour, str) else (Patch(fc=BLUE), Patch(fc=RED))
+
+
 def bar_rows(ax: Axes | None, names: Sequence[Any], series: Sequence[Series]) -> Axes:
     """Draw labelled bars from zero, a group for each name, with a legend for several series."""
     several = len(series) > 1
@@ -95,12 +111,11 @@ def bar_rows(ax: Axes | None, names: Sequence[Any], series: Sequence[Series]) ->
         (np.arange(len(series)) - (len(series) - 1) / 2) * thickness, range(len(names))
     )
     check_drawable(values)
-    bars = [
+    for one, row in zip(series, y, strict=True):
         ax.barh(row, one.values, 0.92 * thickness, color=one.colour, linewidth=0)
-        for one, row in zip(series, y, strict=True)
-    ]
     whiskers(ax, values, y, error)
-    headroom = legend(ax, bars, [one.name for one in series]) if several and len(names) else 0
+    keys = [_swatch(one.colour) for one in series]
+    headroom = legend(ax, keys, [one.name for one in series]) if several else 0
     span_rows(ax, len(names), headroom)
     pitch = (extent(ax)[1] - headroom) / max(len(names), 1) / em()
     size = min(SMALL, pitch * (thickness if several else 1) / 1.1)
@@ -109,4 +124,25 @@ def bar_rows(ax: Axes | None, names: Sequence[Any], series: Sequence[Series]) ->
     ends, starts = (values + outward).ravel(), (values - outward).ravel()
     label_ends(ax, texts, ends, y.ravel(), ends >= 0, size, [0, *starts])
     ax.vlines(0, -0.5, max(len(names), 1) - 0.5, color=ink(ax, 0.55), linewidth=0.8)
+    return ax
+
+
+def stacked_rows(
+    ax: Axes | None, names: Sequence[Any], table: Floats, parts: Sequence[Any], error: Floats
+) -> Axes:
+    """Stack each row's non-negative parts and label the sum. The smallest parts share a colour."""
+    shown, rest = fold(table.sum(axis=0), len(SERIES))
+    groups = [[i] for i in sorted(shown)] + [list(rest)] * bool(len(rest))
+    colours = [*SERIES[: len(shown)], GREY][: len(groups)]
+    ax = canvas(ax, max(len(names), 2) * ROW + 2 * KEY_HEIGHT)
+    size = min(SMALL, name_rows(ax, names))
+    y, ends = np.arange(len(names), dtype=np.float64), np.zeros(len(names))
+    for group, colour in zip(groups, colours, strict=True):
+        lengths = table[:, group].sum(axis=1)
+        ax.barh(y, lengths, 0.64, ends, color=colour, linewidth=0)
+        ends = ends + lengths
+    whiskers(ax, ends, y, error)
+    keys = [str(parts[i]) for i in sorted(shown)] + others(rest)
+    span_rows(ax, len(names), legend(ax, list(map(_swatch, colours)), keys))
+    label_ends(ax, list(map(decimal, ends)), ends + error, y, True, size, [0, *(ends - error)])
     return ax

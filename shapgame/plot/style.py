@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from shapgame.plot.labels import SMALL, decimal, literal
+from shapgame.plot.labels import SMALL, decimal, em, literal, width
+from shapgame.plot.layout import extent, limits, make_room
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -63,12 +64,21 @@ def _tick(axis: Axis, value: float, _: int) -> str:
     return decimal(value if abs(value) > 1e-9 * span else 0, span)
 
 
-def number_axis(axis: Axis, ticks: int = 6) -> None:
+def number_axis(axis: Axis, ticks: int = 6, whole: bool = False) -> None:
     """Give an axis a few ticks that read on their own, with no offset in a corner."""
     from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-    axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+    axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=whole))
     axis.set_major_formatter(FuncFormatter(partial(_tick, axis)))
+
+
+def value_axis(ax: Axes, values: Any) -> None:
+    """Make the y axis hold some values, with room at the left for its ticks and label."""
+    up = extent(ax)[1]
+    ax.set_ylim(limits(values, up))
+    number_axis(ax.yaxis, max(2, min(7, int(up / em() / 3))))
+    texts = [_tick(ax.yaxis, tick, 0) for tick in ax.yaxis.get_majorticklocs()]
+    make_room(ax, max(map(width, texts)) + 2.6 * em())
 
 
 def frame(ax: Axes, *sides: str) -> None:

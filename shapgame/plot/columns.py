@@ -1,0 +1,61 @@
+"""A feature's own values, read as numbers or as categories, to place and colour dots by."""
+
+from __future__ import annotations
+
+from collections import Counter
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shapgame.plot.results import own_value
+from shapgame.plot.rows import Floats
+
+MISSING = "missing"
+
+
+def _is_blank(kind: type) -> bool:
+    return kind.__name__ in ("NoneType", "NAType", "NaTType")  # by name, as pandas is optional
+
+
+def as_numbers(column: Any) -> Floats | None:
+    """Return a column as floats with NaN for what is missing, or None if it is not numeric."""
+    if column.dtype.kind == "O":
+        kinds = set(map(type, column))
+        blanks = set(filter(_is_blank, kinds))
+        if not all(issubclass(kind, Real | Decimal | np.bool_) for kind in kinds - blanks):
+            return None
+        if blanks:
+            column = np.array([np.nan if type(value) in blanks else value for value in column])
+    elif column.dtype.kind not in "biuf":
+        return None
+    numbers = column.astype(np.float64)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def as_categories(column: Any, most: int) -> tuple[NDArray[np.intp], list[str]]:
+    """Return each row's category and their names. Beyond `most`, the rarest become one."""
+    texts = [
+        v if type(v) is str else MISSING if _is_blank(type(v)) or v != v else own_value(v)
+        for v in column.tolist()
+    ]
+    counts = Counter(texts)
+    kept = [name for name, _ in counts.most_common(most - (len(counts) > most))]
+    names = sorted(kept, key=lambda name: (name == MISSING, name))
+    places = {name: i for i, name in enumerate(names)}
+    codes = np.array([places.get(text, len(names)) for text in texts], dtype=np.intp)
+    return codes, names + [f"{len(counts) - len(names):,} others"] * (len(counts) > most)
+
+
+def shades(numbers: Floats) -> tuple[Floats, float, float]:
+    """Scale to 0..1 between the 5th and 95th percentiles, so that outliers do not wash it out."""
+    known = np.sort(numbers[~np.isnan(numbers)])
+    if not len(known):
+        return numbers, 0, 0
+    tail = len(known) // 20
+    tail = tail if known[tail] < known[-1 - tail] else 0
+    low, high = float(known[tail]), float(known[-1 - tail])
+    scaled = (numbers - low) / (high - low) if high > low else numbers * 0 + 0.5
+    return scaled.clip(0, 1), low, high

@@ -1,0 +1,136 @@
+"""Reading what a figure is given: any result becomes an Explanation with all three axes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from statistics import NormalDist
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import sympy
+
+from shapgame.errors import InputError, InputTypeError
+from shapgame.exact.numbers import to_float
+from shapgame.games.coalitions import listed
+from shapgame.models.explanation import Explanation
+from shapgame.plot.labels import decimal, fraction
+from shapgame.plot.layout import canvas, caption, check_drawable
+from shapgame.plot.payoffs import read_payoffs
+from shapgame.plot.style import frame, write
+from shapgame.solutions.allocation import Allocation
+from shapgame.solutions.sampling import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Z95 = NormalDist().inv_cdf(0.975)
+
+
+def read(result: Any, figure: str, *, rows: bool = False, outputs: bool = False) -> Explanation:
+    """Expand a result, which may have several rows or outputs only where the figure allows."""
+    if isinstance(result, Estimate):
+        result = Explanation(
+            result.values,
+            0,
+            feature_names=result.players,
+            stderr=result.stderr,
+            budget=result.evaluations,
+            unit="",
+        )
+    elif isinstance(result, Mapping):
+        payoffs = read_payoffs(result)
+        base = to_float(payoffs.baseline)
+        result = Explanation(payoffs.to_numpy(), base, feature_names=list(payoffs), unit="")
+    if not isinstance(result, Explanation):
+        raise InputTypeError(
+            f"{figure} draws an Explanation, an Allocation or an Estimate, not "
+            f"{type(result).__name__}. Call explain or shapley first, or wrap an array of your "
+            "own in Explanation(values, base_values, data, feature_names)."
+        )
+    full = result.expanded()
+    if len(full) > 1 and not rows:
+        raise InputError(f"{figure} draws one row, and there are {len(full):,}. Pick one: e[0].")
+    if full.shape[2] != 1 and not outputs:
+        raise InputError(
+            f"{figure} draws one output, and there are {full.shape[2]:,}: "
+            f"{listed(full.output_names)}. Pick one by name or position: e[..., 0]."
+        )
+    check_drawable(full.values)
+    if full.source and len(players := full.source.players) == full.shape[1]:
+        return replace(full, feature_names=players)
+    return full
+
+
+def nothing(ax: Axes | None) -> Axes:
+    """Draw an empty result."""
+    ax = canvas(ax, 4)
+    frame(ax)
+    write(ax, "Nothing to show: the result is empty.", (0.5, 0.5), size=1, transform=ax.transAxes)
+    return ax
+
+
+def quantity(result: Any, full: Explanation, unit: bool = True) -> str:
+    """Name what the values are, with their unit."""
+    if isinstance(result, Mapping):
+        return read_payoffs(result).title
+    name = "LIME weight" if full.method == "lime" else "Shapley value"
+    return f"{name} ({full.unit})" if unit and full.unit else name
+
+
+def with_errors(label: str, full: Explanation, averaged: bool = False) -> str:
+    """Say what the error bars are, if there are any."""
+    what = "mean 95% intervals" if averaged else "95% intervals"
+    return f"{label}, with {what}" if full.stderr.any() else label
+
+
+def headline(ax: Axes, full: Explanation, title: str, x: str = "", y: str = "") -> None:
+    """Caption a figure, adding which output it shows and how well a surrogate fits."""
+    if full.shape[2] == 1 and full.output_names != ["output"]:
+        title += f", for output {full.output_names[0]}"
+    if full.fidelity is not None:
+        title += f" ({'mean ' * (full.fidelity.size > 1)}fidelity R² = {full.fidelity.mean():.2f})"
+    caption(ax, title, x, y)
+
+
+def player_names(full: Explanation, shown: Any) -> list[str]:
+    """Name some players of one row, each with its own value where the result has data."""
+    data = full.data[0]
+    if full.sources or (data.dtype.kind == "f" and np.isnan(data).all()):
+        return [str(full.feature_names[i]) for i in shown]
+    return [f"{full.feature_names[i]} = {own_value(data[i])}" for i in shown]
+
+
+def own_value(value: Any) -> str:
+    """Write a feature's value, or the first values of a group."""
+    if isinstance(value, tuple):
+        return f"({', '.join(map(own_value, value[:2]))}{', …' * (len(value) > 2)})"
+    if not isinstance(value, float | np.floating):
+        return str(value)
+    text = f"{value:.0f}" if 1000 <= abs(float(value)) < 1e15 else f"{value:z.4g}"
+    return text.replace("-", "−").replace("nan", "NaN")
+
+
+def value_text(value: float, error: float = 0) -> str:
+    """Write a signed value, and the reach of its 95% interval if that is worth showing."""
+    reach = Z95 * error
+    shown = f" ± {decimal(float(f'{reach:.2g}'))}" if reach > 1e-9 * abs(value) else ""
+    return decimal(value, signed=True) + shown
+
+
+def local_rows(
+    result: Any, full: Explanation, shown: Any, rest: Any, output: int = 0
+) -> tuple[Any, Any, list[str]]:
+    """Return one row's values, the reach of their intervals and their labels, the rest summed.
+
+    The errors of a sum's terms are correlated in a way that is not recorded, so it has no interval.
+    """
+    groups = [[i] for i in shown] + [rest] * bool(len(rest))
+    values = np.array([full.values[0, group, output].sum() for group in groups])
+    errors = np.zeros(len(groups))
+    errors[: len(shown)] = full.stderr[0, shown, output]
+    if isinstance(result, Allocation) and not result.measured:
+        payoffs = list(result.values())
+        sums = (sympy.Add(*(payoffs[i] for i in group)) for group in groups)
+        return values, errors, [fraction(value, signed=True) for value in sums]
+    return values, Z95 * errors, list(map(value_text, values, errors))
