@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -58,14 +59,14 @@ class Case:
         return bool(abs(gap) > self.tolerance) if gap.is_Rational else not is_zero(gap)
 
     def _finding(
-        self, axiom: str, text: str, expected: Exact, found: Exact, witness: Any
+        self, axiom: str, text: str, expected: Exact, found: Exact, witness: Any, *names: Player
     ) -> Finding:
+        """Fill `text` with the players' names, and with the amounts as {expected} and {found}."""
         measured = self.payoffs.measured or self.game.table.measured
         if number_text(expected, measured) == number_text(found, measured):
             measured = False  # six digits would hide the difference
-        shown = (number_text(value, measured, beside=True) for value in (expected, found))
-        head, middle, tail = text.split("\0")
-        message = f"{axiom.capitalize()}: {head}{next(shown)}{middle}{next(shown)}{tail}"
+        one, other = (number_text(value, measured, beside=True) for value in (expected, found))
+        message = f"{axiom.capitalize()}: {text.format(*names, expected=one, found=other)}"
         return Finding(message, expected, found, witness, subject=axiom)
 
     @cached_property
@@ -78,46 +79,39 @@ class Case:
         worth, total = self.game.worth, self.payoffs.total
         if not self.differ(worth, total):
             return []
-        text = "there is \0 to share, but the payoffs sum to \0."
+        text = "there is {expected} to share, but the payoffs sum to {found}."
         return [self._finding("efficiency", text, worth, total, frozenset(self.game.players))]
 
-    def _owed(self, axiom: str, owed: dict[Player, Exact], text: str) -> list[Finding] | None:
+    def _owed(self, axiom: str, owed: dict[Player, Exact]) -> list[Finding] | None:
+        if not owed:
+            return None
+        text = "{} adds {expected} to every coalition, but gets {found}."
         return [
-            self._finding(axiom, f"{_name(player)} {text}", amount, self.payoffs[player], player)
+            self._finding(axiom, text, amount, self.payoffs[player], player, player)
             for player, amount in owed.items()
             if self.differ(amount, self.payoffs[player])
-        ] if owed else None  # fmt: skip
+        ]
 
     def null_player(self) -> list[Finding] | None:
         """A player who adds nothing gets nothing. The witness is the player."""
-        nulls = {player: alone for player, alone in self._dummies.items() if is_zero(alone)}
-        return self._owed("null player", nulls, "adds \0 to every coalition, but gets \0.")
+        return self._owed("null player", {p: v for p, v in self._dummies.items() if is_zero(v)})
 
     def dummy(self) -> list[Finding] | None:
         """A player who always adds their stand-alone worth gets it. The witness is the player."""
-        return self._owed("dummy", self._dummies, "adds \0 to every coalition, but gets \0.")
+        return self._owed("dummy", self._dummies)
 
     def symmetry(self) -> list[Finding] | None:
         """Interchangeable players get the same. The witness is the pair."""
         classes = symmetry_classes(self.game)
         if len(classes) == self.game.n:
             return None
-        findings = []
+        text, findings = "{} and {} are interchangeable, but get {expected} and {found}.", []
         for group in classes:
-            low = high = group[0]
-            for player in group[1:]:  # the two furthest apart, or in symbols any two that differ
-                gap = self.payoffs[player] - self.payoffs[low]
-                if gap.is_Rational and gap < 0:
-                    low = player
-                elif (
-                    not is_zero(gap) and not (self.payoffs[high] - self.payoffs[player]).is_positive
-                ):
-                    high = player
-            one, other = sorted((low, high), key=self.game.position)
-            if self.differ(self.payoffs[one], self.payoffs[other]):
-                text = f"{_name(one)} and {_name(other)} are interchangeable, but get \0 and \0."
-                amounts = self.payoffs[one], self.payoffs[other]
-                findings.append(self._finding("symmetry", text, *amounts, (one, other)))
+            for pair in combinations(group, 2):
+                one, other = (self.payoffs[player] for player in pair)
+                if self.differ(one, other):
+                    findings.append(self._finding("symmetry", text, one, other, pair, *pair))
+                    break
         return findings
 
     def additivity(self) -> list[Finding]:
@@ -125,33 +119,28 @@ class Case:
 
         The witness maps each coalition to its unanimity game's coefficient, the dividend.
         """
-        split, text = _Split(self.game), (
-            "the game splits into unanimity games, where the other axioms force every share. "
-            "Those of {} add up to \0, not \0."
-        )  # fmt: skip
+        split = _Split(self.game)
+        text = (
+            "in the unanimity games that add up to this one, the other axioms force shares for {} "
+            "that total {expected}, not {found}."
+        )
         return [
-            self._finding("additivity", text.format(_name(p)), forced, self.payoffs[p], split)
-            for p, forced in shapley(self.game, "dividends").items()
-            if self.differ(forced, self.payoffs[p])
+            self._finding("additivity", text, forced, self.payoffs[player], split, player)
+            for player, forced in shapley(self.game, "dividends").items()
+            if self.differ(forced, self.payoffs[player])
         ]
 
     def additivity_with(self, other: Game) -> list[Finding]:
         """The payoffs and the other game's value add up to the value of the sum, the witness."""
         total = self.game + other
         total = Game.from_vector(total.table, total.players, total.cost)  # not solved by parts
+        text = "{} gets {expected} in the sum of the games, but {found} from the two apart."
         theirs, findings = shapley(other), []
         for player, together in shapley(total).items():
             apart = self.payoffs[player] + theirs[player]
             if self.differ(together, apart):
-                text = (
-                    f"{_name(player)} gets \0 in the sum of the games, but \0 from the two apart."
-                )
-                findings.append(self._finding("additivity", text, together, apart, total))
+                findings.append(self._finding("additivity", text, together, apart, total, player))
         return findings
-
-
-def _name(player: Player) -> str:
-    return str(player).replace("\0", r"\x00")
 
 
 def _tolerance(game: Game, given: Any, payoffs: Allocation, tolerance: Any) -> Exact:

@@ -1,3 +1,6 @@
 """Games and worked answers on disk."""
 
-__all__: list[str] = []
+from shapgame.files.reader import parse_game, read_game
+from shapgame.files.writer import write_game
+
+__all__ = ["parse_game", "read_game", "write_game"]

@@ -14,6 +14,7 @@ from shapgame.errors import FileError, InputError, LimitError, MissingFileError,
 PathLike: TypeAlias = str | os.PathLike[str]
 
 MAX_BYTES = 256 * 2**20
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp932"]
 
 
 def check_size(size: int, what: str) -> None:
@@ -55,11 +56,11 @@ def decode(data: bytes) -> str:
     """Turn a text file's bytes into text."""
     from charset_normalizer import from_bytes
 
-    encodings = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp932"]
-    match = from_bytes(data, cp_isolation=encodings, threshold=100, enable_fallback=False).best()
-    if match is None:
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, enable_fallback=False)
+    if not matches:
         raise InputError("This is not a text file. Save it as CSV in UTF-8, or as .xlsx.")
-    return str(match)
+    # The library ranks by how much the result looks like prose, which a table of symbols does not.
+    return str(min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset))
 
 
 def write_bytes(path: PathLike, data: bytes) -> None:

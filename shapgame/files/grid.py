@@ -52,12 +52,11 @@ class Grid:
         shown: dict[Mark, tuple[int, str]] = {}
         doubtful = []
         for row, text in cells:
-            if isinstance(text, NumberCell):
+            plain = text.isascii() and "," not in text
+            if isinstance(text, NumberCell) or (plain and "." not in text):
                 continue
-            point, comma = "." in text or "．" in text, "," in text or "，" in text
-            if not comma and (not point or "." in shown):
-                if "," not in shown or not point:
-                    continue
+            if plain and "." in shown and text[-4:-3] != ".":
+                continue  # it can neither tell anything new nor be in doubt
             if mark := implied_mark(text):
                 shown.setdefault(mark, (row, text))
             elif read_numeral(text, ".") != read_numeral(text, ","):

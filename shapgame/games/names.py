@@ -21,8 +21,8 @@ _GAP = re.compile(
     r"|(?<= )(?:and|und|et|y|en|then)(?= )|[と和])"
 )
 _WRAPPED = re.compile(
-    r"(?:\\nu|cost|frozenset|set|[a-zA-Zν])? ?\((.*)\)|[vcwu]?\{(.*)\}|\\\{(.*)\\\}|[vcwu]?\[(.*)\]"
-    r"|<(.*)>|⟨(.*)⟩|\$(.*)\$"
+    r"(?:\\nu|cost|frozenset|set|[a-zA-Zν])? ?\((.*)\)|[vcwu]?\{(.*)\}|\\\{(.*)\\\}"
+    r"|[vcwu]?\[([^\[\]]*)\]|<([^<>]*)>|⟨(.*)⟩|\$([^$]*)\$"
 )
 _QUOTED = re.compile(r"""(["'])((?:(?!\1).)*)\1,?""")
 _LONGEST = 2_000  # characters that the search for a reading looks at

@@ -163,7 +163,7 @@ def from_sequence(
         mask = i + skipped if order == "binary" else lexicographic(n)[i + skipped]
         return f"The value of {label(mask, players)}"
 
-    table = read_values(values, floats, describe)
+    table = values if isinstance(values, Vector) else read_values(values, floats, describe)
     if skipped:
         table = Vector.concatenate([_ZERO, table])
     if order == "lexicographic":

@@ -1,0 +1,40 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import shapgame as sg
+
+
+def test_an_allocation_is_a_read_only_mapping(work_game):
+    values = sg.shapley(work_game)
+    assert values == {"C": "7/2", "B": 5.0, "A": Fraction(13, 2)}
+    assert values != {"A": 6.33, "B": 5.17, "C": 3.5}
+    assert values != {"A": 6.5, "B": 5}
+    assert values != {"A": 6.5, "B": 5, "C": None}
+    assert (values.total, values.to_numpy().tolist()) == (15, [6.5, 5, 3.5])
+    assert "D" not in values
+    with pytest.raises(TypeError):
+        values["A"] = 0
+    with pytest.raises(KeyError, match="A, B, C"):
+        values["D"]
+
+
+def test_displays_show_fractions_decimals_and_the_baseline(work_game):
+    text = str(sg.shapley(work_game + 1))
+    assert "13/2 (6.5)" in text
+    assert text.splitlines()[-1].split() == ["Baseline", "+", "total", "16"]
+    assert "∅ (baseline)" in str(work_game + 1)
+
+
+def test_measured_data_displays_as_decimals():
+    game = sg.Game.from_array(np.sqrt([2, 3, 10]), order="binary")
+    assert repr(sg.shapley(game)) == "{1: 1.42222, 2: 1.74006}"
+
+
+def test_dividends_include_zeros(work_game):
+    expected = {"A": 5, "B": 3, "C": 2, "AB": 2, "AC": 1, "BC": 2, "ABC": 0}
+    dividends = sg.dividends(work_game + 4)
+    assert dividends == {frozenset(key): value for key, value in expected.items()}
+    assert list(dividends) == list(map(frozenset, expected))
+    assert dividends != dict.fromkeys(dividends, 0)
