@@ -100,7 +100,7 @@ def _fields(document: _Object) -> dict[str, Any]:
     fields = dict(document)
     if len(fields) < len(document):
         raise InputError("A field of the JSON object is given twice. Keep one.")
-    if fields.get("version", VERSION) != VERSION:
+    if _cell(fields.get("version", VERSION)) not in (f"{VERSION}", f"{VERSION}/1"):
         raise InputError(
             f"The file has format version {quoted(fields['version'])}, and this shapgame reads "
             f"version {VERSION}. Upgrade shapgame."

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from shapgame.errors import InputError
 from shapgame.exact.numerals import quoted
+from shapgame.games import coalitions
 from shapgame.games.coalitions import MAX_PLAYERS, Player, check_table_size, listed
 from shapgame.games.names import EMPTY, SEPARATORS, Names, layers, names_everyone
 
@@ -158,6 +159,10 @@ def check_players(reading: Reading) -> None:
                 [other for other in others if not any(o in other != o for o in others)]
             )
             message = f"{quoted(name)} is not made of the players {players}"
+        elif alone and len(set(reading.masks) - {0}) == 1 << (len(names) - 1) > 2:
+            gap = coalitions.label(1 << i | 1 << (i == 0), names)
+            message = f"{quoted(name)} is in no coalition with the others, so {gap} is missing"
+            raise _at(reading.masks.index(1 << i), f"{message}. If it is no player, remove it.")
         else:
             continue
         raise _at(

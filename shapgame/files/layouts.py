@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -54,7 +53,7 @@ def _filled(row: Sequence[str]) -> list[str]:
 
 def _is_comment(row: Sequence[str]) -> bool:
     first = row[0]
-    return isinstance(first, Prose) or first.startswith(("# ", "//")) or row == ["#"]
+    return isinstance(first, Prose) or first.startswith(("# ", "//", "```")) or row == ["#"]
 
 
 def _is_note(row: Sequence[str]) -> bool:
@@ -118,7 +117,7 @@ def _indicators(rows: Sequence[int], table: list[list[str]], start: int) -> Layo
 
 
 def _starts(grid: Grid, table: list[list[str]]) -> Iterator[int]:
-    """Yield the rows where the entries could begin: at the first number, or below a later header."""
+    """Yield the rows where the entries could begin: at the first number, or below a header."""
 
     def is_entry(row: Sequence[str]) -> bool:
         cells = _filled(row)
@@ -188,17 +187,17 @@ def _down(grid: Grid, rows: Sequence[int], table: list[list[str]], start: int) -
 
 def _across(rows: Sequence[int], table: list[list[str]]) -> Layout | None:
     """Read a row of coalitions over a row of values."""
-    wide = [i for i, row in enumerate(table) if len(_filled(row)) > 1]
-    if len(wide) != 2 or len(table[0]) < 3:
+    wide = [i for i, row in enumerate(table[:_SAMPLE]) if len(_filled(row)) > 2]
+    if len(wide) < 2 or any(is_number(cell) for i in wide[:-2] for cell in table[i]):
         return None
-    pairs = [p for p in zip_longest(*(table[i] for i in wide), fillvalue="") if any(p)]
-    heading = pairs[:1] if not is_number(pairs[0][1]) else []
-    labels, values = zip(*pairs[len(heading) :], strict=True)
-    if not _mostly_numbers(values):
+    pairs = [pair for pair in zip(table[wide[-2]], table[wide[-1]], strict=True) if any(pair)]
+    start, stop = int(not is_number(pairs[0][1])), len(pairs) - (not is_number(pairs[-1][1]))
+    labels, values = zip(*pairs[start:stop], strict=True)
+    if not _mostly_numbers(values) or any(is_number(c) for r in table[wide[-1] + 1 :] for c in r):
         return None
-    cost = any(_COST.fullmatch(value) for _, value in heading)
-    row = rows[wide[1]]
-    return Layout([row] * len(labels), labels, values, cost, None, [(row, *p) for p in heading])
+    headings, row = pairs[:start] + pairs[stop:], rows[wide[-1]]
+    cost = any(_COST.fullmatch(value) for _, value in headings)
+    return Layout([row] * len(labels), labels, values, cost, None, [(row, *p) for p in headings])
 
 
 def layouts(grid: Grid) -> Iterator[Layout]:
