@@ -1,3 +1,5 @@
 """Tree ensembles: one internal form, and the fast algorithms on it."""
 
-__all__: list[str] = []
+from shapgame.models.trees.solve import tree_interactions
+
+__all__ = ["tree_interactions"]

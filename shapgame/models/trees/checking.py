@@ -1,0 +1,91 @@
+"""Comparing what was read from a model with what the model itself predicts."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from shapgame.errors import ShapgameError
+from shapgame.exact.vector import Array
+from shapgame.models import data
+from shapgame.models.problem import Problem, UnsupportedModelError
+
+MIXTURES = 64
+
+
+@contextmanager
+def model_may_fail() -> Iterator[None]:
+    """Report a model that refuses its input as one that this method cannot vouch for."""
+    try:
+        yield
+    except (ShapgameError, MemoryError):
+        raise
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
+        raise UnsupportedModelError(
+            f"The model failed on these rows with {type(error).__name__}: {reason}."
+        ) from error
+
+
+def rounding(terms: int, single: bool) -> float:
+    """Return how far, relative to their magnitudes, a library's sum of some terms may be off."""
+    return float((4 + 4 * terms**0.5) * (2.0**-23 if single else 2.0**-46))
+
+
+def predictions(problem: Problem, rows: Any) -> Array:
+    """Return the model's own outputs."""
+    with model_may_fail():
+        return problem.model(rows)
+
+
+def expect_same(read: Array, own: Array, slack: Any, role: str) -> None:
+    """Refuse unless the outputs of what was read are the model's own, to within `slack`."""
+    if read.shape != own.shape:
+        raise UnsupportedModelError(
+            f"The model gives {own.shape[1]} outputs, but {read.shape[1]} were read from it."
+        )
+    for row, output in np.argwhere(~(np.isfinite(own) & (np.abs(read - own) <= slack))):
+        raise UnsupportedModelError(
+            f"For {role} {row:,} the model gives {own[row, output]:.9g}, but what was read from it "
+            f"gives {read[row, output]:.9g}."
+        )
+
+
+def _mix(first: Any, second: Any, from_first: Array) -> Any:
+    """Take each cell from one of two tables that have the same shape and dtypes."""
+    if isinstance(first, np.ndarray):
+        return np.where(from_first, first, second)
+    if data.is_pandas(first):
+        first, second = first.reset_index(drop=True), second.reset_index(drop=True)
+        return first.where(from_first, second)
+    polars = sys.modules["polars"]
+    triples = zip(first, second, from_first.T, strict=True)
+    return polars.DataFrame([a.zip_with(polars.Series(mask), b) for a, b, mask in triples])
+
+
+def check_background(
+    problem: Problem,
+    predict: Callable[[Array], Array],
+    slack: Callable[[Array], Any],
+    players: Array,
+    rows: Array,
+    background: Array,
+) -> Array:
+    """Check a reading on the whole background, and return its outputs there.
+
+    The game is made of mixtures of two rows, so some of those are checked too. They are mixed
+    before the Pipeline for the model and after it for `predict`, which puts `players` to the test.
+    """
+    outputs = predict(background)
+    own = predictions(problem, problem.background)
+    expect_same(outputs, own, slack(background), "background row")
+    rng = np.random.default_rng(0)
+    ours, theirs = (rng.integers(len(table), size=MIXTURES) for table in (rows, background))
+    present = rng.random((MIXTURES, len(problem.players))) < 0.5
+    tables = data.take(problem.rows, ours), data.take(problem.background, theirs)
+    own = predictions(problem, _mix(*tables, present[:, problem.owners]))
+    mixed = np.where(present[:, players], rows[ours], background[theirs])
+    expect_same(predict(mixed), own, slack(mixed), "the mixture of two rows number")
+    return outputs

@@ -1,0 +1,216 @@
+"""What the kernels are made of: a compiler setting, and operations on eight numbers at once.
+
+The loops of a tree walk are too short for the compiler's own vectoriser, whose set-up would cost
+more than the work. So `Lanes` is an LLVM vector of eight floats, which becomes whatever the
+processor has, and a set of eight rows is a byte. No index here is checked or wrapped around.
+
+numba renews a cached kernel only when the kernel's own file changes. After editing a helper,
+delete this package's `__pycache__`.
+"""
+
+import operator
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, event
+from numba.core.typing import templates
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_FLOATS = ir.VectorType(ir.DoubleType(), 8)
+_WORDS = ir.VectorType(ir.IntType(32), 8)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Explains the pause when a kernel is compiled. Loading one from the cache raises no event."""
+
+    def on_start(self, started: Any) -> None:
+        dispatcher = started.data["dispatcher"]
+        if dispatcher.__module__.startswith(__package__) and dispatcher.targetoptions.get("nogil"):
+            name = dispatcher.__name__.strip("_").replace("_", " ")
+            print(f"shapgame: compiling the tree kernel '{name}', once only.", file=sys.stderr)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
+
+
+def kernel(function: Function) -> Function:
+    """Compile an entry point on first use, keep it on disk, and let it run beside other threads."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def helper(function: Function) -> Function:
+    """Compile a part of a kernel. It may not allocate, and so counts no references."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return cast(Function, numba.njit(_nrt=False, forceinline=True, **options)(function))
+
+
+class _Lanes(types.Type):  # type: ignore[misc]
+    """Eight floats. `+`, `-` and `*` work lane by lane, and repeat a plain float in each."""
+
+
+Lanes = _Lanes("Lanes")
+register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+
+
+def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Make a function of kernels from emit(builder, *arguments), which writes its LLVM code.
+
+    An array and the index after it arrive as one pointer; axes left out of the index are at 0.
+    """
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            arguments = []
+            given = zip(signature.args, values, strict=True)
+            for kind, value in given:
+                if isinstance(kind, types.Array):
+                    array = context.make_array(kind)(context, builder, value)
+                    index_kind, index = next(given)
+                    parts = zip(cgutils.unpack_tuple(builder, index), index_kind, strict=True)
+                    at = [context.cast(builder, i, of, types.intp) for i, of in parts]
+                    at += [context.get_constant(types.intp, 0)] * (kind.ndim - len(at))
+                    value = cgutils.get_item_pointer(context, builder, kind, array, at)
+                elif isinstance(kind, types.Integer | types.Boolean):
+                    value = context.cast(builder, value, kind, types.int64)
+                arguments.append(value)
+            emitted = emit(builder, *arguments)
+            return context.get_dummy_value() if result is types.none else emitted
+
+        class Typing(templates.AbstractTemplate):  # type: ignore[misc]
+            key = emit
+
+            def generic(self, kinds: Any, keywords: Any) -> Any:
+                return templates.signature(result, *map(types.unliteral, kinds))
+
+        templates.infer_global(emit, types.Function(Typing))
+        lower_builtin(emit, types.VarArg(types.Any))(generate)
+        return emit
+
+    return define
+
+
+def _repeat(builder: Any, value: Any) -> Any:
+    if isinstance(value.type, ir.VectorType):
+        return value
+    empty = ir.VectorType(value.type, 8)(ir.Undefined)
+    first = builder.insert_element(empty, value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, empty, _WORDS([0] * 8))
+
+
+def _read(builder: Any, pointer: Any, kind: Any) -> Any:
+    return builder.load(builder.bitcast(pointer, kind.as_pointer()), align=4)
+
+
+def _write(builder: Any, pointer: Any, vector: Any) -> None:
+    builder.store(vector, builder.bitcast(pointer, vector.type.as_pointer()), align=4)
+
+
+def _unpack(builder: Any, byte: Any) -> Any:
+    each = _repeat(builder, byte)
+    bits = each.type([1 << lane for lane in range(8)])
+    return builder.icmp_unsigned("==", builder.and_(each, bits), bits)
+
+
+def _pack(builder: Any, truths: Any) -> Any:
+    return builder.zext(builder.bitcast(truths, ir.IntType(8)), ir.IntType(64))
+
+
+def _word(builder: Any, value: Any) -> Any:
+    return _repeat(builder, builder.trunc(value, _WORDS.element))
+
+
+def _arithmetic(operation: Any, name: str) -> None:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        left, right = (_repeat(builder, value) for value in values)
+        return getattr(builder, name)(left, right, flags=("contract",))
+
+    cases = [(Lanes, Lanes), (Lanes, types.float64), (types.float64, Lanes)]
+    type_callable(operation)(lambda context: lambda a, b: Lanes if (a, b) in cases else None)
+    for case in cases:
+        lower_builtin(operation, *case)(generate)
+
+
+_arithmetic(operator.add, "fadd")
+_arithmetic(operator.sub, "fsub")
+_arithmetic(operator.mul, "fmul")
+
+
+@_instruction(Lanes)
+def repeat(builder: Any, number: Any) -> Any:
+    """repeat(number): the same float in every lane."""
+    return _repeat(builder, number)
+
+
+@_instruction(Lanes)
+def load(builder: Any, pointer: Any) -> Any:
+    """load(array, index): eight floats from there on."""
+    return _read(builder, pointer, _FLOATS)
+
+
+@_instruction(types.none)
+def store(builder: Any, pointer: Any, value: Any) -> None:
+    """store(array, index, value): write eight floats from there on."""
+    _write(builder, pointer, _repeat(builder, value))
+
+
+@_instruction(types.none)
+def add(builder: Any, pointer: Any, value: Any) -> None:
+    """add(array, index, lanes): add to eight floats from there on."""
+    total = builder.fadd(_read(builder, pointer, _FLOATS), value, flags=("contract",))
+    _write(builder, pointer, total)
+
+
+@_instruction(Lanes)
+def keep(builder: Any, byte: Any, value: Any) -> Any:
+    """keep(byte, value): the value in the lanes whose bit is set, and 0 in the others."""
+    return builder.select(_unpack(builder, byte), _repeat(builder, value), _FLOATS([0.0] * 8))
+
+
+@_instruction(types.int64)
+def at_most(builder: Any, pointer: Any, bound: Any) -> Any:
+    """at_most(array, index, bound): which of eight floats are <= bound. NaN is not."""
+    values = _read(builder, pointer, _FLOATS)
+    return _pack(builder, builder.fcmp_ordered("<=", values, _repeat(builder, bound)))
+
+
+@_instruction(types.int64)
+def not_above(builder: Any, pointer: Any, bound: Any) -> Any:
+    """not_above(array, index, bound): which of eight floats are <= bound or NaN."""
+    values = _read(builder, pointer, _FLOATS)
+    return _pack(builder, builder.fcmp_unordered("<=", values, _repeat(builder, bound)))
+
+
+@_instruction(types.none)
+def flag(builder: Any, source: Any, target: Any, byte: Any, bit: Any) -> None:
+    """flag(array, index, array, index, byte, bit): copy eight uint32, setting `bit` in some."""
+    chosen = _unpack(builder, builder.trunc(byte, _WORDS.element))
+    bits = builder.select(chosen, _word(builder, bit), _WORDS([0] * 8))
+    _write(builder, target, builder.or_(_read(builder, source, _WORDS), bits))
+
+
+@_instruction(types.int64)
+def disjoint(builder: Any, pointer: Any, pattern: Any) -> Any:
+    """disjoint(array, index, pattern): which of eight uint32 share no bit with the pattern."""
+    shared = builder.and_(_read(builder, pointer, _WORDS), _word(builder, pattern))
+    return _pack(builder, builder.icmp_unsigned("==", shared, _WORDS([0] * 8)))
+
+
+@_instruction(types.int64)
+def bit_count(builder: Any, word: Any) -> Any:
+    """bit_count(word): how many bits are set."""
+    return builder.ctpop(word)
+
+
+@_instruction(types.int64)
+def lowest_bit(builder: Any, word: Any) -> Any:
+    """lowest_bit(word): the place of the lowest set bit, of which there must be one."""
+    return builder.cttz(word, ir.IntType(1)(1))

@@ -1,0 +1,145 @@
+"""Each algorithm against the definitions, on scikit-learn's trees."""
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from sklearn.ensemble import ExtraTreesRegressor, RandomForestClassifier, RandomForestRegressor
+from sklearn.tree import DecisionTreeRegressor
+
+import shapgame as sg
+from shapgame.models.problem import prepare
+from shapgame.models.trees import costs
+from shapgame.models.trees.games import path_dependent_game
+from shapgame.models.trees.solve import solve_trees
+from tests.models.trees import oracles
+
+
+def solve(*arguments, **options):
+    return solve_trees(prepare(*arguments, **options))
+
+
+def close(found, expected):
+    np.testing.assert_allclose(found, expected, rtol=0, atol=1e-11)
+
+
+@st.composite
+def forests(draw):
+    """A forest on tied values with NaN, with rows, and the player of each column."""
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
+    columns, outputs = draw(st.integers(1, 10)), draw(st.sampled_from([1, 1, 3]))
+    X = rng.integers(0, 5, (150, columns)).astype(float)
+    X[rng.random(X.shape) < 0.1] = np.nan
+    depth = draw(st.sampled_from([1, 3, None]))
+    model = RandomForestRegressor(2, max_depth=depth, random_state=0)
+    model.fit(X, rng.normal(size=(150, outputs)).squeeze())
+    owners = np.arange(columns) % draw(st.integers(1, 6))
+    groups = {f"g{p}": np.flatnonzero(owners == p).tolist() for p in np.unique(owners)}
+    return model, X + 0.5 * (rng.random(X.shape) < 0.3), owners, groups
+
+
+@settings(max_examples=25)
+@given(forests(), st.integers(1, 20))
+def test_path_dependent_values_and_interactions(case, count):
+    model, X, owners, groups = case
+    table = oracles.path_dependent_table(model, X[count - 1], owners)
+    values, base = solve(model, X[:count], groups=groups)
+    close(values[-1], oracles.shapley(table))
+    close(base[-1], table[0])
+    expected = oracles.interaction_values(table)
+    close(sg.tree_interactions(model, X[:count], groups=groups)[-1].ravel(), expected.ravel())
+
+
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+@given(forests(), st.integers(1, 20), st.sampled_from([1, 7, 64, 65, 130]))
+def test_interventional_values_and_interactions(algorithm, case, count, size):
+    model, X, owners, groups = case
+    weights = np.arange(size) % 3 + 0.5
+    background = sg.Background(X[-size:], weights)
+    table = oracles.interventional_table(model.predict, X, count - 1, X[-size:], owners, weights)
+    values, base = solve(model, X[:count], background, groups=groups)
+    close(values[-1], oracles.shapley(table))
+    close(base[-1], table[0])
+    found = sg.tree_interactions(model, X[:count], background, groups=groups)
+    close(found[-1].ravel(), oracles.interaction_values(table).ravel())
+
+
+@pytest.fixture(scope="module")
+def wide():
+    """Paths with more than eight players, so that a ledger's line is more than one vector."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(600, 10))
+    return ExtraTreesRegressor(2, random_state=0).fit(X, rng.normal(size=600)), X
+
+
+def test_ten_players_on_a_path(algorithm, wide):
+    model, X = wide
+    table = oracles.interventional_table(model.predict, X, 0, X[1:12])
+    close(solve(model, X[0], X[1:12])[0][0], oracles.shapley(table))
+    close(sg.tree_interactions(model, X[0], X[1:12])[0], oracles.interaction_values(table)[..., 0])
+
+
+@pytest.fixture(scope="module")
+def chain():
+    X = np.vstack([np.eye(120), np.zeros(120)])
+    model = DecisionTreeRegressor(random_state=0).fit(X, [*1.05 ** np.arange(120), -1])
+    assert model.get_depth() > 100
+    return model, X
+
+
+def test_a_very_deep_tree_matches_exact_arithmetic(chain):
+    model, X = chain
+    for row in (X[-1], X[3] + X[70]):
+        exact = sg.shapley(path_dependent_game(prepare(model, row)))
+        close(solve(model, row)[0].ravel(), exact.to_numpy())
+
+
+def test_a_very_deep_tree_against_a_background(chain):
+    """Rows that differ in six columns have a game of six players, spread along the path."""
+    model, X = chain
+    used = np.sort(model.tree_.feature[model.tree_.feature >= 0][[5, 31, 32, 40, 64, 99]])
+    rows = np.zeros((9, 120))
+    rows[:, used] = np.random.default_rng(1).random((9, 6)) < 0.4
+    owners = np.zeros(120, dtype=int)
+    owners[used] = range(6)
+    values, pairs = solve(model, rows, rows)[0], sg.tree_interactions(model, rows, rows)
+    for i in range(9):
+        table = oracles.interventional_table(model.predict, rows, i, rows, owners)
+        close(values[i, used], oracles.shapley(table))
+        close(pairs[i][np.ix_(used, used)], oracles.interaction_values(table)[..., 0])
+    assert not np.delete(values, used, axis=1).any()
+
+
+@pytest.mark.parametrize("size", [0, 70])
+def test_blocks_change_only_rounding_and_threads_nothing(algorithm, monkeypatch, size):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 5))
+    model = RandomForestClassifier(7, random_state=0).fit(X, rng.integers(0, 3, 200))
+    background = X[:size] if size else None
+    whole = solve(model, X, background)[0]
+    for name in ("QUADRATURE_ROWS", "COHORT_ROWS", "PATTERN_ROWS", "GROVE_NODES"):
+        monkeypatch.setattr(costs, name, 40)
+    monkeypatch.setattr(costs, "COHORT_BACKGROUND", 16)
+    monkeypatch.setattr(costs, "PATTERN_BACKGROUND", 16)
+    monkeypatch.setattr(costs, "THREADED_STEPS", 0)
+    cut = solve(model, X, background)[0]
+    close(cut, whole)
+    for n_jobs in (2, 3, -1):
+        assert np.array_equal(solve(model, X, background, n_jobs=n_jobs)[0], cut)
+
+
+def test_trees_that_are_one_leaf_and_no_rows():
+    X = np.arange(8.0).reshape(4, 2)
+    model = RandomForestRegressor(3).fit(X, [2, 2, 2, 2])
+    for background in (None, X):
+        values, base = solve(model, X, background)
+        assert not values.any() and (base == 2).all()
+        values, base = solve(model, X[:0], background)
+        assert (values.shape, base.shape) == ((0, 2, 1), (0, 1))
+    assert path_dependent_game(prepare(model, X[0])).table.tolist() == [2] * 4
+
+
+def test_too_many_interactions_are_refused():
+    model = DecisionTreeRegressor().fit(np.eye(2, 3000), [0, 1])
+    with pytest.raises(sg.LimitError, match="fewer rows"):
+        sg.tree_interactions(model, np.zeros((100, 3000)))
