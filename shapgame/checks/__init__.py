@@ -2,5 +2,6 @@
 
 from shapgame.checks.axioms import check_axioms
 from shapgame.checks.report import Finding, Report
+from shapgame.checks.work import check_work
 
-__all__ = ["Finding", "Report", "check_axioms"]
+__all__ = ["Finding", "Report", "check_axioms", "check_work"]
