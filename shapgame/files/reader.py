@@ -14,6 +14,7 @@ from shapgame.files.layouts import Layout, layouts
 from shapgame.files.values import read_column
 from shapgame.files.voting import VOTING, from_voting
 from shapgame.games import coalitions
+from shapgame.games.coalitions import MAX_PLAYERS
 from shapgame.games.game import Game
 from shapgame.games.names import EMPTY, layers
 from shapgame.games.tables import assemble
@@ -66,6 +67,7 @@ def _with_first_entries(layout: Layout) -> Layout:
     members = set(parts(longest))
     if len(members) == 1:  # "A B C" or "ABC"
         members = set(core if core.isalnum() else core.split())
+    members.update(layout.labels[:MAX_PLAYERS])
     pieces = [set(label if label.isupper() and label.isalpha() else parts(label))
               for _, label, _ in layout.above]  # fmt: skip
     # One heading may share a letter with the players by chance, but not two.
@@ -208,9 +210,11 @@ def read_game(
             game = _from_json(disk.decode(data))
         else:
             game = from_bytes(data, decimal, sheet)
-    return game if cost is None else with_cost(game, cost)
+    return with_cost(game, cost)
 
 
-def with_cost(game: Game, cost: bool) -> Game:
-    """Return the same table as a cost game or a profit game."""
-    return game if cost == game.cost else Game.from_vector(game.table, game.players, cost)
+def with_cost(game: Game, cost: bool | None) -> Game:
+    """Return the same table as a cost game or a profit game; None leaves it as it is."""
+    if cost is None or cost == game.cost:
+        return game
+    return Game.from_vector(game.table, game.players, cost)

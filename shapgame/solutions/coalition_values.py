@@ -1,6 +1,6 @@
 """A result with one value for each coalition: dividends and interactions."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import ItemsView, Iterator, Mapping, Sequence, ValuesView
 from itertools import combinations
 from math import comb
 from typing import Any
@@ -55,6 +55,22 @@ class CoalitionValues(Displayable, Mapping[frozenset[Player], Exact]):
         for size in self._sizes:
             yield from map(frozenset, combinations(self._game.players, size))
 
+    def joined(self, names: Sequence[str]) -> Iterator[str]:
+        """Yield each key in order as text, such as "A,B"."""
+        for size in self._sizes:
+            yield from map(",".join, combinations(names, size))
+
+    def _all_masks(self) -> Iterator[int]:
+        bits = [1 << i for i in range(self._game.n)]
+        for size in self._sizes:
+            yield from map(sum, combinations(bits, size))
+
+    def values(self) -> ValuesView[Exact]:
+        return _Values(self)
+
+    def items(self) -> ItemsView[frozenset[Player], Exact]:
+        return _Items(self)
+
     def __len__(self) -> int:
         return sum(comb(self._game.n, size) for size in self._sizes)
 
@@ -91,3 +107,19 @@ class CoalitionValues(Displayable, Mapping[frozenset[Player], Exact]):
     def blocks(self) -> Sequence[Block]:
         note = [Paragraph(f"{_SHOWN_ROWS} of {len(self):,} coalitions are shown.")]
         return [self.to_table(_SHOWN_ROWS), *note * (len(self) > _SHOWN_ROWS)]
+
+
+class _Values(ValuesView[Exact]):
+    """Goes by mask, where the default view would spell out and look up each coalition."""
+
+    _mapping: CoalitionValues
+
+    def __iter__(self) -> Iterator[Exact]:
+        return map(self._mapping._values.__getitem__, self._mapping._all_masks())
+
+
+class _Items(ItemsView[frozenset[Player], Exact]):
+    _mapping: CoalitionValues
+
+    def __iter__(self) -> Iterator[tuple[frozenset[Player], Exact]]:
+        return zip(self._mapping, self._mapping.values(), strict=True)
