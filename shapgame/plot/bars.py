@@ -10,8 +10,8 @@ import numpy as np
 from shapgame.errors import InputError
 from shapgame.models.explanation import Explanation
 from shapgame.models.summary import count
-from shapgame.plot.labels import SMALL, decimal, fraction
-from shapgame.plot.layout import canvas
+from shapgame.plot.labels import SMALL, decimal, em, fraction
+from shapgame.plot.layout import canvas, extent
 from shapgame.plot.results import (
     Z95,
     headline,
@@ -24,6 +24,7 @@ from shapgame.plot.results import (
 )
 from shapgame.plot.rows import (
     ROW,
+    Floats,
     Series,
     bar_rows,
     fold,
@@ -51,6 +52,17 @@ def _ends(result: Result, full: Explanation) -> tuple[str, str]:
     if isinstance(result, Explanation):
         return ("Intercept", "Surrogate") if full.method == "lime" else ("Base value", "Prediction")
     return ("Baseline", "Baseline + total") if full.base_values.any() else ("Start", "Total")
+
+
+def _arrows(ax: Axes, levels: Floats, y: Floats) -> None:
+    """Mark the direction of each bar that is long enough, so that colour is not the only sign."""
+    lengths = np.diff(levels) / np.ptp(ax.get_xlim()) * extent(ax)[0]
+    middles, size = (
+        levels[:-1] + np.diff(levels) / 2,
+        min(0.6 * em(), 0.3 * extent(ax)[1] / (len(y) + 2)),
+    )
+    for marker, long in ((">", lengths > 1.4 * em()), ("<", lengths < -1.4 * em())):
+        ax.plot(middles[long], y[long], marker, color="white", markersize=size, mew=0, zorder=2.5)
 
 
 def waterfall(result: Result, *, ax: Axes | None = None, max_players: int | None = 10) -> Axes:
@@ -87,11 +99,13 @@ def waterfall(result: Result, *, ax: Axes | None = None, max_players: int | None
     size = min(SMALL, name_rows(ax, names))
     span_rows(ax, len(names))
     y, bottom = np.arange(1.0, len(values) + 1), len(names) - 1
-    right = np.maximum(np.maximum(levels[:-1], levels[1:]), levels[1:] + reach)
-    places, left = [levels[0], *right, levels[-1]], [*levels, *(levels[1:] - reach)]
-    label_ends(
-        ax, [f" {totals[0]}", *texts, f" {totals[1]}"], places, range(len(names)), True, size, left
-    )
+    sides = np.where(values < 0, -reach, reach)
+    tips, tails = [levels[0], *(levels[1:] + sides), levels[-1]], [*levels, *(levels[1:] - sides)]
+    # The ends are labelled on the side with more room.
+    rightward = levels <= levels.min() + np.ptp(levels) / 2
+    rightward = [rightward[0], *(values >= 0), rightward[-1]]
+    texts = [f" {totals[0]} ", *texts, f" {totals[1]} "]
+    label_ends(ax, texts, tips, range(len(names)), rightward, size, tails)
     ax.barh(y, values, 0.64, levels[:-1], color=by_sign(values), linewidth=0, zorder=2)
     # Each joint runs past both of its bars, so that a bar too thin to see still has a place.
     tops = np.arange(len(levels))
@@ -105,6 +119,7 @@ def waterfall(result: Result, *, ax: Axes | None = None, max_players: int | None
     )
     ax.plot(levels[[0, -1]], [0, bottom], "D", color=ink(ax, 0.85), markersize=5)
     whiskers(ax, levels[1:], y, reach)
+    _arrows(ax, levels, y)
     for label in (*ax.get_yticklabels()[::bottom], *ax.texts[-len(names) :: bottom]):
         label.set_fontweight("bold")
     title = quantity(result, full, unit=False) + "s" * (not isinstance(result, Mapping))

@@ -15,7 +15,7 @@ from shapgame.plot.labels import SMALL, decimal, em, fit, width
 from shapgame.plot.layout import canvas, extent, limits
 from shapgame.plot.results import Z95, headline, nothing, quantity, read
 from shapgame.plot.rows import Floats, fold
-from shapgame.plot.style import SERIES, frame, ink, value_axis, write
+from shapgame.plot.style import SERIES, frame, ink, shifted, value_axis, write
 from shapgame.solutions.sampling import Estimate
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def convergence(
     *,
     ax: Axes | None = None,
     exact: Any = None,
-    max_players: int | None = 6,
+    max_players: int | None = 5,
 ) -> Axes:
     """Draw each player's estimate and its 95% interval against the number of evaluations.
 
@@ -80,7 +80,6 @@ def convergence(
     [64, 128, 512]
     """
     from matplotlib.lines import Line2D
-    from matplotlib.patches import Patch
 
     if isinstance(result, Estimate | Explanation | Mapping) or not isinstance(result, Iterable):
         raise InputTypeError(
@@ -105,8 +104,10 @@ def convergence(
     frame(ax, "left", "bottom")
     ends = [(values - reach)[:, shown].min(), (values + reach)[:, shown].max(), *truth[shown]]
     value_axis(ax, ends)
-    handles = [Line2D([], [], color=ink(ax, 0.6), marker="o", ms=4), Patch(fc=ink(ax, 0.15))]
-    names = ["Estimate", "95% interval"]
+    handles, names = (
+        [Line2D([], [], color=ink(ax, 0.6), marker="o", ms=4)],
+        ["Estimate, with 95% interval"],
+    )
     if exact is not None:
         handles, names = [*handles, Line2D([], [], color=ink(ax, 0.6), ls="--")], [*names, "Exact"]
     across, up = extent(ax)
@@ -115,7 +116,7 @@ def convergence(
     ax.set_ylim(low, high)
     size = min(SMALL, (up - headroom) / len(shown) / em() / 1.25)
     labels = [fit(players[i], across / 4, size) for i in shown]
-    room = max(width(label, size) for label in labels) + 1.5 * em()
+    room = max(width(label, size) for label in labels) + 2 * em()
     start, stop = limits(
         np.log([budgets[0], max(budgets[-1], 1.01 * budgets[0])]), across, em(), room
     )
@@ -128,15 +129,19 @@ def convergence(
             ticks.append(budget)
     ax.set_xticks(ticks[::-1], [f"{tick:,}" for tick in ticks[::-1]])
 
-    point = (high - low) / up
+    point, step = (high - low) / up, 2 * em() / len(shown)
     heights = _spread(values[-1, shown], 1.25 * size * em() * point, low, high - headroom * point)
     for place, (i, label, height) in enumerate(zip(shown, labels, heights, strict=True)):
         colour, line, error = SERIES[place % len(SERIES)], values[:, i], reach[:, i]
-        ax.plot(budgets, line, "o-", color=colour, markersize=4, linewidth=1.4)
-        ax.fill_between(budgets, line - error, line + error, color=colour, alpha=0.16, linewidth=1)
+        # Each player stands a little to one side, or the intervals would hide each other.
+        aside = shifted(ax, ax.transData, ((place + 0.5) * step - em(), 0))
+        ax.plot(budgets, line, "o-", color=colour, markersize=4, linewidth=1.2, transform=aside)
+        ax.vlines(
+            budgets, line - error, line + error, colour, alpha=0.5, linewidth=1.5, transform=aside
+        )
         if exact is not None:
             ax.plot(budgets[[0, -1]], [truth[i]] * 2, "--", color=colour, linewidth=1)
-        write(ax, label, (budgets[-1], height), (0.8 * em(), 0), size, ha="left", color=colour)
+        write(ax, label, (budgets[-1], height), (1.5 * em(), 0), size, ha="left", color=colour)
     title = (
         "Estimates"
         if len(shown) == len(players)

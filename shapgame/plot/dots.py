@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _SHADES = 17
 _MOST_VECTOR_DOTS = 5_000  # more would make a PDF or SVG slow to open
-_MOST_CATEGORIES = 12
+_MOST_CATEGORIES = 10
 
 
 def _diameter(rows: int) -> float:
@@ -98,20 +98,21 @@ def beeswarm(result: Explanation, *, ax: Axes | None = None, max_players: int | 
     name_rows(ax, names)
     blank = np.isnan(scaled)
     codes, palette = _shaded(ax, scaled.ravel())
-    headroom, dot = 0.0, "not a number" * bool(blank[: len(shown)].any())
+    headroom, dot = 0.0, "category or missing" * bool(blank[: len(shown)].any())
     if not blank.all():
         headroom = colour_scale(ax, low_to_high(), "Feature value", "low", "high", dot)
     span_rows(ax, len(names), headroom)
     reach = Z95 * full.stderr[:, shown, 0].mean(axis=0)
     low, high = limits([x.min(), x.max(), *reach, *-reach], extent(ax)[0])
     ax.set_xlim(low, high)
+    number_axis(ax.xaxis)
     (across, up), diameter = extent(ax), _diameter(rows)
     step, spacing = (high - low) * diameter / across, 0.8 * diameter * len(names) / up
     y = np.array([row + _swarm(line, step, spacing, 0.38) for row, line in enumerate(x)])
     ax.hlines(range(len(names)), low, high, color=ink(ax, 0.12), linewidth=0.6, zorder=1)
     ax.vlines(0, -0.5, len(names) - 0.5, color=ink(ax, 0.55), linewidth=0.8, zorder=1)
     _draw(ax, x.ravel(), y.ravel(), codes, palette, diameter)
-    whiskers(ax, 0 * reach, np.arange(len(shown)) + 0.44, reach)
+    whiskers(ax, 0 * reach, np.arange(len(shown), dtype=np.float64), reach)
     label = with_errors(quantity(result, full), full, averaged=True)
     headline(ax, full, f"Contributions in {count(rows, 'row')}", label)
     return ax
@@ -151,7 +152,7 @@ def _numeric_axis(ax: Axes, numbers: Floats) -> tuple[float, float]:
     strip = min(5 * em(), across / 4) * bool(missing.any())
     low, high = limits([known.min(), known.max()], across, before=strip)
     ax.set_xlim(low, high)
-    number_axis(ax.xaxis, max(2, min(7, int(across / em() / 6))), whole=not (known % 1).any())
+    number_axis(ax.xaxis, whole=not (known % 1).any())
     edge = low + (high - low) * strip / across
     if strip:
         ax.axvspan(low, edge, color=ink(ax, 0.07), linewidth=0, zorder=0)
@@ -203,7 +204,9 @@ def scatter(
 
     x = as_numbers(column)
     if x is None or np.isnan(x).all() or isinstance(column[0], bool | np.bool_):
-        places, names = as_categories(column, max(2, min(_MOST_CATEGORIES, int(across / em() / 4))))
+        places, names = as_categories(
+            column, max(2, min(_MOST_CATEGORIES, int(across / em() / 4.6)))
+        )
         _category_axis(ax, names)
         x, swarms = np.zeros(len(y)), [(places == i, i, 0.4) for i in range(len(names))]
     else:

@@ -16,35 +16,50 @@ if TYPE_CHECKING:
     from matplotlib.colors import Colormap
 
 KEY_HEIGHT = 2.0  # of one line, in ems
-BLANK = 0.7  # the strength of ink in a dot that has no place on the colour scale
+BLANK = 0.55  # the strength of ink in a dot that has no place on the colour scale
 
 
-def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], **style: Any) -> float:
-    """Add a legend in as few lines as fit, and return its height in points."""
+def _legend(
+    ax: Axes, handles: Sequence[Any], names: Sequence[str], size: float, **style: Any
+) -> None:
     from matplotlib.legend_handler import HandlerTuple
 
-    room, symbol = extent(ax)[0], 3.2 * SMALL * em()
-    names = [fit(name, room - symbol, SMALL) for name in names]
-    widths = [width(name, SMALL) + symbol for name in names]
-    columns = len(names) if sum(widths) <= room else max(1, int(room // max(widths)))
-    style = {"loc": "upper left", "ncols": columns, "handlelength": 1.4, **style}
-    # Bars of both signs are keyed by a red and a blue patch, not by whichever comes first.
-    style["handler_map"] = {tuple: HandlerTuple(ndivide=None, pad=0)}
     box = ax.legend(
         handles,
         [""] * len(names),  # set below, as a name may start with an underscore or hold a $
         frameon=False,
-        fontsize=SMALL * em(),
-        borderaxespad=0,
+        fontsize=size * em(),
+        borderaxespad=0.1,
         borderpad=0.2,
         columnspacing=1.3,
         handletextpad=0.5,
+        handler_map={tuple: HandlerTuple(ndivide=None, pad=0)},  # side by side, not overlaid
         **style,
     )
     for text, name in zip(box.get_texts(), names, strict=True):
-        text.set(text=name, color=ink(ax), **literal(name, SMALL))
-    lines = -(-len(names) // int(style["ncols"]))
-    return (KEY_HEIGHT + 1.4 * (lines - 1)) * em()
+        text.set(text=name, color=ink(ax), **literal(name, size))
+
+
+def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str]) -> float:
+    """Add a legend in as few lines as fit, and return its height in points."""
+    room, symbol = extent(ax)[0], 3.2 * SMALL * em()
+    longest = room / (2 if len(names) > 3 else 1) - symbol
+    names = [fit(name, longest, SMALL) for name in names]
+    widths = [width(name, SMALL) + symbol for name in names]
+    columns = len(names) if sum(widths) <= room else max(1, int(room // max(widths)))
+    _legend(ax, handles, names, SMALL, loc="upper left", ncols=columns, handlelength=1.4)
+    return (KEY_HEIGHT + 1.5 * ((len(names) - 1) // columns)) * em()
+
+
+def side_legend(ax: Axes, keys: Sequence[tuple[Any, str]]) -> tuple[float, float]:
+    """Add a legend down the right side, and return its width and height in points."""
+    room = extent(ax)[0]
+    size = SMALL * min(1, room / em() / 45)
+    names = [fit(name, 0.4 * room, size, wrap=True) for _, name in keys]
+    handles = [handle for handle, _ in keys]
+    _legend(ax, handles, names, size, loc="upper right", handlelength=2.2, labelspacing=0.9)
+    lines = sum(2 + 1.3 * name.count("\n") for name in names)
+    return max(width(name, size) for name in names) + 3.3 * size * em(), lines * size * em()
 
 
 def colour_scale(

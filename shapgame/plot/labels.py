@@ -62,7 +62,7 @@ def width(text: str, size: float = 1) -> float:
     from matplotlib.font_manager import FontProperties
 
     font = FontProperties(family=literal(text)["fontfamily"], size=size * em())
-    return 1.04 * max(_line_width(line, font) for line in text.split("\n"))
+    return 1.04 * max(_line_width(printable(line), font) for line in text.split("\n"))
 
 
 def fit(name: object, room: float, size: float = 1, wrap: bool = False) -> str:

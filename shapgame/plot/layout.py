@@ -5,6 +5,7 @@ A layout engine would draw each figure twice, and cannot keep a label inside its
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -42,21 +43,42 @@ def extent(ax: Axes) -> tuple[float, float]:
     return ax.bbox.width * points, ax.bbox.height * points
 
 
+@dataclass(frozen=True)
+class _Inset:
+    """An Axes locator that keeps some points of its cell free on the left, wherever the cell goes.
+
+    A position set once would be lost to `tight_layout`, which would leave no room in its place.
+    """
+
+    ax: Axes
+    points: float
+
+    def __call__(self, ax: Axes, renderer: Any) -> Any:
+        box = ax.get_position(original=True).frozen()
+        box.x0 += min(self.points * ax.figure.dpi / 72 / ax.figure.bbox.width, box.width * 2 / 3)
+        return box
+
+    def get_subplotspec(self) -> Any:
+        return self.ax.get_subplotspec()
+
+
 def make_room(ax: Axes, needed: float) -> None:
     """Narrow an Axes until `needed` points are free on its left, for its tick labels."""
-    figure, box = ax.figure, ax.get_position()
-    beside = (other.get_position() for other in figure.axes)
+    figure, box, locator = ax.figure, ax.get_position(original=True), ax.get_axes_locator()
+    beside = (other.get_position(original=True) for other in figure.axes)
     edges = [b.x1 for b in beside if b.x1 <= box.x0 and b.y0 < box.y1 and b.y1 > box.y0]
-    left = max(edges, default=0) + (needed + em()) * figure.dpi / 72 / figure.bbox.width
-    if left > box.x0:
-        left, managed = min(left, box.x1 - box.width / 3), ax.get_in_layout()
-        ax.set_position((left, box.y0, box.x1 - left, box.height))
-        ax.set_in_layout(managed)  # a layout engine may still place it
+    free = (box.x0 - max(edges, default=0)) * figure.bbox.width * 72 / figure.dpi
+    if locator is None or isinstance(locator, _Inset):
+        inset = _Inset(ax, max(0, needed + em() - free))
+        ax.set_axes_locator(inset if inset.points else None)
+        ax.apply_aspect(inset(ax, None))
 
 
 def check_drawable(values: Any) -> float:
     """Return the largest absolute value, if an axis can hold it."""
     size = float(np.abs(values).max(initial=0))
+    if not np.isfinite(size):
+        raise InputError(f"A value is {size} as a float, and cannot be drawn.")
     if size and not _SMALLEST < size < _LARGEST:
         raise InputError(
             f"A value of size {size:.3g} cannot be drawn; the range is {_SMALLEST:g} to "

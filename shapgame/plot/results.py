@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from math import floor, log10
 from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
@@ -56,7 +57,10 @@ def read(result: Any, figure: str, *, rows: bool = False, outputs: bool = False)
             f"{figure} draws one output, and there are {full.shape[2]:,}: "
             f"{listed(full.output_names)}. Pick one by name or position: e[..., 0]."
         )
-    check_drawable(full.values)
+    for numbers in (full.values, full.base_values):
+        check_drawable(numbers)
+    if not np.isfinite(full.stderr).all():
+        raise InputError(f"{figure} cannot draw a standard error that is NaN or infinite.")
     if full.source and len(players := full.source.players) == full.shape[1]:
         return replace(full, feature_names=players)
     return full
@@ -114,8 +118,11 @@ def own_value(value: Any) -> str:
 def value_text(value: float, error: float = 0) -> str:
     """Write a signed value, and the reach of its 95% interval if that is worth showing."""
     reach = Z95 * error
-    shown = f" ± {decimal(float(f'{reach:.2g}'))}" if reach > 1e-9 * abs(value) else ""
-    return decimal(value, signed=True) + shown
+    if reach <= 1e-9 * abs(value):
+        return decimal(value, signed=True)
+    places = 1 - floor(log10(reach))  # digits beyond the error's second are noise
+    value, reach = round(float(value), places), round(float(reach), places)
+    return f"{decimal(value, 10 * reach, signed=True)} ± {decimal(reach)}"
 
 
 def local_rows(

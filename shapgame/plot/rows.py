@@ -53,7 +53,6 @@ def name_rows(ax: Axes, names: Sequence[Any]) -> float:
     frame(ax, "bottom")
     ax.set_yticks(range(len(texts)), texts, linespacing=0.95, **literal("".join(texts), size))
     make_room(ax, max((width(text, size) for text in texts), default=0) + 0.7 * em())
-    number_axis(ax.xaxis, max(2, min(7, int(extent(ax)[0] / em() / 6))))
     return size
 
 
@@ -73,12 +72,22 @@ def label_ends(
         offset = (_GAP * em() * (1 if right else -1), 0)
         write(ax, text, (x[i], y[i]), offset, size, ha="left" if right else "right")
     ax.set_xlim(limits([*x, *include], extent(ax)[0], *room))
+    number_axis(ax.xaxis)
 
 
 def whiskers(ax: Axes, x: Floats, y: Floats, error: Floats) -> None:
     """Draw horizontal error bars, where there is an error."""
     if (some := error > 0).any():
-        ax.errorbar(x[some], y[some], xerr=error[some], fmt="none", ecolor=ink(ax), lw=1, capsize=2)
+        ax.errorbar(
+            x[some],
+            y[some],
+            xerr=error[some],
+            fmt="none",
+            ecolor=ink(ax),
+            lw=1,
+            capsize=2,
+            zorder=3,
+        )
 
 
 @dataclass(frozen=True)

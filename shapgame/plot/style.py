@@ -46,37 +46,48 @@ def ink(ax: Axes, strength: float = 1) -> tuple[float, float, float]:
     return red, green, blue
 
 
+def shifted(ax: Axes, transform: Any, offset: Any) -> Any:
+    """Return a transform that moves things by `offset` points."""
+    from matplotlib.transforms import ScaledTranslation
+
+    return transform + ScaledTranslation(offset[0] / 72, offset[1] / 72, ax.figure.dpi_scale_trans)
+
+
 def write(
     ax: Axes, text: str, at: Any, offset: Any = (0, 0), size: float = SMALL, **style: Any
 ) -> Text:
     """Write a label as typed, `offset` points away from a place in the data."""
-    from matplotlib.transforms import ScaledTranslation
-
-    shift = ScaledTranslation(offset[0] / 72, offset[1] / 72, ax.figure.dpi_scale_trans)
     style = {"ha": "center", "va": "center", "color": ink(ax), **literal(text, size), **style}
-    transform = style.pop("transform", ax.transData) + shift
+    transform = shifted(ax, style.pop("transform", ax.transData), offset)
     return ax.text(at[0], at[1], text, transform=transform, **style)
 
 
 def _tick(axis: Axis, value: float, _: int) -> str:
     low, high = axis.get_view_interval()
     span = abs(high - low)
-    return decimal(value if abs(value) > 1e-9 * span else 0, span)
+    text = decimal(value if abs(value) > 1e-9 * span else 0, span)
+    if axis is axis.axes.xaxis:  # a long label at the very end would leave the figure
+        room = abs(high - value) / span * extent(axis.axes)[0] + 1.4 * em()
+        return text if 0.3 * len(text) * em() < room else ""
+    return text
 
 
-def number_axis(axis: Axis, ticks: int = 6, whole: bool = False) -> None:
-    """Give an axis a few ticks that read on their own, with no offset in a corner."""
+def number_axis(axis: Axis, whole: bool = False) -> None:
+    """Give an axis whose limits are set a few ticks that read on their own, with no offset."""
     from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-    axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=whole))
+    (low, high), (across, up) = axis.get_view_interval(), extent(axis.axes)
+    longest = max(len(decimal(end, high - low)) for end in (low, high))
+    count = across / (0.6 * longest + 2) if axis is axis.axes.xaxis else up / 3
+    bins = max(1, min(7, int(count / em())))
+    axis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 5, 10], integer=whole))
     axis.set_major_formatter(FuncFormatter(partial(_tick, axis)))
 
 
 def value_axis(ax: Axes, values: Any) -> None:
     """Make the y axis hold some values, with room at the left for its ticks and label."""
-    up = extent(ax)[1]
-    ax.set_ylim(limits(values, up))
-    number_axis(ax.yaxis, max(2, min(7, int(up / em() / 3))))
+    ax.set_ylim(limits(values, extent(ax)[1]))
+    number_axis(ax.yaxis)
     texts = [_tick(ax.yaxis, tick, 0) for tick in ax.yaxis.get_majorticklocs()]
     make_room(ax, max(map(width, texts)) + 2.6 * em())
 
