@@ -10,6 +10,17 @@ from shapgame.games.operations import (
     subgame,
     zero_normalize,
 )
+from shapgame.games.properties import (
+    is_concave,
+    is_constant_sum,
+    is_convex,
+    is_essential,
+    is_monotone,
+    is_simple,
+    is_subadditive,
+    is_superadditive,
+    veto_players,
+)
 from shapgame.games.random_games import random_game
 from shapgame.games.roles import dummy_players, null_players, symmetry_classes
 from shapgame.games.spanning import spanning_tree
@@ -24,6 +35,14 @@ __all__ = [
     "dummy_players",
     "glove",
     "graph_restricted",
+    "is_concave",
+    "is_constant_sum",
+    "is_convex",
+    "is_essential",
+    "is_monotone",
+    "is_simple",
+    "is_subadditive",
+    "is_superadditive",
     "merge_players",
     "null_players",
     "random_game",
@@ -32,6 +51,7 @@ __all__ = [
     "subgame",
     "symmetry_classes",
     "unanimity",
+    "veto_players",
     "weighted_voting",
     "zero_normalize",
 ]

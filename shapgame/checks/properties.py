@@ -1,0 +1,164 @@
+"""Checks of a game's properties. Where one fails, the witness is the coalitions that show it."""
+
+from shapgame.checks.report import Finding, Report
+from shapgame.display import number_text
+from shapgame.exact.numbers import Exact
+from shapgame.games.amounts import net_values, stand_alone
+from shapgame.games.game import Game
+from shapgame.games.properties import counterexample, is_essential
+
+__all__ = [
+    "check_concave",
+    "check_constant_sum",
+    "check_convex",
+    "check_essential",
+    "check_monotone",
+    "check_simple",
+    "check_subadditive",
+    "check_superadditive",
+]
+
+
+def distinct_texts(one: Exact, other: Exact, measured: bool) -> tuple[str, str]:
+    """Write two different amounts, exactly if their decimals would look the same."""
+    measured = measured and number_text(one, True) != number_text(other, True)
+    return number_text(one, measured), number_text(other, measured)
+
+
+def term(game: Game, mask: int) -> str:
+    """Write a coalition's value as the game's formulas do, such as `v({A, B})`."""
+    letter = "c" if game.cost else "v"
+    text = f"{letter}({game.label(mask)})"
+    return text if game.baseline == 0 else f"({text} - {letter}(∅))"
+
+
+def _finding(game: Game, name: str, s: int, t: int) -> Finding:
+    witness = game.coalition(s), game.coalition(t)
+    if name == "simple" and not s:
+        value = net_values(game, [t])
+        due = "1" if t.bit_count() == game.n else "0 or 1"
+        text = distinct_texts(value[0], value[0].round(), value.measured)[0]
+        return Finding(f"{term(game, t)} = {text}, not {due}.", 1, value[0], witness, subject=name)
+    if name in ("monotone", "simple"):
+        left, right = [t], [s]
+    else:
+        left, right = [s | t, s & t][: 1 + bool(s & t)], [s, t]
+    values = net_values(game, left + right)
+    amounts = values.tolist()
+    found, expected = sum(amounts[: len(left)]), sum(amounts[len(left) :])
+    one, other = distinct_texts(found, expected, values.measured)
+    sides = [" + ".join(term(game, mask) for mask in side) for side in (left, right)]
+    relation = "not" if values.symbolic else "less than" if found < expected else "more than"
+    message = f"{sides[0]} = {one} is {relation} {sides[1]} = {other}."
+    return Finding(message, expected, found, witness, subject=name)
+
+
+def _report(name: str, finding: Finding | None) -> Report:
+    if finding is None:
+        return Report("right", f"The game is {name}.")
+    return Report("wrong", f"The game is not {name}.", (finding,))
+
+
+def _check(game: Game, name: str) -> Report:
+    pair = counterexample(game, name)
+    return _report(name, _finding(game, name, *pair) if pair else None)
+
+
+def check_monotone(game: Game) -> Report:
+    """Check that v(S) ≤ v(T) whenever S ⊆ T. The witness is (S, T).
+
+    Examples
+    --------
+    >>> check_monotone(Game({"A": 5, "B": 3, "A,B": 4})).findings[0].message
+    'v({A, B}) = 4 is less than v({A}) = 5.'
+    """
+    return _check(game, "monotone")
+
+
+def check_superadditive(game: Game) -> Report:
+    """Check that v(S ∪ T) ≥ v(S) + v(T) for disjoint S and T. The witness is (S, T).
+
+    Examples
+    --------
+    >>> check_superadditive(Game({"A": 5, "B": 3, "A,B": 7})).findings[0].expected
+    8
+    """
+    return _check(game, "superadditive")
+
+
+def check_subadditive(game: Game) -> Report:
+    """Check that v(S ∪ T) ≤ v(S) + v(T) for disjoint S and T. The witness is (S, T).
+
+    Examples
+    --------
+    >>> check_subadditive(Game({"A": 5, "B": 3, "A,B": 7}))
+    <Report: right. The game is subadditive.>
+    """
+    return _check(game, "subadditive")
+
+
+def check_convex(game: Game) -> Report:
+    """Check that v(S ∪ T) + v(S ∩ T) ≥ v(S) + v(T). The witness is (S, T).
+
+    Examples
+    --------
+    >>> check_convex(Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0)).findings[0].message
+    'v({A, B, C}) + v({A}) = 1 is less than v({A, B}) + v({A, C}) = 2.'
+    """
+    return _check(game, "convex")
+
+
+def check_concave(game: Game) -> Report:
+    """Check that v(S ∪ T) + v(S ∩ T) ≤ v(S) + v(T). The witness is (S, T).
+
+    Examples
+    --------
+    >>> check_concave(Game({"A": 5, "B": 3, "A,B": 9})).verdict
+    'wrong'
+    """
+    return _check(game, "concave")
+
+
+def check_simple(game: Game) -> Report:
+    """Check that the game is monotone with values 0 and 1, and that N wins.
+
+    The witness is (∅, T) where T has a wrong value, or (S, T) where S wins and T ⊇ S loses.
+
+    Examples
+    --------
+    >>> check_simple(Game({"A": 0.5, "B": 0, "A,B": 1})).findings[0].message
+    'v({A}) = 1/2, not 0 or 1.'
+    """
+    return _check(game, "simple")
+
+
+def check_constant_sum(game: Game) -> Report:
+    """Check that v(S) + v(N ∖ S) = v(N). The witness is (S, N ∖ S).
+
+    Examples
+    --------
+    >>> check_constant_sum(Game({"A": 5, "B": 3, "A,B": 8})).ok
+    True
+    """
+    return _check(game, "constant-sum")
+
+
+def check_essential(game: Game) -> Report:
+    """Check that cooperation pays: v(N) is above the sum of the v({i}), or in a cost game below.
+
+    The witness is N.
+
+    Examples
+    --------
+    >>> check_essential(Game({"A": 5, "B": 3, "A,B": 8})).findings[0].message
+    'Together the players make 8, and alone 8 in all.'
+    """
+    if is_essential(game):
+        return _report("essential", None)
+    alone = stand_alone(game)
+    total = sum(alone.tolist())
+    together, apart = (number_text(amount, alone.measured) for amount in (game.worth, total))
+    verb = "pay" if game.cost else "make"
+    message = f"Together the players {verb} {together}, and alone {apart} in all."
+    witness = frozenset(game.players)
+    return _report("essential", Finding(message, total, game.worth, witness, subject="essential"))
