@@ -6,6 +6,8 @@ from shapgame.plot.dots import beeswarm, scatter
 from shapgame.plot.hasse import lattice
 from shapgame.plot.highlights import image, text
 from shapgame.plot.payoffs import allocation
+from shapgame.plot.simplex import triangle
+from shapgame.plot.voters import power
 
 __all__ = [
     "allocation",
@@ -14,7 +16,9 @@ __all__ = [
     "convergence",
     "image",
     "lattice",
+    "power",
     "scatter",
     "text",
+    "triangle",
     "waterfall",
 ]

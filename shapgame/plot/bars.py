@@ -27,6 +27,7 @@ from shapgame.plot.rows import (
     Floats,
     Series,
     bar_rows,
+    draw_bars,
     fold,
     label_ends,
     name_rows,
@@ -106,7 +107,7 @@ def waterfall(result: Result, *, ax: Axes | None = None, max_players: int | None
     rightward = [rightward[0], *(values >= 0), rightward[-1]]
     texts = [f" {totals[0]} ", *texts, f" {totals[1]} "]
     label_ends(ax, texts, tips, range(len(names)), rightward, size, tails)
-    ax.barh(y, values, 0.64, levels[:-1], color=by_sign(values), linewidth=0, zorder=2)
+    draw_bars(ax, y, levels[:-1], values, 0.64, by_sign(values))
     # Each joint runs past both of its bars, so that a bar too thin to see still has a place.
     tops = np.arange(len(levels))
     ax.vlines(
@@ -120,8 +121,8 @@ def waterfall(result: Result, *, ax: Axes | None = None, max_players: int | None
     ax.plot(levels[[0, -1]], [0, bottom], "D", color=ink(ax, 0.85), markersize=5)
     whiskers(ax, levels[1:], y, reach)
     _arrows(ax, levels, y)
-    for label in (*ax.get_yticklabels()[::bottom], *ax.texts[-len(names) :: bottom]):
-        label.set_fontweight("bold")
+    for end in (*ax.get_yticklabels()[::bottom], *ax.texts[-len(names) :: bottom]):
+        end.set_fontweight("bold")
     title = quantity(result, full, unit=False) + "s" * (not isinstance(result, Mapping))
     label = full.unit[:1].upper() + full.unit[1:] or "Running total"
     headline(ax, full, title, with_errors(label, full))

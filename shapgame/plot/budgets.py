@@ -121,7 +121,7 @@ def convergence(
         np.log([budgets[0], max(budgets[-1], 1.01 * budgets[0])]), across, em(), room
     )
     ax.set_xscale("log")
-    ax.set_xlim(np.exp([start, stop]))
+    ax.set_xlim(np.exp(start), np.exp(stop))
     ax.minorticks_off()
     ticks = [budgets[-1]]
     for budget in budgets[::-1]:

@@ -208,7 +208,7 @@ def scatter(
             column, max(2, min(_MOST_CATEGORIES, int(across / em() / 4.6)))
         )
         _category_axis(ax, names)
-        x, swarms = np.zeros(len(y)), [(places == i, i, 0.4) for i in range(len(names))]
+        x, swarms = np.zeros(len(y)), [(places == i, float(i), 0.4) for i in range(len(names))]
     else:
         swarms = [(np.isnan(x), *_numeric_axis(ax, x))]
     spacing = 0.8 * diameter * np.ptp(ax.get_xlim()) / across

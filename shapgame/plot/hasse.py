@@ -27,7 +27,7 @@ _WEIGHTS = 7  # the width of the column of weights, in ems
 
 def _places(n: int, bit: int) -> dict[int, tuple[float, int]]:
     """Place each coalition. Those with the player go first, so that its edges never cross."""
-    places = {}
+    places: dict[int, tuple[float, int]] = {}
     for size in range(n + 1):
         level = [sum(1 << i for i in chosen) for chosen in combinations(range(n), size)]
         level.sort(key=lambda mask: not mask & bit)

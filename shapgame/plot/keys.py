@@ -78,7 +78,12 @@ def colour_scale(
     strip = DrawingArea(length, height)
     shades = colours(np.linspace(0, 1, steps))
     strip.add_artist(QuadMesh(corners, antialiased=False, facecolors=shades, edgecolors="none"))
-    parts = [words(fit(name, room - length - em(), SMALL) + ":"), words(low), strip, words(high)]
+    parts: list[Any] = [
+        words(fit(name, room - length - em(), SMALL) + ":"),
+        words(low),
+        strip,
+        words(high),
+    ]
     parts += [words(" ●", BLANK), words(dot)] if dot else []
     line = HPacker(children=parts, align="baseline", pad=0, sep=0.5 * em())
     ax.add_artist(AnchoredOffsetbox("upper right", child=line, frameon=False, pad=0.2, borderpad=0))

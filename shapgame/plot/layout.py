@@ -70,7 +70,7 @@ def make_room(ax: Axes, needed: float) -> None:
     free = (box.x0 - max(edges, default=0)) * figure.bbox.width * 72 / figure.dpi
     if locator is None or isinstance(locator, _Inset):
         inset = _Inset(ax, max(0, needed + em() - free))
-        ax.set_axes_locator(inset if inset.points else None)
+        ax.set_axes_locator(inset if inset.points else None)  # type: ignore[arg-type]
         ax.apply_aspect(inset(ax, None))
 
 

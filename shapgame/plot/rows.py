@@ -75,6 +75,22 @@ def label_ends(
     number_axis(ax.xaxis)
 
 
+def draw_bars(
+    ax: Axes, y: Floats, starts: Any, lengths: Floats, height: float, colour: Any
+) -> None:
+    """Do as `barh`, but for the work of updating data limits that are set by hand anyway."""
+    from matplotlib.container import BarContainer
+    from matplotlib.patches import Rectangle
+
+    bars = [
+        Rectangle((start, row - height / 2), length, height, facecolor=shade, lw=0, zorder=1.5)
+        for row, start, length, shade in np.broadcast(y, starts, lengths, colour)
+    ]
+    for one in bars:
+        ax.add_artist(one)
+    ax.add_container(BarContainer(bars, datavalues=lengths, orientation="horizontal"))
+
+
 def whiskers(ax: Axes, x: Floats, y: Floats, error: Floats) -> None:
     """Draw horizontal error bars, where there is an error."""
     if (some := error > 0).any():
@@ -111,7 +127,7 @@ def _swatch(colour: Any) -> Any:
 def bar_rows(ax: Axes | None, names: Sequence[Any], series: Sequence[Series]) -> Axes:
     """Draw labelled bars from zero, a group for each name, with a legend for several series."""
     several = len(series) > 1
-    ax = canvas(ax, max(len(names), 2) * max(ROW, 1.45 * len(series) + 0.4) + KEY_HEIGHT * several)
+    ax = canvas(ax, max(len(names), 2) * max(ROW, 1.55 * len(series) + 0.3) + KEY_HEIGHT * several)
     name_rows(ax, names)
     thickness = (0.8 if several else 0.64) / len(series)
     values = np.array([one.values for one in series])
@@ -121,7 +137,7 @@ def bar_rows(ax: Axes | None, names: Sequence[Any], series: Sequence[Series]) ->
     )
     check_drawable(values)
     for one, row in zip(series, y, strict=True):
-        ax.barh(row, one.values, 0.92 * thickness, color=one.colour, linewidth=0)
+        draw_bars(ax, row, 0, one.values, 0.92 * thickness, one.colour)
     whiskers(ax, values, y, error)
     keys = [_swatch(one.colour) for one in series]
     headroom = legend(ax, keys, [one.name for one in series]) if several else 0
@@ -148,7 +164,7 @@ def stacked_rows(
     y, ends = np.arange(len(names), dtype=np.float64), np.zeros(len(names))
     for group, colour in zip(groups, colours, strict=True):
         lengths = table[:, group].sum(axis=1)
-        ax.barh(y, lengths, 0.64, ends, color=colour, linewidth=0)
+        draw_bars(ax, y, ends, lengths, 0.64, colour)
         ends = ends + lengths
     whiskers(ax, ends, y, error)
     keys = [str(parts[i]) for i in sorted(shown)] + others(rest)

@@ -1,0 +1,101 @@
+"""Voting weight against voting power."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from shapgame.errors import InputTypeError
+from shapgame.exact.numbers import Exact, to_float
+from shapgame.games.coalitions import Player, listed
+from shapgame.games.voting import WeightedVotingGame
+from shapgame.plot.keys import legend
+from shapgame.plot.labels import decimal, fraction
+from shapgame.plot.layout import canvas, caption, extent, limits
+from shapgame.plot.rows import Floats, Series, bar_rows, fold
+from shapgame.plot.style import GREY, SERIES, frame, number_axis, value_axis
+from shapgame.solutions import banzhaf, shapley
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_NAMES = ("Weight", "Shapley–Shubik", "Banzhaf (normalised)")
+_COLOURS = (GREY, *SERIES[:2])
+_SHORT_FRACTION = 9
+
+
+def _percent(share: Exact) -> str:
+    exact, rounded = fraction(share), f"{decimal(100 * to_float(share))}%"
+    if share.is_Integer or "≈" in exact or len(exact) > _SHORT_FRACTION:
+        return rounded
+    return f"{exact} ({rounded})"
+
+
+def _name(weight: Exact, voters: list[Player]) -> str:
+    several = len(voters) > 1
+    names = listed(voters) if len(voters) <= 3 else f"{voters[0]} and {len(voters) - 1:,} more"
+    return f"{names} ({fraction(weight)}{' each' * several})"
+
+
+def _curves(ax: Axes | None, percents: Floats) -> Axes:
+    """Draw power against weight. On the grey line they are in proportion."""
+    ax = canvas(ax, 29)
+    frame(ax, "left", "bottom")
+    ends = [0, percents.max()]
+    value_axis(ax, ends)
+    x = percents[0]
+    lines = ax.plot([0, x.max()], [0, x.max()], color=GREY, linewidth=1)
+    lines += ax.plot(x, percents[1], "o", color=_COLOURS[1], markersize=4)
+    lines += ax.plot(x, percents[2], "s", color=_COLOURS[2], markersize=6, mfc="none")
+    headroom = legend(ax, lines, ["Power = weight", *_NAMES[1:]])
+    ax.set_xlim(limits([0, x.max()], extent(ax)[0]))
+    ax.set_ylim(limits(ends, extent(ax)[1], after=headroom))
+    number_axis(ax.xaxis)
+    caption(ax, x="Share of the weight (%)", y="Share of the power (%)")
+    return ax
+
+
+def power(
+    game: WeightedVotingGame, *, ax: Axes | None = None, max_players: int | None = 10
+) -> Axes:
+    """Compare each voter's share of the weight with its Shapley–Shubik and Banzhaf indices.
+
+    Voters of equal weight have equal power, and share a row of bars.
+
+    Parameters
+    ----------
+    max_players : int or None
+        Beyond this many rows, power is drawn against weight as points instead.
+
+    Examples
+    --------
+    >>> from shapgame import weighted_voting
+    >>> ax = power(weighted_voting([50, 49, 1], 51, players="ABC"))
+    >>> [text.get_text() for text in ax.texts[3:6]]
+    ['2/3 (66.7%)', '1/6 (16.7%)', '1/6 (16.7%)']
+    """
+    if not isinstance(game, WeightedVotingGame):
+        raise InputTypeError(
+            f"power needs the weights of a game from weighted_voting(weights, quota), not "
+            f"{type(game).__name__}. For any other game, use plot.allocation(shapley(game))."
+        )
+    voters: dict[Exact, list[Player]] = defaultdict(list)
+    for player, weight in zip(game.players, game.weights, strict=True):
+        voters[weight].append(player)
+    weights, total = sorted(voters, reverse=True), sum(game.weights)
+    _, rest = fold(np.zeros(len(weights)), max_players)
+    shares = [[weight / total for weight in weights]]
+    for index in (shapley(game), banzhaf(game, normalize=True)):
+        shares.append([index[voters[weight][0]] for weight in weights])
+    percents = np.array([[to_float(100 * share) for share in row] for row in shares])
+    if len(rest):
+        ax = _curves(ax, percents)
+    else:
+        labels = [list(map(_percent, row)) for row in shares]
+        series = list(map(Series, _NAMES, percents, labels, _COLOURS))
+        ax = bar_rows(ax, [_name(weight, voters[weight]) for weight in weights], series)
+        caption(ax, x="Share of each voter (%)")
+    caption(ax, f"Weight and power, when {fraction(game.quota)} of {fraction(total)} votes win")
+    return ax
