@@ -106,6 +106,8 @@ class Model:
         A Pipeline's transformers, in order; otherwise empty.
     estimator : object
         A Pipeline's last step, or the model itself.
+    owner : object
+        The estimator; or for a method such as `model.predict`, the estimator that it belongs to.
     output : {"raw", "probability"}
     unit : str
         What the numbers are, such as "log-odds".
@@ -129,6 +131,7 @@ class Model:
         method = getattr(model, "__name__", "") if hasattr(model, "__self__") else ""
         steps, owner = _unwrap(model.__self__ if method in _METHOD_UNITS else model)
         _check_fitted(owner)
+        self.owner = owner
         self.columns = _column_names(steps[0] if steps else owner)
         self.classes = _classes(owner) if method != "predict" else ()
         booster = is_a(model, "lightgbm", "Booster") or is_a(model, "xgboost", "Booster")

@@ -127,7 +127,8 @@ def like(rows: Rows, other: Rows) -> Rows:
     if is_polars(rows):
         return rows
     names = column_names(rows) or other.columns
-    columns = (np.asarray(rows, dtype=object).T).tolist()
+    array = np.asarray(rows)
+    columns = array.T.tolist() if array.dtype == object else list(array.T)
     return sys.modules["polars"].DataFrame(dict(zip(names, columns, strict=True)), strict=False)
 
 

@@ -35,8 +35,8 @@ class Explanation(Displayable):
         The players and the outputs. One that slicing picked out is still listed.
     stderr : array
         The standard error of each value; 0 where it is exact.
-    method, game, unit : str
-        How it was solved, which game, and what the numbers measure.
+    method, game, output, unit : str
+        How it was solved, which game, the `output` asked for, and what the numbers measure.
     background_size, budget, seed : int or None
         The background rows used, and an estimate's coalitions per row and its seed.
     sources : tuple
@@ -63,6 +63,7 @@ class Explanation(Displayable):
     stderr: Any = None
     method: str = "exact"
     game: str = "interventional"
+    output: str = "raw"
     unit: str = "model output"
     background_size: int | None = None
     budget: int | None = None

@@ -15,7 +15,8 @@ from shapgame.models.data import as_rows, take
 class Masker(ABC):
     """Your own way to leave players out of an input. Pass an instance as `background`.
 
-    v(S) is the mean output of the model over the inputs that `mask` makes for S.
+    v(S) is the mean output of the model over the inputs that `mask` makes for S. Define
+    `players` and `mask`; the rest is optional. `batch_size` bounds the inputs in one call.
 
     Examples
     --------
@@ -28,6 +29,8 @@ class Masker(ABC):
     >>> Silence().mask(np.array([1, 2, 3, 4]), np.array([[False, True]]))
     array([[0, 0, 3, 4]])
     """
+
+    batch_size = 256
 
     @property
     def name(self) -> str:
@@ -49,7 +52,12 @@ class Masker(ABC):
         """Return a batch for the model, given a boolean matrix of coalitions by players.
 
         The batch has the same number of inputs for each coalition, coalition after coalition.
+        It is an array, a frame or a list, and depends on nothing but the arguments.
         """
+
+    def weights(self, x: Any, present: Array) -> Array | None:
+        """Return the weights of those inputs, a row for each coalition; None if they are equal."""
+        return None
 
 
 class Background:

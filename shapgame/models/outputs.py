@@ -6,6 +6,7 @@ Models are recognised by the names of their classes, so that no model library is
 
 import json
 import sys
+import threading
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from shapgame.errors import InputError, InputTypeError
 _LOG_LINKS = ("poisson", "gamma", "tweedie", "cox", "aft")
 _LOGIT_LINKS = ("logistic", "logitraw", "binary", "logloss", "log_loss", "entropy", "ova")
 _SOFTMAX_LINKS = ("multi:", "multiclass", "softmax")
+_TORCH_MODE = threading.RLock()  # one thread must not turn dropout back on under another
 
 
 class Output(NamedTuple):
@@ -127,14 +129,13 @@ def _forward(module: Any, rows: Any) -> Any:
         embeds = any(is_a(part, "torch", "Embedding", "EmbeddingBag") for part in module.modules())
         keep = embeds and not batch.is_floating_point()
         batch = batch.to(weight.device, batch.dtype if keep else weight.dtype)
-    training = [part for part in module.modules() if part.training]
-    try:
-        module.eval()
-        with torch.no_grad():
-            return module(batch)
-    finally:
-        for part in training:
-            part.training = True
+    with _TORCH_MODE, torch.no_grad():
+        training = [part for part in module.modules() if part.training]
+        try:
+            return module.eval()(batch)
+        finally:
+            for part in training:
+                part.training = True
 
 
 def _margin(model: Any) -> Callable[[Any], Any] | None:

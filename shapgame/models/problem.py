@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -85,6 +86,12 @@ def check_count(value: Any, name: str, least: int = 1) -> None:
     """Refuse an option that is not a whole number of at least `least`."""
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise InputError(f"{name} must be a whole number of {least} or more, not {quoted(value)}.")
+
+
+def check_positive(value: Any, name: str) -> None:
+    """Refuse an option that is not a positive number."""
+    if not (isinstance(value, Real) and float(value) > 0):
+        raise InputError(f"{name} must be a positive number, not {quoted(value)}.")
 
 
 def _group(names: Sequence[Any], groups: Any) -> tuple[tuple[Player, ...], dict[Any, int]]:

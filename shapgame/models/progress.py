@@ -15,6 +15,8 @@ class Progress:
         self._start, self._done = time.monotonic(), 0.0
         self._bar: Any = None
         self._announced = False
+        self._first: tuple[float, float] | None = None
+        self.advice = "For less, pass fewer rows or a background_size."
 
     def __enter__(self) -> Self:
         return self
@@ -29,7 +31,12 @@ class Progress:
     def advance(self, share: float) -> None:
         """Record that another share of the whole job, between 0 and 1, is done."""
         self._done += share
-        if self._bar is None and time.monotonic() - self._start > _PATIENCE and self._done < 0.9:
+        now = time.monotonic()
+        # The pace is taken after the first step, which may include compiling or starting workers.
+        since, before = self._first = self._first or (now, self._done)
+        if now - since > _PATIENCE and self._done > before:
+            self.announce((now - since) * (1 - self._done) / (self._done - before), self.advice)
+        if self._bar is None and now - self._start > _PATIENCE and self._done < 0.9:
             self._bar = _start_bar()
         if self._bar is not None:
             self._bar.update(self._bar.task_ids[0], completed=min(self._done, 1))
