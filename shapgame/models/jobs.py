@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, TypeAlias
@@ -18,9 +19,37 @@ from shapgame.models.columns import Columns
 from shapgame.models.conditional import Conditional
 from shapgame.models.data import take
 from shapgame.models.maskers import Masker
-from shapgame.models.problem import Problem, prepare
+from shapgame.models.problem import Problem, UnsupportedModelError, prepare
 from shapgame.models.row_game import RowGame
 from shapgame.models.sources import ImageSource, TextSource
+from shapgame.models.trees.games import path_dependent_game
+from shapgame.models.trees.solve import read_trees
+
+
+@contextmanager
+def needs_background() -> Iterator[None]:
+    """Ask for a background where a model turns out to have no path-dependent game."""
+    try:
+        yield
+    except UnsupportedModelError as reason:
+        raise UnsupportedModelError(
+            "Pass a background: rows of typical data, or one baseline row, to stand in for absent "
+            f"features. Only the tree method can do without. {reason}"
+        ) from None
+
+
+def _equal(present: Array) -> None:
+    """Give no weights."""
+
+
+def _walk(problem: Problem) -> Callable[[Array], Array]:
+    """Return one row's path-dependent game as a function from coalitions to all its outputs."""
+    model = problem.model
+    with needs_background():
+        names = model.output_names(len(read_trees(problem).offset))
+        models = [Model(model.original, model.output, n) for n in names] if names[1:] else [model]
+        games = [path_dependent_game(replace(problem, model=one)) for one in models]
+    return lambda present: np.column_stack([game.evaluate(present) for game in games])
 
 
 @dataclass(frozen=True)
@@ -64,17 +93,41 @@ class TableJob:
     def games(self, call: Caller) -> Iterator[RowGame]:
         """Yield each row's game."""
         players, batch = self.problem.players, batch_rows(self.model, self.problem.rows)
-        if self.conditional:
-            live = np.arange(self.width)  # a feature tells of others, even if the model ignores it
+        live = np.arange(self.width)
+        if self.conditional:  # a feature tells of others, so none is known to be null
             for row, fill in enumerate(self.conditional.fill(self.problem), self.first):
                 yield RowGame(call, row, players, live, *fill, self.copies, batch)
+        elif self.problem.background is None:
+            for row in range(len(self)):
+                walk = Caller(Model(_walk(self.part(row, row + 1).problem)), call.tick)
+                yield RowGame(walk, self.first + row, players, live, np.array, _equal, 1, batch)
+        else:
+            columns, places = self.columns, self.columns.places
+            for row in range(len(self)):
+                live = np.flatnonzero(columns.differences(slice(row, row + 1)).any(axis=(1, 2)))
+                fill = partial(columns.hybrids, row), lambda _: columns.weights
+                yield RowGame(
+                    call, self.first + row, players, live, *fill, len(places), batch, places
+                )
+
+    @property
+    def by_pairs(self) -> bool:
+        """Whether the game is a mean over fixed background rows."""
+        return self.problem.background is not None and not self.conditional
+
+    @property
+    def most_rows(self) -> int:
+        """How many rows can be taken together in bounded memory."""
+        return max(MAX_CELLS // (self.copies * len(self.problem.owners)), 1)
+
+    def exact_costs(self) -> Iterator[tuple[int, Array]]:
+        """Yield for runs of rows the most players to enumerate, and each row's model inputs."""
+        if not self.by_pairs:
+            yield self.width, np.full(len(self), 2.0 ** min(self.width, 999) * self.copies)
             return
-        columns = self.columns
-        for row in range(len(self)):
-            live = np.flatnonzero(columns.differences(slice(row, row + 1)).any(axis=(1, 2)))
-            fill = partial(columns.hybrids, row), lambda _: columns.weights
-            places = columns.places
-            yield RowGame(call, self.first + row, players, live, *fill, len(places), batch, places)
+        for start in range(0, len(self), self.most_rows):
+            counts = self.part(start, start + self.most_rows).columns.differences().sum(axis=0)
+            yield int(counts.max()), np.exp2(np.minimum(counts, 999)).sum(axis=1)
 
     def labels(self) -> dict[str, Any]:
         """Return what an Explanation records of the rows and the game."""
@@ -96,6 +149,8 @@ class MaskerJob:
     masker: Masker
     inputs: Sequence[Any]
     first: int = 0
+    by_pairs = False
+    most_rows = 64
 
     @cached_property
     def _players(self) -> list[tuple[Player, ...]]:
@@ -118,6 +173,10 @@ class MaskerJob:
     def part(self, start: int, stop: int) -> MaskerJob:
         """Return the job of a run of rows."""
         return replace(self, inputs=self.inputs[start:stop], first=self.first + start)
+
+    def exact_costs(self) -> Iterator[tuple[int, Array]]:
+        """Yield the most players to enumerate, and each row's model inputs."""
+        yield self.width, np.exp2([min(len(p), 999) for p in self._players]) * self.copies
 
     def _measure(self, row: int) -> tuple[int, int]:
         """Return the inputs for each coalition, and the most in a call."""

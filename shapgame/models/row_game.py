@@ -14,6 +14,7 @@ from shapgame.games.coalitions import Player
 from shapgame.models.calls import Caller, floor_power, whereabouts
 from shapgame.models.tables import solve_tables
 
+MAX_EXACT_INPUTS = 2**31  # model evaluations for one row
 _COALITIONS = 2**16  # listed at a time
 
 
