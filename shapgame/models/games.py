@@ -88,7 +88,9 @@ class ModelGame(Game):
             )
 
         def tabulate(absent: Array) -> Vector:
-            return Vector.concatenate([self._values(c & ~absent) for c in all_coalitions(len(live))])
+            return Vector.concatenate(
+                [self._values(c & ~absent) for c in all_coalitions(len(live))]
+            )
 
         absent = np.zeros(len(live), dtype=bool)
         with Progress() as progress:

@@ -28,7 +28,9 @@ def _read(values: Any, job: Job) -> Explanation:
         try:
             array = np.asarray(array, dtype=np.float64)
         except (TypeError, ValueError):
-            raise InputTypeError("Attributions are an Explanation or an array of numbers.") from None
+            raise InputTypeError(
+                "Attributions are an Explanation or an array of numbers."
+            ) from None
         single = len(job) == 1 and array.ndim == 2 and array.shape != (1, job.width)
         names = getattr(values, "feature_names", getattr(values, "columns", None))
         axes = {"axes": ("player", "output")} if single else {}
@@ -75,7 +77,9 @@ def _predict(job: Job) -> Array:
     if isinstance(job, TableJob):
         rows = job.problem.rows
         return call(rows.clone if hasattr(rows, "clone") else rows.copy, "row {}".format)
-    return np.vstack([game.evaluate(np.ones((1, len(game.live)), bool)) for game in job.games(call)])
+    return np.vstack(
+        [game.evaluate(np.ones((1, len(game.live)), bool)) for game in job.games(call)]
+    )
 
 
 def check_local_accuracy(
@@ -201,7 +205,9 @@ def check_consistency(
         raise InputTypeError("values is a pair: the attributions of model, and those of other.")
     options: dict[str, Any] = {"output": output, "target": target, "groups": groups}
     given = values or (None, None)
-    jobs = [_job(v, m, X, background, **options) for v, m in zip(given, (model, other), strict=True)]
+    jobs = [
+        _job(v, m, X, background, **options) for v, m in zip(given, (model, other), strict=True)
+    ]
     if jobs[0].width > MAX_COMPARED_PLAYERS:
         raise LimitError(
             f"Consistency compares all 2^{jobs[0].width} coalitions; the limit is "

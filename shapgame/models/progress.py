@@ -1,7 +1,7 @@
 """A progress bar that appears only for long work, and only in a terminal or a notebook."""
 
 import logging
-import time
+from time import monotonic
 from typing import Any, Self
 
 _PATIENCE = 1.0  # seconds before a bar appears
@@ -12,7 +12,7 @@ class Progress:
     """Counts the share of a job that is done. Leaving its `with` block takes the bar away."""
 
     def __init__(self) -> None:
-        self._start, self._done = time.monotonic(), 0.0
+        self._start, self._done = monotonic(), 0.0
         self._bar: Any = None
         self._announced = False
         self._first: tuple[float, float] | None = None
@@ -31,7 +31,7 @@ class Progress:
     def advance(self, share: float) -> None:
         """Record that another share of the whole job, between 0 and 1, is done."""
         self._done += share
-        now = time.monotonic()
+        now = monotonic()
         # The pace is taken after the first step, which may include compiling or starting workers.
         since, before = self._first = self._first or (now, self._done)
         if now - since > _PATIENCE and self._done > before:

@@ -106,7 +106,9 @@ def run(job: Job, solve: Solver, costs: Array, n_jobs: int | None, advice: str) 
             rows, players, outputs = piece.values.shape
             if not whole:
                 shapes = [(len(job), job.width, outputs), (len(job), outputs)] * 2
-                whole = [a if a is None else np.zeros(s) for a, s in zip(piece, shapes, strict=True)]
+                whole = [
+                    a if a is None else np.zeros(s) for a, s in zip(piece, shapes, strict=True)
+                ]
             if outputs != whole[0].shape[2]:
                 raise ModelError(
                     f"The model returned {outputs} outputs on row {start}, and "
