@@ -2,6 +2,23 @@
 
 from shapgame.checks.axioms import check_axioms
 from shapgame.checks.report import Finding, Report
+from shapgame.checks.rules.catalogue import AXIOMS, Axiom, Claim
+from shapgame.checks.rules.proof import prove
+from shapgame.checks.rules.search import check_rule
+from shapgame.checks.rules.uniqueness import AxiomSolution, independence_rules, solve_axioms
 from shapgame.checks.work import check_work
 
-__all__ = ["Finding", "Report", "check_axioms", "check_work"]
+__all__ = [
+    "AXIOMS",
+    "Axiom",
+    "AxiomSolution",
+    "Claim",
+    "Finding",
+    "Report",
+    "check_axioms",
+    "check_rule",
+    "check_work",
+    "independence_rules",
+    "prove",
+    "solve_axioms",
+]

@@ -1,0 +1,210 @@
+"""Axioms for allocation rules, each stated once as claims about any game."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass
+from numbers import Integral
+from types import MappingProxyType
+from typing import Any, Literal, TypeAlias
+
+import sympy
+
+from shapgame.checks.rules import shapes
+from shapgame.checks.rules.unknowns import magnitudes
+from shapgame.errors import InputError, InputTypeError
+from shapgame.exact.numerals import quoted
+from shapgame.games.coalitions import Player
+from shapgame.games.game import Game
+from shapgame.solutions import Allocation
+
+Rule: TypeAlias = Callable[[Game], Any]
+Solve: TypeAlias = Callable[[Game], Allocation]
+
+RELATIONS = {"==": "", ">=": "at least ", "<=": "at most "}
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What an axiom says of one amount: that `found` is equal to `expected`, or at least or most.
+
+    `what` names the amount, and starts the sentence that reports a counterexample.
+    """
+
+    what: str
+    found: Any
+    relation: Literal["==", ">=", "<="]
+    expected: Any
+
+    def __post_init__(self) -> None:
+        if self.relation not in RELATIONS:
+            raise InputError(f"relation must be '==', '>=' or '<=', not {quoted(self.relation)}.")
+
+
+@dataclass(frozen=True)
+class Axiom:
+    """A property of allocation rules, for `check_rule` and `prove`.
+
+    Parameters
+    ----------
+    claims : callable
+        `claims(rule, *games, *players)` yields `Claim`s. Its `rule` returns an `Allocation`.
+        Where the axiom does not apply, it yields nothing.
+    games, players : int
+        How many games on the same players, and how many distinct players, it takes.
+    shape : callable, optional
+        `shape(game, *players)` turns the first game into one that the axiom speaks of, and
+        returns such a game unchanged.
+
+    Examples
+    --------
+    >>> from shapgame import check_rule, shapley
+    >>> def stands_alone(rule, game, player):
+    ...     yield Claim(f"The payoff of {player}", rule(game)[player], ">=", game[player])
+    >>> rational = Axiom("individual rationality", stands_alone, players=1)
+    >>> check_rule(shapley, [rational]).verdict
+    'wrong'
+    """
+
+    name: str
+    claims: Callable[..., Iterable[Claim]]
+    _: KW_ONLY
+    games: int = 1
+    players: int = 0
+    shape: Callable[..., Game] | None = None
+
+    def __post_init__(self) -> None:
+        if self.games < 1 or self.players < 0:
+            raise InputError("An axiom takes at least one game, and no fewer than 0 players.")
+
+    def __repr__(self) -> str:
+        return f"<Axiom: {self.name}>"
+
+    def about(self, rule: Solve, games: Iterable[Game], players: Iterable[Player]) -> Iterator[Claim]:
+        """Yield the claims about some games and players, after shaping the first game."""
+        first, *rest = games
+        first = self.shape(first, *players) if self.shape else first
+        claims = self.claims(rule, first, *rest, *players)
+        for claim in claims if isinstance(claims, Iterable) else [claims]:
+            if not isinstance(claim, Claim):
+                raise InputTypeError(f"{self.name} must yield Claim objects, not {quoted(claim)}.")
+            yield claim
+
+
+def _efficiency(rule: Solve, game: Game) -> Iterator[Claim]:
+    yield Claim("The sum of the payoffs", sum(rule(game).values()), "==", game.worth)
+
+
+def _null_player(rule: Solve, game: Game, i: Player) -> Iterator[Claim]:
+    yield Claim(f"The payoff of {i}, who adds nothing,", rule(game)[i], "==", 0)
+
+
+def _dummy(rule: Solve, game: Game, i: Player) -> Iterator[Claim]:
+    alone = game.at(1 << game.position(i)) - game.baseline
+    yield Claim(f"The payoff of {i}, who always adds the same,", rule(game)[i], "==", alone)
+
+
+def _symmetry(rule: Solve, game: Game, i: Player, j: Player) -> Iterator[Claim]:
+    pay = rule(game)
+    yield Claim(f"The payoff of {j}, who is interchangeable with {i},", pay[j], "==", pay[i])
+
+
+def _anonymity(rule: Solve, game: Game, i: Player, j: Player) -> Iterator[Claim]:
+    before, after = rule(game), rule(shapes.swapped(game, i, j))
+    for p in game.players:
+        what = f"In game 2, where {i} and {j} trade roles, the payoff of {p}"
+        yield Claim(what, after[p], "==", before[{i: j, j: i}.get(p, p)])
+
+
+def _combined(rule: Solve, v: Game, w: Game, a: Any, b: Any, name: str) -> Iterator[Claim]:
+    first, second = rule(v), rule(w)
+    together = rule(shapes.like(v, v.table.scale(a) + w.table.scale(b)))
+    for p in v.players:
+        what = f"In game 3, which is {name}, the payoff of {p}"
+        yield Claim(what, together[p], "==", a * first[p] + b * second[p])
+
+
+def _additivity(rule: Solve, v: Game, w: Game) -> Iterator[Claim]:
+    return _combined(rule, v, w, sympy.S.One, sympy.S.One, "game 1 + game 2")
+
+
+def _linearity(rule: Solve, v: Game, w: Game) -> Iterator[Claim]:
+    # For an affine rule, any two factors that do not sum to 1 settle it for all.
+    a, b = sympy.Rational(1, 2), sympy.Integer(-3)
+    return _combined(rule, v, w, a, b, "1/2 × game 1 − 3 × game 2")
+
+
+def _marginality(rule: Solve, v: Game, w: Game, i: Player) -> Iterator[Claim]:
+    before, after = rule(v), rule(shapes.like(v, v.table + shapes.with_null(w, i).net_table))
+    what = f"In game 2, where {i} has the marginals of game 1, the payoff of {i}"
+    yield Claim(what, after[i], "==", before[i])
+
+
+def _strong_monotonicity(rule: Solve, v: Game, w: Game, i: Player) -> Iterator[Claim]:
+    idle = shapes.with_null(w, i)
+    gains = magnitudes(w.table - idle.table)
+    before, after = rule(v), rule(shapes.like(v, v.table + idle.net_table + gains))
+    what = f"In game 2, where no marginal of {i} is less than in game 1, the payoff of {i}"
+    yield Claim(what, after[i], ">=", before[i])
+
+
+def _balanced_contributions(rule: Solve, game: Game, i: Player, j: Player) -> Iterator[Claim]:
+    pay, no_j, no_i = (rule(g) for g in (game, shapes.without(game, j), shapes.without(game, i)))
+    what = f"What {i} loses when {j} leaves, set against what {j} loses when {i} leaves,"
+    yield Claim(what, pay[i] - no_j[i], "==", pay[j] - no_i[j])
+
+
+AXIOMS: Mapping[str, Axiom] = MappingProxyType(
+    {
+        axiom.name: axiom
+        for axiom in (
+            Axiom("efficiency", _efficiency),
+            Axiom("null player", _null_player, players=1, shape=shapes.with_null),
+            Axiom("dummy", _dummy, players=1, shape=shapes.with_dummy),
+            Axiom("symmetry", _symmetry, players=2, shape=shapes.with_twins),
+            Axiom("anonymity", _anonymity, players=2),
+            Axiom("additivity", _additivity, games=2),
+            Axiom("linearity", _linearity, games=2),
+            Axiom("marginality", _marginality, games=2, players=1),
+            Axiom("strong monotonicity", _strong_monotonicity, games=2, players=1),
+            Axiom("balanced contributions", _balanced_contributions, players=2),
+        )
+    }
+)
+"""The built-in axioms, by name."""
+
+FOUR = ("efficiency", "dummy", "symmetry", "additivity")
+
+Axioms: TypeAlias = Iterable[str | Axiom] | str | Axiom | None
+
+
+def chosen(axioms: Axioms) -> list[Axiom]:
+    """Look up axioms by name. None means the four, and "all" every built-in one."""
+    if axioms is None or axioms == "all":
+        axioms = FOUR if axioms is None else AXIOMS
+    found: dict[str, Axiom] = {}
+    for item in [axioms] if isinstance(axioms, str) or not isinstance(axioms, Iterable) else axioms:
+        name = str(item).lower().replace("_", " ").replace("-", " ")
+        axiom = item if isinstance(item, Axiom) else AXIOMS.get(name)
+        if axiom is None:
+            raise InputError(
+                f"{quoted(item)} is not an axiom. Give an Axiom, or one of: {', '.join(AXIOMS)}."
+            )
+        if found.setdefault(axiom.name, axiom) != axiom:
+            raise InputError(f"Two different axioms are called {quoted(axiom.name)}. Rename one.")
+    if not found:
+        raise InputError("Name at least one axiom, or pass None for the four.")
+    return list(found.values())
+
+
+def expect_rule(rule: object) -> None:
+    """Catch an allocation or a game passed where a rule belongs."""
+    if not callable(rule):
+        raise InputTypeError(
+            f"A rule is a function from a game to payoffs, not {type(rule).__name__}. "
+            "To check one allocation of one game, use check_axioms."
+        )
+
+
+def expect_count(name: str, count: object, least: int = 1) -> None:
+    """Refuse anything but a whole number of at least `least`."""
+    if not isinstance(count, Integral) or isinstance(count, bool) or int(count) < least:
+        raise InputError(f"{name} must be an integer of at least {least}, not {quoted(count)}.")

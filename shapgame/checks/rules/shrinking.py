@@ -1,0 +1,101 @@
+"""Making a counterexample small enough for a blackboard."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, permutations
+from math import gcd
+
+from shapgame.checks.rules import shapes
+from shapgame.checks.rules.catalogue import Axiom
+from shapgame.checks.rules.samples import letters
+from shapgame.checks.rules.trial import Case, Trial, Violation
+from shapgame.errors import UndefinedError
+from shapgame.exact.vector import Vector
+from shapgame.games.game import Game
+
+_TRIES = 600
+
+
+def _fewer_players(case: Case) -> Iterator[Case]:
+    n = case.games[0].n
+    if n > max(len(case.players), 1):
+        for player in reversed(case.games[0].players):
+            tables = (shapes.without(game, player).table for game in case.games)
+            games = [Game.from_vector(table, letters(n - 1)) for table in tables]
+            for players in islice(permutations(letters(n - 1), len(case.players)), 6):
+                yield Case(games, players)
+
+
+def _toward_zero(value: int, divisor: int) -> int:
+    return abs(value) // divisor * (1 if value > 0 else -1)
+
+
+def _rescaled(values: list[int]) -> Iterator[list[int]]:
+    """Yield smaller tables that keep the signs, and as far as they can the ties and the order."""
+    rank = {size: k for k, size in enumerate(sorted({0, *map(abs, values)}))}
+    yield [0] * len(values)
+    yield [(x > 0) - (x < 0) for x in values]
+    yield [rank[abs(x)] * (1 if x > 0 else -1) for x in values]
+    for divisor in (gcd(*values) or 1, 1000, 10, 2):
+        yield [_toward_zero(x, divisor) for x in values]
+    yield [abs(x) for x in values]
+
+
+def _edited(values: list[int]) -> Iterator[list[int]]:
+    """Yield tables with a block of entries, a set of tied entries or one entry made simpler."""
+    for width in (2**k for k in reversed(range(len(values).bit_length()))):
+        for start in range(0, len(values), width):
+            yield [0 if start <= k < start + width else x for k, x in enumerate(values)]
+    for old in sorted(set(values) - {0}, key=abs, reverse=True):
+        sign = 1 if old > 0 else -1
+        for new in dict.fromkeys((0, 1, sign, _toward_zero(old, 2), old - sign)):
+            yield [new if x == old else x for x in values]
+
+
+def _size(case: Case) -> tuple[int, ...]:
+    values = [x for game in case.games for x in game.table.numerators().tolist()]
+    denominators = sum(game.table.denominator for game in case.games)
+    return case.games[0].n, denominators, sum(map(abs, values)), sum(x < 0 for x in values)
+
+
+def _simpler(case: Case) -> Iterator[Case]:
+    def rebuilt(k: int, values: list[int], denominator: int) -> Case:
+        games = list(case.games)
+        games[k] = shapes.like(games[k], Vector.from_integers(values, denominator))
+        return Case(games, case.players)
+
+    yield from _fewer_players(case)
+    tables = [game.table.numerators().tolist() for game in case.games]
+    length = len(tables[0])
+    for joined in _rescaled([x for table in tables for x in table]):  # all games in one stroke
+        parts = (joined[k : k + length] for k in range(0, len(joined), length))
+        games = [shapes.like(case.games[0], Vector.from_integers(part)) for part in parts]
+        yield Case(games, case.players)
+    for change in (_rescaled, _edited):
+        for k, table in enumerate(tables):
+            denominator = case.games[k].table.denominator
+            for values in (table, *change(table)):
+                for q in dict.fromkeys((1, denominator)):
+                    yield rebuilt(k, values, q)
+
+
+def shrink(trial: Trial, axiom: Axiom, case: Case, violation: Violation) -> Violation:
+    """Take simpler cases that still fail, until none does or the tries run out."""
+    tried: set[object] = set()
+    while True:
+        size = _size(case)
+        for candidate in _simpler(case):
+            tables = ((*g.table.data.tolist(), g.table.denominator) for g in candidate.games)
+            key = (*tables, *candidate.players)
+            if key in tried or _size(candidate) >= size:
+                continue
+            tried.add(key)
+            if len(tried) > _TRIES:
+                return violation
+            with suppress(UndefinedError):
+                result = trial(axiom, candidate)
+                if isinstance(result, Violation) and result.subject == violation.subject:
+                    case, violation = candidate, result
+                    break
+        else:
+            return violation
