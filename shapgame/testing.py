@@ -91,7 +91,9 @@ def game_pairs(
     return _by_size(min_players, max_players, lambda n: tuples(*[_of_size(n, values)] * 2))
 
 
-def _shaped(shape: Callable[..., Game], count: int, low: int, high: int, values: Any) -> SearchStrategy[Any]:
+def _shaped(
+    shape: Callable[..., Game], count: int, low: int, high: int, values: Any
+) -> SearchStrategy[Any]:
     st = _strategies()
 
     def build(game: Game, order: list[str]) -> tuple[Any, ...]:

@@ -52,7 +52,7 @@ def check_work(
     sums, values : mapping or sequence
         Each player's column total, and final value.
     totals : mapping
-        An order, `"sums"` or `"values"`, to the total across that row.
+        An order, `"sums"`, `"values"` or `"weights"`, to the total of those entries.
     worths : mapping
         Coalition to its value, as the writer copied it.
     contributions : mapping

@@ -25,6 +25,7 @@ from shapgame.exact.numerals import quoted
 from shapgame.exact.subsets import halves
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game, expect_game
+from shapgame.games.voting import WeightedVotingGame
 from shapgame.solutions import Allocation, dividends, shapley
 from shapgame.solutions.marginals import (
     Order,
@@ -41,7 +42,6 @@ Method: TypeAlias = Literal["permutations", "coalitions", "dividends", "pivots"]
 
 MAX_DERIVED_PLAYERS = 100
 MAX_CELLS = 1_000_000
-_TABULATED = 20  # up to here a game is searched in full for what makes it not simple
 
 BEFORE = Math("v(S)", "v(S)")
 AFTER = Math("v(S ∪ {i})", r"v(S \cup \{i\})")
@@ -61,6 +61,18 @@ class Derivation(Document):
     def __init__(self, blocks: Iterable[Block], result: Allocation) -> None:
         super().__init__(blocks)
         self.result = result
+
+
+def _is_simple(game: Game) -> bool:
+    if isinstance(game, WeightedVotingGame):  # monotone by construction, at any size
+        return bool(game.worth == 1)
+    table = game.net_table
+    if table.symbolic or game.worth != 1:
+        return False
+    values = table.numerators()
+    wins = values == table.denominator
+    steps = (halves(wins, i) for i in range(game.n))
+    return not (values[~wins].any() or any((before & ~after).any() for before, after in steps))
 
 
 class _Working:
@@ -196,25 +208,13 @@ class _Working:
         )
         return [Paragraph(lead), table, *note]
 
-    def _is_simple(self) -> bool:
-        if self.game.n <= _TABULATED:
-            table = self.game.net_table
-            if table.symbolic:
-                return False
-            values = table.numerators()
-            wins = values == table.denominator
-            pairs = (halves(wins, i) for i in range(self.game.n))
-            if (values[~wins] != 0).any() or any((a & ~b).any() for a, b in pairs):
-                return False
-        return all([step for step in row if step != 0] == [1] for row in self.rows.values())
-
     def pivots(self) -> list[Block]:
-        orders, note = self._orders()
-        if not self._is_simple():
+        if not _is_simple(self.game):
             raise UndefinedError(
                 "Pivots need a simple game: every coalition is worth 0 or 1, all players together "
                 "win, and nobody turns a win into a loss. Use method='permutations' for this game."
             )
+        orders, note = self._orders()
         rows = [
             [order_label(o, self.names), self.names[self.rows[o].index(1)]] if o else None
             for o in orders

@@ -103,7 +103,9 @@ def tables(sheet: Sheet) -> Iterator[Block]:
     ]
     yield from _table(sheet, ["Order", *names, "Total"], rows, footer)
     sized = ((f"size {s}" if m is None else label(m), [e]) for (s, m), e in weights.items())
-    yield from _table(sheet, ["Coalition joined", "Weight"], sized)
+    yield from _table(
+        sheet, ["Coalition joined", "Weight"], sized, [("Sum", [totals.get("weights")])]
+    )
     for i in everyone:
         joined = dict.fromkeys(m for j, m in (*added, *terms) if j == i)
         steps = ((label(m), [added.get((i, m)), terms.get((i, m))]) for m in joined)

@@ -130,7 +130,9 @@ class Sheet:
             for i, given in self._by_player(work[subject + "s"], subject + "s"):
                 self._put(subject, i, given)
         for key, given in _items(work["totals"], "totals"):
-            self._put("total", key if key in ("sums", "values") else self._order(key), given)
+            self._put(
+                "total", key if key in ("sums", "values", "weights") else self._order(key), given
+            )
 
     def _masks(self) -> Iterator[int]:
         given = self._given
@@ -184,6 +186,8 @@ class Sheet:
                 )
             case "value":
                 return self.payoffs[key]
+        if key == "weights":
+            return sympy.S.One
         return (self.v[(1 << n) - 1] - self.v[0]) * (factorial(n) if key == "sums" else 1)
 
     def column(self, subject: str, i: int) -> list[Entry]:

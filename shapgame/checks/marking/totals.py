@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, partial
-from math import factorial
+from math import comb, factorial
 from typing import Any
 
 import sympy
@@ -123,7 +123,17 @@ class Totals:
         for routes in (self.by_orders, self.by_weights, self.by_dividends):
             yield from routes(i)
 
+    def _all_weights(self) -> Iterator[Route]:
+        sized = self.sheet.size_weights.items()
+        yield from carried(sympy.S.One, [(comb(self.n - 1, size), e) for size, e in sized])
+        listed = [(m, e) for (_, m), e in self.entries["weight"].items() if m is not None]
+        for i in range(self.n):
+            yield from carried(sympy.S.One, [(1, e) for m, e in listed if not m >> i & 1])
+
     def _total(self, entry: Entry) -> Iterator[Route]:
+        if entry.key == "weights":
+            yield from self._all_weights()
+            return
         key, scale = entry.key, self.orders if entry.key == "sums" else 1
         across: list[Any]
         if isinstance(key, str):

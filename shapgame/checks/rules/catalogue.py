@@ -78,7 +78,9 @@ class Axiom:
     def __repr__(self) -> str:
         return f"<Axiom: {self.name}>"
 
-    def about(self, rule: Solve, games: Iterable[Game], players: Iterable[Player]) -> Iterator[Claim]:
+    def about(
+        self, rule: Solve, games: Iterable[Game], players: Iterable[Player]
+    ) -> Iterator[Claim]:
         """Yield the claims about some games and players, after shaping the first game."""
         first, *rest = games
         first = self.shape(first, *players) if self.shape else first

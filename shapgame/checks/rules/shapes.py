@@ -7,6 +7,7 @@ import numpy as np
 
 from shapgame.exact.subsets import subset_sums
 from shapgame.exact.vector import Array, Vector
+from shapgame.games import subgame
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
 
@@ -48,6 +49,4 @@ def swapped(game: Game, one: Player, other: Player) -> Game:
 
 def without(game: Game, player: Player) -> Game:
     """Return the game among the other players."""
-    others = tuple(p for p in game.players if p != player)
-    table = game.table.take(subset_sums([1 << game.position(p) for p in others]))
-    return Game.from_vector(table, others, game.cost)
+    return subgame(game, [p for p in game.players if p != player])

@@ -60,7 +60,8 @@ class AxiomSolution(Displayable):
         formula = Math("s!(n−s−1)!/n!", r"\frac{s!\,(n-s-1)!}{n!}")
         n, orders = self.n_players, factorial(self.n_players)
         rows: list[Any] = [
-            [str(s), Number(w), f"{weight(s, n) * orders}/{orders}"] for s, w in self.weights.items()
+            [str(s), Number(w), f"{weight(s, n) * orders}/{orders}"]
+            for s, w in self.weights.items()
         ]
         only = ". The only solution weighs each marginal by the size s of the coalition joined."
         return [heading, Paragraph((lead, only)), Table(["s", "Weight", formula], rows)]
@@ -77,7 +78,9 @@ def _unknown_rule(game: Game) -> Allocation:
 def _equations(axiom: Axiom, n: int) -> Iterator[Form]:
     """Yield an axiom's claims on a basis of the games; by linearity they cover all games."""
     units = np.eye(1 << n, dtype=np.int64)
-    zero, *basis = (Game.from_array(t, letters(n), order="binary") for t in (0 * units[0], *units[1:]))
+    zero, *basis = (
+        Game.from_array(t, letters(n), order="binary") for t in (0 * units[0], *units[1:])
+    )
     for k, unit, players in product(
         range(axiom.games), basis, permutations(letters(n), axiom.players)
     ):
@@ -113,7 +116,9 @@ def solve_axioms(n_players: int, axioms: Axioms = None) -> AxiomSolution:
             )
     variables = [*product(range(n), range(1, 1 << n)), None]
     column, count = {variable: k for k, variable in enumerate(variables)}, len(variables) - 1
-    rows = {frozenset(form.terms.items()) for a in wanted for form in _equations(a, n) if form.terms}
+    rows = {
+        frozenset(form.terms.items()) for a in wanted for form in _equations(a, n) if form.terms
+    }
     entries = {k: {column[v]: sympy.QQ(c) for v, c in row} for k, row in enumerate(rows)}
     # The Shapley value meets every built-in axiom, so the equations are consistent.
     reduced, pivots = DomainMatrix(entries, (len(rows), count + 1), sympy.QQ).rref()

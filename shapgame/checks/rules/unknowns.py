@@ -193,6 +193,8 @@ def magnitudes(table: Vector) -> Vector:
         if type(value) is not Unknown:
             return abs(value)
         terms, denominator = value.form
-        return Unknown(Form({Magnitude(frozenset(terms.items()), denominator): 1})) if terms else value
+        return (
+            Unknown(Form({Magnitude(frozenset(terms.items()), denominator): 1})) if terms else value
+        )
 
     return Vector.from_expressions([magnitude(value) for value in table.tolist()])

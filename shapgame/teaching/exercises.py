@@ -1,0 +1,268 @@
+"""Seeded exercises on the Shapley value, and sheets of them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from random import Random
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from shapgame.checks import check_work
+from shapgame.checks.rules.catalogue import expect_count
+from shapgame.checks.rules.samples import draw, letters
+from shapgame.display import Block, Bold, Displayable, Document, Heading, Number, Paragraph, Table
+from shapgame.errors import InputError, LimitError
+from shapgame.exact.numerals import quoted
+from shapgame.exact.subsets import lexicographic
+from shapgame.games import Game, dummy_players, symmetry_classes
+from shapgame.games.coalitions import Player, as_players, members
+from shapgame.games.voting import WeightedVotingGame
+from shapgame.solutions import Allocation, shapley
+from shapgame.solutions.marginals import Worths, nth_joined, order_label, weight
+from shapgame.teaching.derivation import Method, derive
+from shapgame.teaching.problems import BUILDERS, problem_game
+
+Kind: TypeAlias = Literal["plain", "integers", "dummy", "symmetric", "cost", "voting", "slip"]
+Work: TypeAlias = dict[str, Any]
+
+MAX_EXERCISE_PLAYERS = 6
+MAX_EXERCISES = 1_000
+_BY_ORDERS = 4  # more players have too many orders for a page
+_THREE_OR_MORE = ("dummy", "voting")
+_TASKS = {
+    "plain": "Find the Shapley value of this game.",
+    "integers": "Find the Shapley value of this game.",
+    "dummy": "One player in this game is a dummy. Say who and why, and find the Shapley value.",
+    "symmetric": "Two players in this game are symmetric. Say who, and find the Shapley value.",
+    "cost": "The table gives what it costs to serve each group. Share the cost of serving "
+    "everyone by the Shapley value.",
+    "voting": "Find each voter's Shapley–Shubik power index.",
+    "slip": "The working below this game holds one slip. Find it, and correct what it spoils.",
+}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Exercise(Displayable):
+    """A problem with its solution. It displays as the problem.
+
+    Attributes
+    ----------
+    answer : Allocation
+        The Shapley value.
+    problem, solution : Document
+    work : dict
+        The solution's working, as arguments for `check_work`.
+    flawed_work : dict or None
+        For the kind "slip", the working that the problem shows.
+    """
+
+    kind: str
+    game: Game
+    answer: Allocation
+    problem: Document
+    solution: Document
+    work: Work
+    flawed_work: Work | None = None
+
+    def __repr__(self) -> str:
+        return f"<Exercise ({self.kind}): {self.game.describe()}>"
+
+    def blocks(self) -> Sequence[Block]:
+        return self.problem.blocks()
+
+
+class ExerciseSheet(NamedTuple):
+    """A sheet of problems, the sheet of their solutions, and the exercises on them."""
+
+    problems: Document
+    solutions: Document
+    exercises: tuple[Exercise, ...]
+
+
+def _added_up(game: Game, rows: dict[Any, list[Any]]) -> Work:
+    sums = [sum(column) for column in zip(*rows.values(), strict=True)]
+    return {
+        "marginals": rows,
+        "sums": dict(zip(game.players, sums, strict=True)),
+        "values": {p: total / len(rows) for p, total in zip(game.players, sums, strict=True)},
+    }
+
+
+def _worked(game: Game) -> Work:
+    v, n, players = Worths(game), game.n, game.players
+    v.fetch(range(1 << n))
+    if n <= _BY_ORDERS:
+        orders = permutations(range(n))
+        return _added_up(game, {tuple(players[i] for i in o): v.row(o) for o in orders})
+    terms = {
+        player: {
+            frozenset(members(m, players)): weight(m.bit_count(), n) * v.marginal(i, m)
+            for m in (nth_joined(place, n, i) for place in range(1 << (n - 1)))
+        }
+        for i, player in enumerate(players)
+    }
+    return {"terms": terms, "values": {p: sum(terms[p].values()) for p in players}}
+
+
+def _spoiled(rng: Random, game: Game) -> Work:
+    """Misread a coalition, fill a row in arrival order or subtract wrongly, and carry on."""
+    n = game.n
+    how, i, mask, row, size = (
+        int(draw(rng, 1, low, high)[0])
+        for low, high in ((0, 2), (0, n - 1), (1, 2**n - 1), (0, 23), (1, 3))
+    )
+    if how == 0 or n > _BY_ORDERS:
+        table = game.table.tolist()
+        table[mask] += size
+        work = _worked(Game.from_array(table, game.players, order="binary"))
+        one = game.players[i]  # of terms, one player's fill a page
+        return work if n <= _BY_ORDERS else {part: {one: work[part][one]} for part in work}
+    rows = _worked(game)["marginals"]
+    order = list(rows)[row % len(rows)]
+    if how == 1:
+        rows[order] = [rows[order][game.position(player)] for player in order]
+    else:
+        rows[order][i] += size
+    return _added_up(game, rows)
+
+
+def _shown(game: Game, work: Work) -> Table:
+    if "terms" in work:
+        ((player, terms),) = work["terms"].items()
+        rows: list[Any] = [[game.label(game.mask(s)), Number(x)] for s, x in terms.items()]
+        return Table([f"{player} joins", "Term"], rows, [["Sum", Number(work["values"][player])]])
+    rows = [
+        [order_label(tuple(range(game.n)), order), *map(Number, row)]
+        for order, row in work["marginals"].items()
+    ]
+    footer: list[Any] = [
+        [name, *map(Number, work[part].values())]
+        for name, part in (("Sum", "sums"), ("Mean", "values"))
+    ]
+    return Table(["Order", *map(str, game.players)], rows, footer)
+
+
+def _statement(game: Game) -> list[Block]:
+    rows: list[Any]
+    if isinstance(game, WeightedVotingGame):
+        rows = [[str(p), Number(w)] for p, w in zip(game.players, game.weights, strict=True)]
+        return [Paragraph(f"A motion needs {game.quota} votes."), Table(["Voter", "Votes"], rows)]
+    rows = [[game.label(m), Number(game.at(m))] for m in lexicographic(game.n)[1:].tolist()]
+    return [Table(["Coalition", "Cost" if game.cost else "Value"], rows)]
+
+
+def _insight(game: Game, kind: str) -> list[Block]:
+    if kind == "dummy":
+        (player,) = dummy_players(game)
+        alone = game.at(1 << game.position(player))
+        text = f"{player} adds {alone} to every coalition, and so gets {alone}."
+        return [Paragraph((Bold("Dummy:"), " ", text))]
+    if kind == "symmetric":
+        one, other = max(symmetry_classes(game), key=len)
+        text = f"{one} and {other} add the same to every coalition without them, and get the same."
+        return [Paragraph((Bold("Symmetry:"), " ", text))]
+    return []
+
+
+def _exercise(rng: Random, players: tuple[Player, ...], kind: str) -> Exercise:
+    game, flawed = problem_game(rng, players, kind), None
+    problem, notes = [Paragraph(_TASKS[kind]), *_statement(game)], _insight(game, kind)
+    while kind == "slip" and not notes:
+        flawed = _spoiled(rng, game)
+        report = check_work(game, **flawed)
+        if len(slips := [finding for finding in report.findings if finding.root]) == 1:
+            problem.append(_shown(game, flawed))
+            notes = [Paragraph((Bold("The slip:"), " ", slips[0].message)), *report.details]
+    method: Method = "pivots" if kind == "voting" else "permutations"
+    steps = derive(game, method if game.n <= _BY_ORDERS else "coalitions", max_rows=None)
+    solution = Document([*notes, *steps.blocks()])
+    return Exercise(kind, game, shapley(game), Document(problem), solution, _worked(game), flawed)
+
+
+def _players(n_players: int, players: Iterable[Player] | None) -> tuple[Player, ...]:
+    names = None if players is None else as_players(players)
+    n = n_players if names is None else len(names)
+    expect_count("The number of players", n, 2)
+    if n > MAX_EXERCISE_PLAYERS:
+        raise LimitError(
+            f"An exercise has up to {MAX_EXERCISE_PLAYERS} players, not {n}: more cannot be worked "
+            "by hand. random_game makes larger games."
+        )
+    return names or letters(n)
+
+
+def _check_kind(kind: object, n: int) -> None:
+    if not isinstance(kind, str) or kind not in BUILDERS:
+        raise InputError(f"kind must be one of {', '.join(BUILDERS)}, not {quoted(kind)}.")
+    if n < 3 and kind in _THREE_OR_MORE:
+        raise InputError(f"An exercise of the kind {kind!r} needs at least 3 players.")
+
+
+def exercise(
+    n_players: int = 3,
+    seed: int = 0,
+    kind: Kind = "integers",
+    *,
+    players: Iterable[Player] | None = None,
+) -> Exercise:
+    """Make an exercise on the Shapley value. The same arguments give the same exercise.
+
+    Parameters
+    ----------
+    n_players : int
+        From 2 to 6. The solution goes by arrival orders up to 4, and by coalitions beyond.
+    kind : {"integers", "plain", "dummy", "symmetric", "cost", "voting", "slip"}
+        Whole answers; answers that may be fractions; exactly one dummy; exactly one symmetric
+        pair; cost sharing; a weighted vote; or working with one slip to find. All but "plain" and
+        "voting" have whole answers.
+    players : sequence, optional
+        Names in place of A, B, ...; they then set the number of players.
+
+    Examples
+    --------
+    >>> task = exercise(3, seed=1, kind="dummy")
+    >>> len(dummy_players(task.game)), check_work(task.game, **task.work).ok
+    (1, True)
+    """
+    return exercise_sheet(1, n_players, seed, kind, players=players).exercises[0]
+
+
+def exercise_sheet(
+    count: int = 5,
+    n_players: int = 3,
+    seed: int = 0,
+    kind: Kind | Sequence[Kind] | None = None,
+    *,
+    players: Iterable[Player] | None = None,
+    title: str = "The Shapley value",
+) -> ExerciseSheet:
+    """Make a sheet of numbered problems and the sheet of their solutions.
+
+    `kind` is one kind or several to take in turn; by default every kind that suits the number
+    of players. The other arguments are those of `exercise`.
+
+    Examples
+    --------
+    >>> sheet = exercise_sheet(2, seed=7, kind=["cost", "slip"])
+    >>> print(sheet.solutions.to_markdown())
+    # The Shapley value: solutions
+    <BLANKLINE>
+    ## Solution 1
+    ...
+    """
+    names = _players(n_players, players)
+    expect_count("count", count)
+    expect_count("seed", seed, 0)
+    if count > MAX_EXERCISES:
+        raise LimitError(f"A sheet holds up to {MAX_EXERCISES:,} exercises, not {count:,}.")
+    suitable = [k for k in BUILDERS if len(names) > 2 or k not in _THREE_OR_MORE]
+    kinds = suitable if kind is None else list(kind) if isinstance(kind, list | tuple) else [kind]
+    for one in kinds or [kind]:
+        _check_kind(one, len(names))
+    rng = Random(int(seed))
+    tasks = tuple(_exercise(rng, names, str(kinds[k % len(kinds)])) for k in range(count))
+    problems: list[Block] = [Heading(f"{title}: exercises", 1)]
+    solutions: list[Block] = [Heading(f"{title}: solutions", 1)]
+    for number, task in enumerate(tasks, start=1):
+        problems += [Heading(f"Exercise {number}", 2), *task.problem.blocks()]
+        solutions += [Heading(f"Solution {number}", 2), *task.solution.blocks()]
+    return ExerciseSheet(Document(problems), Document(solutions), tasks)

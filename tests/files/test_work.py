@@ -1,0 +1,192 @@
+import contextlib
+
+import openpyxl
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+
+import shapgame as sg
+from shapgame.files.work import read_work
+
+WORK = [0, 5, 3, 10, 2, 8, 7, 15]
+ROW = {"marginals": {("A", "C", "B"): ["5", "7", "3"]}}
+VALUES = {"values": {"A": "6.5", "B": "5", "C": "3.5"}}
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    def read(text, game=None):
+        path = tmp_path_factory.getbasetemp() / "work.txt"
+        path.write_text(text, encoding="utf-8")
+        return read_work(path, game or sg.Game.from_array(WORK, "ABC", order="binary"))
+
+    return read
+
+
+def test_the_reference_answers(shared, work_game):
+    folder = shared / "cases" / "work"
+    report = sg.check_work(work_game, **read_work(folder / "correct.csv", work_game))
+    assert report.message == "No slip in 24 entries."
+    report = sg.check_work(work_game, **read_work(folder / "two-slips.md", work_game))
+    assert [(f.found, f.root) for f in report.findings] == [
+        (5, True), (7, True), (sympy.Rational(633, 100), False),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "order,A,B,C\nACB,5,7,3",
+        "Homework 3\n\n;c;a;b\na > c > b;3;5;7;\n;;;",
+        'B,Order,A,C,Note\n7,"A,C,B",5,3,checked 2 times',
+        "順序\tA\tB\tC\nA→C→B\t5\t7\t3",
+        "ACB,5,7,3",
+        "(A, C, B): (5, 7, 3)",
+        "A -> C -> B: 5, 7, 3",
+        "Order      A  B  C\n---------  -  -  -\nA → C → B  5  7  3",
+        "# Week 2.1\n\n|#|Order|Player A|Player B|Player C|\n|-|-|-|-|-|\n|1|ACB|**5**|$7$|3|",
+        "Player,ACB,ABC\nA,5,\nB,7,\nC,3,",
+        "Order,Marginal of A,Marginal of B,Marginal of C\nACB,5,7,3",
+    ],
+)
+def test_a_row_however_laid_out(read, text):
+    assert read(text) == ROW
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A = 6.5\nB = 5\nC = 3.5",
+        "A = 6.5, B = 5, C = 3.5",
+        "Shapley values: A = 6.5; B = 5; C = 3.5.",
+        "φ(A) = 6.5\nphi_B(v) = 5\n- $\\phi_{C} = 3.5$",
+        "φ = (6.5, 5, 3.5)",
+        "A: 6.5\nB: 5\nC: 3.5",
+        "So A gets 6.5.\nB gets 5\nThe Shapley value of C is 3.5",
+        "player,value\nC,3.5\nA,6.5\nB,5",
+        "A,6.5\nB,5\nC,3.5",
+        "A,B,C\n6.5,5,3.5",
+        "Player,A,B,C\nShapley value,6.5,5,3.5",
+        "Mean,6.5,5,3.5",
+    ],
+)
+def test_final_values_however_written(read, text):
+    assert read(text) == VALUES
+
+
+def test_totals_decimal_commas_and_arithmetic(read, work_game):
+    work = read("Order;A;B;C;Total\nACB;5;15 - 8 = 6;3;14\nSum;39;29;;\nMean;6,50;29/6 ≈ 4,83;;")
+    assert work["totals"] == {("A", "C", "B"): "14"}
+    assert work["values"] == {"A": "6,50", "B": ["29/6", "4,83"]}
+    assert [f.root for f in sg.check_work(work_game, **work).findings] == [True] + [False] * 3
+
+
+def test_weights_and_terms(read, work_game):
+    assert read("Size,Weight\n0,1/3\n1,1/6") == {"weights": {0: "1/3", 1: "1/6"}}
+    assert read("w(0) = 1/3\nw(1) = 1/6") == {"weights": {0: "1/3", 1: "1/6"}}
+    work = read(
+        "Player A\nCoalition,Marginal,Weight,Term\n{},5,1/6,5/6\nB,7,1/6,7/6\nC,6,1/6,1\n"
+        "BC,8,1/3,8/3\nSum,,5/6,17/3"
+    )
+    findings = sg.check_work(work_game, **work).findings
+    assert [(f.subject, f.root) for f in findings] == [
+        ("weight", True), ("term", False), ("value", False), ("total", False),
+    ]  # fmt: skip
+    inside = read("Player,Coalition,v(S),v(S - i),Term\nB,AB,10,5,5/6\n,ABC,15,8,7/3")
+    assert inside["terms"] == {"B": {frozenset("A"): "5/6", frozenset("AC"): "7/3"}}
+    assert sg.check_work(work_game, **inside).ok
+
+
+def test_an_order_written_twice_is_marked_twice(read, work_game):
+    work = read("Order,A,B,C\nACB,5,6,3\nACB,5,7,3")
+    assert [f.found for f in sg.check_work(work_game, **work).findings] == [6]
+
+
+NAMES = [
+    "ABC", [1, 2, 3], [0, 1, 2], ["Ann Lee", "田中", "c"], ["weight", "Total", "value"],
+    ["<b>", "a|b", "$x_1$"], ["S", "T", "i"],
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("players", NAMES)
+@pytest.mark.parametrize("method", ["permutations", "coalitions", "dividends", "pivots"])
+@pytest.mark.parametrize("one", [False, True])
+def test_our_own_working_reads_back_and_any_changed_cell_shows(read, players, method, one):
+    table = [0, 0, 0, 1, 0, 1, 0, 1] if method == "pivots" else [1, 2, 3, 10, 2, 8, 7, 15.5]
+    game = sg.Game.from_array(table, players, order="binary")
+    text = sg.derive(game, method, player=game.players[1] if one else None).to_markdown()
+    assert sg.check_work(game, **read(text, game)).ok
+    if players != "ABC":
+        return
+    lines = text.splitlines()
+    for k, line in enumerate(lines):
+        cells = line.split("|")
+        for j, cell in enumerate(cells):
+            if len(cells) > 1 and cell.strip(" *-")[:1].isdigit():
+                changed = "|".join([*cells[:j], "99", *cells[j + 1 :]])
+                work = read("\n".join([*lines[:k], changed, *lines[k + 1 :]]), game)
+                assert 99 in [f.found for f in sg.check_work(game, **work).findings], changed
+
+
+@pytest.mark.parametrize("method", ["permutations", "coalitions", "dividends"])
+@pytest.mark.parametrize("n", [1, 2, 7])
+def test_elided_and_measured_working_reads_back(read, method, n):
+    game = sg.Game.from_array([k**1.5 / 7 for k in range(2**n)], order="binary", floats="binary")
+    assert sg.check_work(game, **read(sg.derive(game, method, max_rows=5).to_markdown(), game)).ok
+
+
+def test_every_sheet_of_a_workbook_is_read(tmp_path, work_game):
+    book = openpyxl.Workbook()
+    for row in (["Order", "A", "B", "C"], ["ACB", 5, 7, 3], ["Mean", 6.333]):
+        book.active.append(row)
+    book.create_sheet("more").append(["B", 5])
+    book.save(tmp_path / "work.xlsx")
+    assert read_work(tmp_path / "work.xlsx", work_game) == ROW | {
+        "values": {"A": "6.333", "B": "5"}
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no work"),
+        ("Order,A,B,C\nABD,5,5,5", "line 2.*cannot be read"),
+        ("Order,A,B,C\nAB,5,5,", "line 2.*cannot be read"),
+        ("Order,A,B,C\nABC,5,5,5\n,5,7,3", "line 3"),
+        ("Order,A,B,C\nABC,5,five,5", "line 2.*'five' is not a number"),
+        ("Order,A,B,C\nABC,5,5,5,15", "line 2.*'15' in column 5"),
+        ("Order,A,B,D\nABC,5,5,5", "line 2.*column 4"),
+        ("Order,A,B,C\nABC,5,5,5\nMedian,6,5,3", "line 3"),
+        ("Order,A,B,C\nABC,5,5,5\nThe answer is 6.33", "line 3"),
+        ("A = 6.5\nD = 5", "line 2"),
+        ("A = 6.5\nB ends up with 5", "line 2"),
+        ("Coalition,Term\nB,7/6", "line 2.*whose"),
+        ("Order,Coalition,A\nBAC,C,7", "line 2.*A joins {B}"),
+        ("Order,Pivot\nABC,D", "line 2.*pivot 'D'"),
+        ("Order  A  B  C\nABC  5  5  5\nACB  5  7  3\nMean  5", "line 4.*dash"),
+        ("Order\tA\nABC\t1,250", "1250.*1.25"),
+        ("A = 1/0", "not a number"),
+        ("A = 1e999999999", "exponent"),
+    ],
+)
+def test_work_that_cannot_be_placed_is_refused(read, text, message):
+    with pytest.raises(sg.ShapgameError, match=message):
+        read(text)
+
+
+PIECES = [
+    "Order", "Coalition", "Player", "Weight", "Term", "Sum", "Mean", "Pivot", "Size", "Dividend",
+    "A", "B", "ABC", "CAB", "v(S)", "5", "-", "1/3", "6,5", "(", "=", "", "x", "²",
+]  # fmt: skip
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(PIECES), max_size=5), max_size=5),
+    st.sampled_from([",", "|", " ", "  ", "=", ":", ""]),
+)
+def test_any_text_gives_work_or_a_clear_error(read, rows, separator):
+    game = sg.Game.from_array(WORK, "ABC", order="binary")
+    with contextlib.suppress(sg.ShapgameError):
+        report = sg.check_work(game, **read("\n".join(map(separator.join, rows))))
+        assert report.verdict in ("right", "wrong")

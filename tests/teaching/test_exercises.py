@@ -1,0 +1,77 @@
+import shutil
+import subprocess
+
+import pytest
+
+import shapgame as sg
+from tests import naive
+
+KINDS = ["plain", "integers", "dummy", "symmetric", "cost", "voting", "slip"]
+HOSTILE = [r"\input{x}", "50% & $1_#", "田中"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "n"),
+    [(k, n) for k in KINDS for n in range(2, 7) if n > 2 or k not in ("dummy", "voting")],
+)
+def test_every_exercise_has_its_property_and_a_solution_that_passes(kind, n):
+    for task in sg.exercise_sheet(8 if n < 5 else 2, n, seed=n, kind=kind).exercises:
+        game, values = task.game, task.game.to_dict()
+        payoffs = naive.shapley_by_formula(list(map(int, values.values())))
+        assert game.n == n and naive.fractions(task.answer) == payoffs
+        assert sg.check_work(game, **task.work).ok
+        assert task.answer == task.work["values"]
+        assert kind in ("plain", "voting") or all(x.denominator == 1 for x in payoffs)
+        assert all(values[s | {p}] >= x for s, x in values.items() for p in game.players)
+        assert game.cost == (kind == "cost")
+        if kind == "voting":
+            assert set(values.values()) == {0, 1}
+            continue
+        assert len(sg.dummy_players(game)) == (kind == "dummy")
+        assert len(sg.symmetry_classes(game)) == n - (kind == "symmetric")
+        if kind == "cost":
+            assert all(0 < x < game[p] for p, x in task.answer.items())
+        if kind == "slip":
+            assert sum(f.root for f in sg.check_work(game, **task.flawed_work).findings) == 1
+
+
+def test_the_seed_fixes_the_exercise():
+    assert str(sg.exercise(seed=3)) == str(sg.exercise(seed=3)) != str(sg.exercise(seed=4))
+
+
+def test_the_problem_sheet_gives_nothing_away():
+    sheet = sg.exercise_sheet(7)
+    assert sorted(task.kind for task in sheet.exercises) == sorted(KINDS)
+    problems, solutions = sheet.problems.to_markdown(), sheet.solutions.to_markdown()
+    assert problems.count("## Exercise") == solutions.count("## Solution") == 7
+    for giveaway in ("Efficiency", "~~", "Dummy:"):
+        assert giveaway in solutions and giveaway not in problems
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"n_players": 1}, "at least 2"),
+        ({"n_players": 7}, "up to 6"),
+        ({"n_players": 2, "kind": "dummy"}, "at least 3"),
+        ({"kind": "hard"}, "one of"),
+        ({"kind": []}, "one of"),
+        ({"seed": "x"}, "seed"),
+        ({"count": 10**9}, "up to 1,000"),
+    ],
+)
+def test_bad_input(arguments, message):
+    with pytest.raises(sg.ShapgameError, match=message):
+        sg.exercise_sheet(**arguments)
+
+
+@pytest.mark.parametrize("engine", ["pdflatex", "xelatex"])
+def test_a_sheet_compiles_whatever_the_names(engine, tmp_path):
+    if not shutil.which(engine):
+        pytest.skip(f"{engine} is not installed")
+    sheet = sg.exercise_sheet(7, players=HOSTILE, title="100% {of} it")
+    both = sg.display.Document([*sheet.problems.blocks(), *sheet.solutions.blocks()])
+    (tmp_path / "sheet.tex").write_text(both.to_latex(standalone=True), encoding="utf-8")
+    command = [engine, "-halt-on-error", "-interaction=nonstopmode", "sheet.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert run.returncode == 0, run.stdout[-800:]
