@@ -9,7 +9,7 @@ import sympy
 from shapgame.checks.axioms import Case, _tolerance
 from shapgame.checks.properties import distinct_texts
 from shapgame.checks.report import Finding, Report
-from shapgame.display import Number, Table, number_text
+from shapgame.display import Inline, Number, Table, number_text
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
 from shapgame.games.amounts import net_values, stand_alone
@@ -17,6 +17,7 @@ from shapgame.games.coalitions import listed
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.allocation import Allocation, as_allocation
 from shapgame.solutions.closed_forms import core_nucleolus
+from shapgame.solutions.core_display import proof_table
 from shapgame.solutions.cores import Core
 from shapgame.solutions.excesses import Excesses, Free, Point
 from shapgame.solutions.nucleolus_value import nucleolus, prenucleolus
@@ -95,7 +96,7 @@ def check_balanced(game: Game) -> Report:
     )
     finding = Finding(message, game.worth, total, core.balanced_collection, subject="balanced")
     conclusion = "The game is not balanced: its core is empty."
-    return Report("wrong", conclusion, (finding,), details=core.proof_blocks())
+    return Report("wrong", conclusion, (finding,), details=[proof_table(core)])
 
 
 class _Level(NamedTuple):
@@ -182,7 +183,7 @@ def check_nucleolus(
     if not findings and (game.n <= _KOHLBERG_PLAYERS or core_nucleolus(game) is None):
         levels = list(_kohlberg(game, case.payoffs, not pre))
         if all(level.balanced for level in levels):
-            rows = [
+            rows: list[list[Inline]] = [
                 [
                     Number(level.excess, game.table.measured),
                     ", ".join(map(game.label, level.balanced)),

@@ -43,7 +43,7 @@ def _squares(n: int) -> tuple[Array, Array]:
 
 
 def _insert_zero(masks: Array, i: int) -> Array:
-    return masks + (masks >> i << i)
+    return np.asarray(masks + (masks >> i << i))
 
 
 def _hits(flags: Array) -> Iterator[Array]:
@@ -55,9 +55,10 @@ def _hits(flags: Array) -> Iterator[Array]:
 def _below(data: Array, i: int, slack: int) -> Array:
     """Flag the subsets without i whose entry may fall when i is added."""
     without, with_i = halves(data, i)
+    without = without + slack if slack else without
     if i < 3:  # numpy is slow along a very short last axis
-        return np.less(with_i.T, without.T + slack if slack else without.T, order="C").T
-    return np.asarray(with_i < (without + slack if slack else without))
+        return np.asarray(np.less(with_i.T, without.T, order="C").T)
+    return np.asarray(with_i < without)
 
 
 class Search:
@@ -66,6 +67,7 @@ class Search:
     def __init__(self, table: Vector, sign: int = 1) -> None:
         self._table, self._sign, self._n = table, sign, rank(table)
         bits = table.bits
+        data: Array
         if bits <= 29 and table.data.dtype.kind == "i":
             data, shift = table.data.astype(np.int16 if bits <= 13 else np.int32, copy=False), 0
         else:
@@ -141,10 +143,10 @@ class Search:
     def _settled(self) -> bool:
         """Whether a table that passes `_lopsided` is superadditive for some cheap reason."""
         data, n = self._data, self._n
-        if not self._slack and ((data == data[0]) | (data == data[-1])).all():
-            if data[-1] >= data[0] == data.min() and self.decrease() is None:
-                return True  # a simple game in which no two complements win
-        return self.non_convex() is None or self._sizes_apart(sizes(n))
+        two_valued = not self._slack and ((data == data[0]) | (data == data[-1])).all()
+        if two_valued and data[0] <= data[-1] and self.decrease() is None:
+            return True  # a simple game in which no two complements win
+        return self._sizes_apart(sizes(n)) or self.non_convex() is None
 
     def _sizes_apart(self, size: Array) -> bool:
         """Whether even the best parts of each size never beat the worst whole."""

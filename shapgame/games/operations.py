@@ -179,7 +179,7 @@ def graph_restricted(game: Game, edges: Iterable[Any]) -> Game:
         part = grown
 
     def add_parts(values: Array) -> Array:
-        total = values[part]
+        total: Array = values[part]
         for i in reversed(range(game.n)):  # what is left starts with a later player
             first = slice(1 << i, None, 2 << i)
             total[first] += total[masks[first] ^ part[first]]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import sympy
 
+from shapgame.display import number_text
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import is_zero
 from shapgame.exact.vector import Array, Vector
@@ -178,10 +179,14 @@ def is_essential(game: Game) -> bool:
 def expect_simple(game: Game, concept: str) -> None:
     """Refuse a game that is not simple, and say why it is not."""
     if pair := counterexample(game, "simple"):
-        small, large = (f"{game.label(m)} is worth {game.at(m) - game.baseline}" for m in pair)
+        values = net_values(game, pair)
+        small, large = (
+            f"{game.label(mask)} is worth {number_text(value, values.measured)}"
+            for mask, value in zip(pair, values.tolist(), strict=True)
+        )
         raise UndefinedError(
-            f"{concept} is defined for simple games, which are monotone with values 0 and 1 and "
-            f"v(N) = 1. Here {f'{small} but ' if pair[0] else ''}{large}."
+            f"{concept} is defined only for simple games, which are monotone with values 0 and 1 "
+            f"and v(N) = 1. Here {f'{small} but ' if pair[0] else ''}{large}."
         )
 
 

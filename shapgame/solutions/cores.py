@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 import sympy
 
-from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide, exact_text
+from shapgame.display import Block, Displayable, Inline, Number
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
 from shapgame.games.amounts import net_values
-from shapgame.games.coalitions import Player, members
+from shapgame.games.coalitions import Player
 from shapgame.games.families import AdditiveGame, AmountsGame
 from shapgame.games.game import Game, expect_game
 from shapgame.games.spanning import SpanningTreeGame
 from shapgame.games.voting import WeightedVotingGame
+from shapgame.solutions import core_display
 from shapgame.solutions.allocation import Allocation, as_allocation
 from shapgame.solutions.closed_forms import core_nucleolus, core_tests
 from shapgame.solutions.excesses import Excesses, Free
@@ -24,18 +25,16 @@ from shapgame.solutions.programs import Programs, transfers
 from shapgame.solutions.vertices import check_vertex_players, core_vertices
 
 _TABLE_PLAYERS = 16  # beyond this, a family's own tests replace the search for the worst coalition
-_SHOWN_PLAYERS = 6  # displays list vertices up to here, where that is quick
-_SHOWN_VERTICES = 32
 
 
-def _size_first(mask: int) -> tuple[int, str]:
-    return mask.bit_count(), f"{mask:b}"[::-1].replace("0", "2")
+def _size_first(mask: int) -> tuple[int, list[int]]:
+    return mask.bit_count(), [i for i in range(mask.bit_length()) if mask >> i & 1]
 
 
 class Core(Displayable):
-    """The efficient payoffs at which no coalition would do better alone. Nothing is found early.
+    """The efficient payoffs at which no coalition would do better alone.
 
-    Test a mapping or a sequence of payoffs with `x in core`.
+    Test a mapping or a sequence with `x in core`. Each part is worked out when it is asked for.
     """
 
     title = "Core"
@@ -120,13 +119,13 @@ class Core(Displayable):
         """
         game, x = self._game, Vector.from_expressions(list(payoffs.values()))
         x.bits  # noqa: B018  (symbols are refused)
-        if game.n > _TABLE_PLAYERS and not self.epsilon:
-            if masks := core_tests(game, x.numerators().tolist()):
-                masks = [mask for mask in masks if mask.bit_count() < game.n]
-                gaps = net_values(game, masks) - net_values(AdditiveGame(game.players, x), masks)
-                gaps = gaps.scale(sympy.Integer(-1 if game.cost else 1))
-                worst = int(gaps.numerators().argmax())
-                return gaps[worst], masks[worst]
+        large = game.n > _TABLE_PLAYERS and not self.epsilon
+        if large and (masks := core_tests(game, x.numerators().tolist())):
+            masks = [mask for mask in masks if mask.bit_count() < game.n]
+            gaps = net_values(game, masks) - net_values(AdditiveGame(game.players, x), masks)
+            gaps = gaps.scale(sympy.Integer(-1 if game.cost else 1))
+            worst = int(gaps.numerators().argmax())
+            return gaps[worst], masks[worst]
         excesses = self._excesses
         top, tied = excesses.top(excesses.point(x), Free(transfers(game.n), game.n))
         smallest = int(tied[np.bitwise_count(tied).argmin()])
@@ -149,74 +148,19 @@ class Core(Displayable):
         points = core_vertices(values, sign * epsilon.q * table.denominator)
         return tuple(map(self._allocation, points))
 
-    def _listed(self) -> tuple[Allocation, ...] | None:
-        return self.vertices if self._game.n <= _SHOWN_PLAYERS or self.is_empty else None
-
     def __repr__(self) -> str:
-        return f"<{self.title} of {self._game!r}>".replace("of <", "of: ", 1).removesuffix(">")
+        return f"<{self.title}: {self._game.describe()}>"
 
-    def proof_blocks(self) -> list[Block]:
-        """Display the balanced collection that shows the core to be empty."""
-        game, weights = self._game, self.balanced_masks()
-        values = dict(zip(weights, net_values(game, list(weights)).tolist(), strict=True))
-
-        def number(value: Exact) -> Number:
-            return Number(value, self.measured)
-
-        def row(mask: int) -> list[Any]:
-            weight, value = weights[mask], values[mask]
-            return [game.label(mask), Number(weight), number(value), number(weight * value)]
-
-        masks = list(weights)
-        rows = [None if i is None else row(masks[i]) for i in elide(len(masks), _SHOWN_VERTICES)]
-        total = sympy.Add(*(weights[mask] * values[mask] for mask in masks))
-        footer = [["Total", "", "", number(total)], ["Grand coalition", "", "", number(game.worth)]]
-        header = ["Coalition", "Weight", "Cost" if game.cost else "Value", "Weighted"]
-        return [Table(header, rows, footer)]
-
-    def _opening(self) -> Paragraph:
-        if not self.is_empty:
-            return Paragraph("The core is not empty.")
-        claim = "will pay less than it costs" if self._game.cost else "claim more than it makes"
-        return Paragraph(
-            "The core is empty. Each player's weights below sum to 1, so these coalitions cover "
-            f"the grand coalition once, and they {claim}."
-        )
+    def summary(self) -> Inline:
+        """Say in a sentence what the set is like."""
+        return "The core is empty." if self.is_empty else "The core is not empty."
 
     def blocks(self) -> Sequence[Block]:
-        if (point := self.point) is None:
-            return [self._opening(), *self.proof_blocks()]
-        if (vertices := self._listed()) is None:
-            return [self._opening(), Paragraph("One point in it:"), *point.blocks()]
-        rows = [
-            None
-            if i is None
-            else [str(i + 1), *(Number(x, self.measured) for x in vertices[i].values())]
-            for i in elide(len(vertices), _SHOWN_VERTICES)
-        ]
-        return [self._opening(), Table(["Vertex", *map(str, self._game.players)], rows)]
+        return core_display.blocks(self)
 
     def to_json(self) -> dict[str, Any]:
         """Return plain data with exact strings. `vertices` is None past 6 players."""
-
-        def plain(payoffs: Allocation) -> dict[str, str]:
-            return {str(player): exact_text(value) for player, value in payoffs.items()}
-
-        point, vertices = self.point, self._listed()
-        return {
-            "is_empty": point is None,
-            "epsilon": exact_text(self.epsilon),
-            "point": None if point is None else plain(point),
-            "vertices": None if vertices is None else list(map(plain, vertices)),
-            "balanced_collection": [
-                {
-                    "coalition": list(map(str, members(mask, self._game.players))),
-                    "weight": exact_text(w),
-                }
-                for mask, w in self.balanced_masks().items()
-            ]
-            or None,
-        }
+        return core_display.to_json(self)
 
 
 class LeastCore(Core):
@@ -231,9 +175,9 @@ class LeastCore(Core):
         """The least possible largest excess. The core is empty exactly if it is above 0."""
         return self._least[0].excess
 
-    def _opening(self) -> Paragraph:
+    def summary(self) -> Inline:
         excess = Number(self.epsilon, self.measured, beside=True)
-        return Paragraph(("In the least core, the largest excess is ε = ", excess, "."))
+        return "In the least core, the largest excess is ε = ", excess, "."
 
 
 def core(game: Game) -> Core:

@@ -7,7 +7,7 @@ machine word, so each is kept as int64 limbs, with room to put off the carries f
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate
-from math import comb
+from operator import add
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from shapgame.exact.vector import WORD, Array
 
 MAX_CELLS = 2**28  # 2 GiB of counts
 MAX_STEPS = 2**36
+_CALL = 2**12  # additions that take as long as one call to numpy
 
 
 class Counter:
@@ -37,7 +38,11 @@ class Counter:
     def steps(self) -> int | None:
         """Roughly the number of additions; None if that or the memory is past its limit."""
         cells = self._rows * self._limbs * (self._bound + 1)
-        steps = cells * len(self._weights)
+        n, lightest, band = len(self._weights), self._lightest, self._bound
+        if self._by_size:
+            heaviest = (min(lightest[n] - lightest[n - s], band) for s in range(self._rows))
+            band = sum(heaviest) - sum(lightest[: self._rows])
+        steps = cells + n * (band * self._limbs + _CALL * self._rows)
         return steps if self._width >= 8 and cells <= MAX_CELLS and steps <= MAX_STEPS else None
 
     def _carry(self, counts: Array) -> None:
@@ -45,13 +50,16 @@ class Counter:
             counts[limb + 1] += counts[limb] >> self._width
             counts[limb] &= (1 << self._width) - 1
 
-    def _add_by_size(self, counts: Array, k: int, weight: int, carry: bool) -> None:
-        """Bring in the kth lightest player, touching only the weights that each size can have."""
-        lightest, bound = self._lightest, self._bound
+    def _add_by_size(self, counts: Array, weight: int, most: list[int], carry: bool) -> None:
+        """Bring in the kth lightest player, touching only the weights that each size can have.
+
+        `most` is the binomials C(k, size), which bound the counts.
+        """
+        lightest, bound, k = self._lightest, self._bound, len(most) - 1
         for size in range(min(k, self._rows - 1), 0, -1):
             start = lightest[size - 1] + weight + 1
             stop = min(lightest[k] - lightest[k - size], bound - 1) + 2
-            used = comb(k, size).bit_length() // self._width + 1
+            used = most[size].bit_length() // self._width + 1
             row = counts[size, :used]
             if start < stop:
                 target = row[:, start:stop]
@@ -63,11 +71,12 @@ class Counter:
         """Return counts[size, limb, 1 + total weight]."""
         counts = np.zeros((self._rows, self._limbs, self._bound + 1), dtype=np.int64)
         counts[0, 0, 1] = 1
-        n = len(self._weights)
+        n, binomials = len(self._weights), [1]
         for k, weight in enumerate(sorted(self._weights), start=1):
             carry = k == n or k % (WORD - self._width) == 0
             if self._by_size:
-                self._add_by_size(counts, k, weight, carry)
+                binomials = [1, *map(add, binomials, binomials[1:]), 1]
+                self._add_by_size(counts, weight, binomials, carry)
                 continue
             live = counts[0, : k // self._width + 1, : self._lightest[k] + 2]
             live[:, weight:] += live[:, : live.shape[1] - weight]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import lcm
+from typing import TypeGuard
 
 import numpy as np
 import sympy
@@ -13,7 +14,25 @@ from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import MAX_PLAYERS, Player
 from shapgame.games.game import Game
 from shapgame.games.properties import expect_simple
+from shapgame.games.voting import WeightedVotingGame
 from shapgame.solutions.allocation import Allocation
+from shapgame.solutions.coalition_counts import (
+    MAX_STEPS,
+    count_critical,
+    count_minimal,
+    counting_steps,
+)
+
+_TINY = 18  # up to this many players, the table is the quickest way
+
+
+def _countable(game: Game) -> TypeGuard[WeightedVotingGame]:
+    """Whether counting by weight is possible, and cheaper than the table."""
+    return (
+        isinstance(game, WeightedVotingGame)
+        and game.n > _TINY
+        and counting_steps(game) <= min(MAX_STEPS, 1 << game.n)
+    )
 
 
 def _critical(game: Game, concept: str) -> tuple[Array, Array]:
@@ -21,8 +40,9 @@ def _critical(game: Game, concept: str) -> tuple[Array, Array]:
     expect_simple(game, concept)
     if game.n > MAX_PLAYERS:
         raise LimitError(
-            f"{concept} needs every coalition, so it stops at {MAX_PLAYERS} players, and this "
-            f"game has {game.n:,}. shapley and banzhaf work on larger voting games."
+            f"{concept} needs every coalition of this game, which stops at {MAX_PLAYERS} players, "
+            f"and there are {game.n:,}. The indices reach further if the weights are small whole "
+            "numbers, and shapley and banzhaf further still."
         )
     wins = np.asarray(game.net_table.data != 0)
     critical = np.zeros(len(wins), dtype=np.uint8)
@@ -39,7 +59,17 @@ def _minimal(game: Game, concept: str) -> Array:
 
 
 def _minimal_by_size(game: Game, concept: str) -> list[list[int]]:
+    if _countable(game):
+        return count_minimal(game)
     return graded_sums(Vector(_minimal(game, concept).view(np.int8))).containing
+
+
+def _critical_by_count(game: Game) -> list[list[int]]:
+    wins, critical = _critical(game, "The Johnston index")
+    return [
+        np.bincount(halves(critical, i)[1][np.less(*halves(wins, i))]).tolist()
+        for i in range(game.n)
+    ]
 
 
 def _index(game: Game, counts: Sequence[Sequence[int]], title: str, shared: bool) -> Allocation:
@@ -62,7 +92,7 @@ def minimal_winning(game: Game) -> list[frozenset[Player]]:
     >>> [sorted(coalition) for coalition in minimal_winning(game)]
     [['A', 'B'], ['A', 'C']]
     """
-    masks = np.flatnonzero(_minimal(game, "A minimal winning coalition")).tolist()
+    masks = np.flatnonzero(_minimal(game, "The list of minimal winning coalitions")).tolist()
     return [game.coalition(mask) for mask in sorted(masks, key=int.bit_count)]
 
 
@@ -99,9 +129,5 @@ def johnston(game: Game) -> Allocation:
     >>> johnston(Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0))["A"]
     2/3
     """
-    wins, critical = _critical(game, "The Johnston index")
-    counts = [
-        np.bincount(halves(critical, i)[1][np.less(*halves(wins, i))]).tolist()
-        for i in range(game.n)
-    ]
+    counts = count_critical(game) if _countable(game) else _critical_by_count(game)
     return _index(game, counts, "Johnston index", shared=True)

@@ -15,8 +15,8 @@ from shapgame.solutions.excesses import Excesses, Free, Point
 from shapgame.solutions.guide import guess_basis
 from shapgame.solutions.simplex import Simplex
 
-_WHOLE_POOL = 8  # up to this many players, every coalition is priced at every pivot
-_GUIDED = 8  # with fewer directions left, exact pivots cost less than setting up the guide
+_WHOLE_POOL = 10  # up to this many players, every coalition is priced at every pivot
+_GUIDED = 12  # with fewer players, exact pivots cost less than setting up the guide
 
 
 def transfers(n: int) -> list[list[int]]:
@@ -43,7 +43,8 @@ class Programs:
 
     def _start(self, free: Free) -> Simplex:
         """Return a dual feasible basis: the guide's if it is one, else a player and the rest."""
-        if len(self.directions) >= _GUIDED:
+        # Later programs inherit a good pool and take few pivots, so only the first is guided.
+        if len(self.directions) + 1 == self.excesses.n >= _GUIDED:
             guess, self._pool = guess_basis(
                 self.excesses, self.point, self.directions, free, self._pool, self._floors
             )

@@ -16,9 +16,9 @@ from shapgame.games.game import Game
 from shapgame.games.voting import UnanimityGame, WeightedVotingGame
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.counting import Counter
+from shapgame.solutions.linear_values import marginal_totals
 from shapgame.solutions.semivalues import MarginalSums, marginal_sums
 from shapgame.solutions.shapley_value import TITLE, fastest_shapley
-from shapgame.solutions.linear_values import marginal_totals
 
 MAX_HALVED_PLAYERS = 40
 MAX_GRADED_PLAYERS = 2_000
@@ -41,9 +41,9 @@ def _binomials(game: Game, top: int) -> list[int]:
 
 def _too_fine(game: Game, amounts: str, most: int) -> LimitError:
     return LimitError(
-        f"These {game.n:,} players are too many to enumerate (the limit is {most}), and their "
-        f"{amounts} are too many units to count by. Round the {amounts} to a coarser unit, or use "
-        "estimate_shapley."
+        f"These {game.n:,} players are too many to enumerate (the limit is {most}), and counting "
+        f"their coalitions by total {amounts} is past its limit too. Round the {amounts} to a "
+        "coarser unit, or use estimate_shapley."
     )
 
 
@@ -146,6 +146,12 @@ def _additive_sums(game: AdditiveGame) -> MarginalSums:
     return MarginalSums(rows, amounts.denominator, amounts.measured)
 
 
+@marginal_totals.register
+def _additive_totals(game: AdditiveGame) -> MarginalSums:
+    rows = [[worth * 2 ** (game.n - 1)] for worth in game.amounts.numerators().tolist()]
+    return MarginalSums(rows, game.amounts.denominator, game.amounts.measured)
+
+
 @marginal_sums.register
 def _glove_sums(game: GloveGame) -> MarginalSums:
     def side(mine: int, theirs: int) -> list[list[int]]:
@@ -160,17 +166,20 @@ def _glove_sums(game: GloveGame) -> MarginalSums:
     return MarginalSums(side(left, right) + side(right, left))
 
 
-@marginal_sums.register
-def _airport_sums(game: AirportGame) -> MarginalSums:
+def _stretches(game: AirportGame, by_size: bool) -> MarginalSums:
     """A player adds a stretch of runway to the coalitions of those who do not need it."""
     costs = game.amounts.numerators().tolist()
-    rows, row, built = [[0]] * game.n, [0] * game.n, 0
+    rows, row, built = [[0]] * game.n, [0] * (game.n if by_size else 1), 0
     for cheaper, i in enumerate(game.ascending()):
         if stretch := costs[i] - built:
-            counts = _binomials(game, cheaper)
+            counts = _binomials(game, cheaper) if by_size else [1 << cheaper]
             row = [total + stretch * count for total, count in zip(row, counts, strict=True)]
         rows[i], built = row, costs[i]
     return MarginalSums(rows, game.amounts.denominator, game.amounts.measured)
+
+
+marginal_sums.register(AirportGame, lambda game: _stretches(game, True))
+marginal_totals.register(AirportGame, lambda game: _stretches(game, False))
 
 
 @fastest_shapley.register

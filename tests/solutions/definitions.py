@@ -1,4 +1,4 @@
-"""The course's concepts from their definitions, on lists in binary order, with none of the engine."""
+"""Concepts from their definitions, on lists in binary order, with none of the engine."""
 
 import random
 from fractions import Fraction

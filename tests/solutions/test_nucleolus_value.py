@@ -97,9 +97,11 @@ def test_a_homogeneous_constant_sum_game_pays_in_proportion_to_weight():
     assert fractions(sg.nucleolus(game)) == [Fraction(10, 21)] + [Fraction(1, 21)] * 11
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(6))
 def test_generating_constraints_with_a_guide_equals_pricing_them_all(seed, monkeypatch):
-    games = list(awkward(degenerate(9, seed), seed))
+    games = list(awkward(degenerate(7 + seed % 3, seed), seed))
+    monkeypatch.setattr(programs, "_WHOLE_POOL", 0)
+    monkeypatch.setattr(programs, "_GUIDED", 0)
     guided = [sg.prenucleolus(game) for game in games]
     for game, x in zip(games, guided, strict=True):
         assert "Kohlberg" in check_nucleolus(game, x, pre=True).message
@@ -109,7 +111,7 @@ def test_generating_constraints_with_a_guide_equals_pricing_them_all(seed, monke
 
 
 def test_a_wrong_or_stalled_guide_changes_nothing(monkeypatch):
-    game, rng = sg.random_game(10, "superadditive"), np.random.default_rng(0)
+    game, rng = sg.random_game(12, "superadditive"), np.random.default_rng(0)
     right = sg.nucleolus(game)
     monkeypatch.setattr(guide, "_ITERATIONS", 1)
     assert sg.nucleolus(game) == right

@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 import shapgame as sg
-from shapgame.solutions import structured
+from shapgame.solutions import power, structured
 from shapgame.solutions.counting import Counter
 from tests.naive import fractions
 
@@ -57,6 +57,26 @@ def test_counting_past_one_word_equals_counting_in_python_integers(n, folds):
         expected[size] += count * (value(total + weights[0]) - value(total))
     assert Counter(weights, bound, folds, True).marginals()[0] == expected
     assert Counter(weights, bound, folds, False).marginals()[0] == [sum(expected)]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_counting_minimal_and_critical_coalitions(seed, monkeypatch):
+    rng = random.Random(seed)
+    weights = [1, *(rng.randint(0, (2, 7, 30)[seed % 3]) for _ in range(seed % 10))]
+    game = sg.weighted_voting(weights, rng.randint(1, sum(weights)))
+    indices = sg.deegan_packel, sg.holler, sg.johnston
+    from_table = [index(game) for index in indices]
+    monkeypatch.setattr(power, "_countable", lambda game: True)
+    assert [index(game) for index in indices] == from_table
+
+
+def test_indices_of_a_large_apex_game():
+    """The apex wins with any one of the others, who win without it only all together."""
+    game = sg.weighted_voting([69] + [1] * 70, 70)
+    assert sg.holler(game)[1] == Fraction(70, 2 * 70 + 70)
+    assert sg.deegan_packel(game)[1] == Fraction(35, 71)
+    # The apex is the only critical player beside 2 to 69 others, and one of two beside one.
+    assert sg.johnston(game)[1] == Fraction(2**70 - 72 + 35, 2**70 - 72 + 71)
 
 
 def test_many_voters():

@@ -172,7 +172,10 @@ def test_power_indices(seed):
         (lambda g: sg.interactions(g, 0), "at least 1"),
         (lambda g: sg.interactions(g, index="faith"), "shapley_taylor"),
         (sg.holler, r"simple games.*\{A, B, C\} is worth 15"),
-        (lambda g: sg.johnston(sg.weighted_voting([1] * 40, 21)), "stops at 28"),
+        (
+            lambda g: sg.johnston(sg.weighted_voting(range(10**9, 10**9 + 40), 10**10)),
+            "stops at 28",
+        ),
     ],
 )
 def test_errors_say_why(work_game, call, message):
