@@ -79,7 +79,11 @@ def to_matrix(result: Any, count: int) -> Array:
         result = result.detach().cpu().double().numpy()
     array = np.asarray(result)
     if array.dtype.kind not in "biuf":
-        odd = (v for v in array.flat if isinstance(v, str | bytes) or not hasattr(v, "__float__"))
+        odd = (
+            v
+            for v in array.ravel().tolist()
+            if isinstance(v, str | bytes) or not hasattr(v, "__float__")
+        )
         for value in odd:
             raise ModelError(
                 f"it returned {quoted(value)}, which is not a number. Pass the classifier itself, "

@@ -35,6 +35,18 @@ def batch_rows(model: Model, rows: Any) -> int:
     return min(LARGE_ROWS if dear else CACHED_ROWS, floor_power(MAX_CELLS // rows.shape[1]))
 
 
+def precision(outputs: Array) -> float:
+    """Return the relative rounding to expect of a model: float32's, if its outputs fit that.
+
+    Examples
+    --------
+    >>> precision(np.float32([0.1])), precision(np.float64([0.1]))
+    (1e-06, 1e-13)
+    """
+    with np.errstate(over="ignore"):
+        return 1e-6 if (outputs.astype(np.float32) == outputs).all() else 1e-13
+
+
 def whereabouts(row: int, players: Sequence[Player], present: Array, stand_in: Any = None) -> str:
     """Name one input of the model.
 
@@ -78,9 +90,8 @@ class Caller:
             place = where(0 if own else self._culprit(build, len(batch)))
             raise ModelError(f"The model failed on {place}: {cause.rstrip('.')}.") from error
         if self._width is None:
-            self._width, sample = native.shape[1], native[:: len(native) // 64 + 1]
-            with np.errstate(over="ignore"):
-                self._precision = 1e-6 if (sample.astype(np.float32) == sample).all() else 1e-13
+            self._width = native.shape[1]
+            self._precision = precision(native[:: len(native) // 61 + 1])
         if native.shape[1] != self._width:
             raise ModelError(
                 f"The model returned {native.shape[1]} outputs on {where(0)}, and {self._width} "

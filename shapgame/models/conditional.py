@@ -153,6 +153,6 @@ class EmpiricalConditional(Conditional):
         for row, x in enumerate(_numbers(problem.rows)):
             with np.errstate(all="ignore"):
                 distances = ((sample.data - x) / scale) ** 2
-            differ = columns.background.T != columns.rows[:, row]
+            differ = columns.rows[:, row] != columns.background.T
             distances = np.where(np.isfinite(distances), distances, _MISMATCH * differ)
             yield partial(columns.hybrids, row), partial(weights, distances)

@@ -9,7 +9,7 @@ from shapgame.checks.report import Finding, Report
 from shapgame.errors import InputError, InputTypeError, LimitError
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
-from shapgame.models.calls import Caller
+from shapgame.models.calls import Caller, precision
 from shapgame.models.explaining import explain
 from shapgame.models.explanation import Explanation
 from shapgame.models.jobs import Job, TableJob, make_job
@@ -17,7 +17,6 @@ from shapgame.models.summary import count
 from shapgame.models.tables import marginals
 
 MAX_COMPARED_PLAYERS = 16
-_ROUNDING = 1e-6  # of the numbers compared: a few units in the last place of a float32
 _KEPT_FINDINGS = 1_000
 
 
@@ -55,6 +54,13 @@ def _job(values: Any, model: Any, X: Any, background: Any, **options: Any) -> Jo
             options["target"] = None if name == "output" else name
         options["output"] = options["output"] or values.output
     return make_job(model, X, background, **{**options, "output": options["output"] or "raw"})
+
+
+def _rounding(outputs: Array, spread: Array) -> float:
+    """Allow for float32 in the attributions, and for the precision that the outputs show."""
+    size = np.abs(outputs).max(initial=0, where=np.isfinite(outputs))
+    largest = spread.max(initial=0, where=np.isfinite(spread))
+    return float(1e-5 * largest + 4 * precision(outputs) * size)
 
 
 def _subject(row: int, full: Explanation, output: int) -> str:
@@ -118,8 +124,8 @@ def check_local_accuracy(
             f"{expected.shape[1]:,}. Pass target=, and that output's attributions."
         )
     if tolerance is None:
-        scale = np.abs(expected) + np.abs(full.base_values) + np.abs(full.values).sum(axis=1)
-        tolerance = _ROUNDING * scale.max(initial=0, where=np.isfinite(scale))
+        spread = np.abs(expected - full.base_values) + np.abs(full.values).sum(axis=1)
+        tolerance = max(_rounding(numbers, spread) for numbers in (expected, full.base_values))
     faults = np.argwhere(~(np.abs(found - expected) <= tolerance)).tolist()
     findings = [
         Finding(
@@ -222,13 +228,14 @@ def check_consistency(
         before, after = (game.table() for game in games)
         if not len(before) == len(after) == first.shape[2] == second.shape[2]:
             raise InputError("The models and their attributions differ in outputs. Pass target=.")
-        row, scale = games[0].row, max(np.abs(before).max(), np.abs(after).max())
-        allowed = _ROUNDING * scale if tolerance is None else tolerance
+        row, both = games[0].row, np.vstack([before, after])
+        scale = np.abs(both).max()
+        allowed = _rounding(both, np.ptp(both, axis=1)) if tolerance is None else tolerance
         for bit, i in enumerate(games[0].live.tolist()):
             gains, player = marginals(after - before, bit), games[0].players[i]
             for k, gain in enumerate(gains):
                 # A margin that is short by rounding alone still counts as no less.
-                signs = [sign for sign in (1, -1) if (sign * gain).min() >= -1e-12 * scale]
+                signs = [sign for sign in (1, -1) if (sign * gain).min() >= -1e-14 * scale]
                 one, two = float(first.values[row, i, k]), float(second.values[row, i, k])
                 cases += bool(signs)
                 for sign in [sign for sign in signs if not sign * (two - one) >= -allowed][:1]:

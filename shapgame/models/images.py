@@ -18,7 +18,8 @@ _MOST_CHANNELS = 4  # a longer axis is taken for a side of a grey image
 class Superpixels(Masker):
     """Makes each segment of an image a player. The model takes a stack of images.
 
-    The images that it gets have the shape and dtype of the one that is explained.
+    The images that it gets have the shape and dtype of the one that is explained. An array with
+    three axes is one image if it has at most four channels, and otherwise a stack of grey ones.
 
     Parameters
     ----------

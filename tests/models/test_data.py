@@ -39,7 +39,7 @@ def test_polars_frames():
         assert rows.schema == frame.schema
         return score(rows)
 
-    e = sg.explain(model, frame[:2], frame[2:].select(frame.columns[::-1]).select(frame.columns))
+    e = sg.explain(model, frame[:2], frame[2:])
     assert_right(e, score, X[:2], X[2:])
     assert e.data[1].tolist() == X.iloc[1].tolist()
     for rows, background in [(frame[:2], X[2:]), (X[:2], frame[2:, ::-1])]:

@@ -146,7 +146,7 @@ def test_other_models_ask_for_a_background(entry):
 
 def test_auto_picks_a_structural_method_only_for_the_same_game():
     X, y = load_iris(return_X_y=True)
-    model = LogisticRegression(C=0.01).fit(X, y)
+    model = LogisticRegression(max_iter=500).fit(X, y)
     assert sg.explain(model, X[0], X).method == "linear"
     assert sg.explain(model, X[0], X, output="probability").method == "exact"
     for options in ({"method": "tree"}, {"method": "linear", "output": "probability"}):

@@ -47,7 +47,7 @@ def test_slices_chain_and_survive_pickling():
 def test_bad_keys():
     with pytest.raises(IndexError, match="no row 4"):
         E[4]
-    with pytest.raises(KeyError, match="no player 'height'. They are age, pay, town"):
+    with pytest.raises(KeyError, match=r"no player 'height'\. They are age, pay, town"):
         E[:, "height"]
     with pytest.raises(sg.InputError, match=r"e\[:, 'age'\]"):
         E["age"]

@@ -22,7 +22,7 @@ def test_a_forest_on_iris_passes_the_axioms():
     chances = [Fraction(p) for p in forest.predict_proba(X)[:, 1]]
     assert naive.fraction(sg.shapley(game).total) == chances[70] - sum(chances) / 150
     assert sg.check_axioms(sg.model_game(forest, X.iloc[70], target=1)).ok
-    with pytest.raises(sg.InputError, match="3 outputs. Pass target=, one of 0, 1, 2"):
+    with pytest.raises(sg.InputError, match=r"3 outputs\. Pass target=, one of 0, 1, 2"):
         sg.model_game(forest, X.iloc[70], X)
 
 
@@ -45,7 +45,7 @@ def test_the_mean_is_exact(outputs, kind):
 @pytest.mark.parametrize("size", [1, 7, 150])
 def test_an_ignored_feature_is_a_null_player(size):
     X = np.random.default_rng(0).normal(size=(200, 9))
-    network = MLPRegressor((17, 5), max_iter=3, random_state=0).fit(X, bumpy(X))
+    network = MLPRegressor(hidden_layer_sizes=(17, 5), max_iter=3, random_state=0).fit(X, bumpy(X))
     network.coefs_[0][1] = 0
     for model in (network, placed):
         game = sg.model_game(model, X[0], X[1 : size + 1])

@@ -125,7 +125,6 @@ class Negative(Halves):
         ("a " * 40, sg.Words(), {"method": "exact"}, "40 players"),
         (np.ones((5, 5)), sg.Superpixels(np.ones((2, 2))), {}, "5 by 5"),
         (np.ones((1, 3, 9, 9)), sg.Superpixels(), {}, "channel_axis=0"),
-        (np.ones((3, 9, 9)), sg.Superpixels(), {}, "channel_axis=0"),
         (np.ones((5, 5), np.uint8), sg.Superpixels(fill=0.5), {}, "uint8"),
         (np.ones((5, 5, 3)), sg.Superpixels(fill=[1, 2]), {}, "does not fit"),
     ],

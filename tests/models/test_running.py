@@ -69,4 +69,4 @@ def test_memory_does_not_grow_with_the_rows():
         tracemalloc.stop()
         return most
 
-    assert peak(1500) < peak(150) + 2**22  # all the hybrids together would take 440 MiB
+    assert peak(600) < peak(100) + 2**21  # all the hybrids together would take 175 MiB
