@@ -37,7 +37,9 @@ def solve_linear(problem: Problem) -> tuple[Array, Array]:
     if not _is_linear(estimator):
         raise UnsupportedModelError(f"This {type(estimator).__name__} is not a linear model.")
     if model.output == "probability":
-        raise UnsupportedModelError("A linear model's probability is not linear; its raw output is.")
+        raise UnsupportedModelError(
+            "A linear model's probability is not linear; its raw output is."
+        )
     if problem.background is None:
         raise UnsupportedModelError("A linear model's game needs a background.")
     expect_library_code(estimator)
@@ -61,11 +63,11 @@ def solve_linear(problem: Problem) -> tuple[Array, Array]:
     def predict(table: Array) -> Any:
         return table @ slopes + intercept
 
-    def slack(table: Array) -> Any:
+    def slack(table: Array, _: Array) -> Any:
         return checking.rounding(len(slopes), single) * (abs(table) @ abs(slopes) + abs(intercept))
 
     own = checking.predictions(problem, problem.rows)
-    checking.expect_same(predict(rows), own, slack(rows), "row")
+    checking.expect_same(predict(rows), own, slack(rows, own), "row")
     checking.check_background(problem, predict, slack, players, rows, background)
     # Averaging distances from one row keeps a constant column's mean exact, and so its value 0.
     mean = background[0] + np.average(background - background[0], axis=0, weights=problem.weights)

@@ -1,8 +1,8 @@
 """Comparing what was read from a model with what the model itself predicts."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from shapgame.errors import ShapgameError
 from shapgame.exact.vector import Array
 from shapgame.models import data
+from shapgame.models.columns import Columns
 from shapgame.models.problem import Problem, UnsupportedModelError
 
 MIXTURES = 64
@@ -30,8 +31,11 @@ def model_may_fail() -> Iterator[None]:
 
 
 def rounding(terms: int, single: bool) -> float:
-    """Return how far, relative to their magnitudes, a library's sum of some terms may be off."""
-    return float((4 + 4 * terms**0.5) * (2.0**-23 if single else 2.0**-46))
+    """Return how far a sum of some terms may be off, relative to the size of its partial sums.
+
+    In float32 that is seven standard deviations of the rounding.
+    """
+    return float((4 + 2 * terms**0.5) * (2.0**-23 if single else 2.0**-40))
 
 
 def predictions(problem: Problem, rows: Any) -> Array:
@@ -53,39 +57,31 @@ def expect_same(read: Array, own: Array, slack: Any, role: str) -> None:
         )
 
 
-def _mix(first: Any, second: Any, from_first: Array) -> Any:
-    """Take each cell from one of two tables that have the same shape and dtypes."""
-    if isinstance(first, np.ndarray):
-        return np.where(from_first, first, second)
-    if data.is_pandas(first):
-        first, second = first.reset_index(drop=True), second.reset_index(drop=True)
-        return first.where(from_first, second)
-    polars = sys.modules["polars"]
-    triples = zip(first, second, from_first.T, strict=True)
-    return polars.DataFrame([a.zip_with(polars.Series(mask), b) for a, b, mask in triples])
-
-
 def check_background(
     problem: Problem,
     predict: Callable[[Array], Array],
-    slack: Callable[[Array], Any],
+    slack: Callable[[Array, Array], Any],
     players: Array,
     rows: Array,
     background: Array,
 ) -> Array:
     """Check a reading on the whole background, and return its outputs there.
 
+    `slack(encoded rows, outputs)` is the difference allowed.
     The game is made of mixtures of two rows, so some of those are checked too. They are mixed
     before the Pipeline for the model and after it for `predict`, which puts `players` to the test.
     """
     outputs = predict(background)
     own = predictions(problem, problem.background)
-    expect_same(outputs, own, slack(background), "background row")
+    expect_same(outputs, own, slack(background, outputs), "background row")
     rng = np.random.default_rng(0)
     ours, theirs = (rng.integers(len(table), size=MIXTURES) for table in (rows, background))
     present = rng.random((MIXTURES, len(problem.players))) < 0.5
-    tables = data.take(problem.rows, ours), data.take(problem.background, theirs)
-    own = predictions(problem, _mix(*tables, present[:, problem.owners]))
+    first, second = data.take(problem.rows, ours), data.take(problem.background, theirs)
+    cells = Columns(replace(problem, rows=first, background=second, weights=np.ones(MIXTURES)))
+    from_first = present.T[problem.owners]
+    own = predictions(problem, cells.decode(np.where(from_first, cells.rows, cells.background)))
     mixed = np.where(present[:, players], rows[ours], background[theirs])
-    expect_same(predict(mixed), own, slack(mixed), "the mixture of two rows number")
+    read = predict(mixed)
+    expect_same(read, own, slack(mixed, read), "test mixture")
     return outputs

@@ -5,6 +5,9 @@ in which at least one row meets all of its player's conditions. Cohorts soon emp
 and a subtree with none left is skipped, so the cost follows the pairs that reach leaves.
 """
 
+# mypy: allow-untyped-defs
+# numba infers the types of a kernel's arguments.
+
 import numpy as np
 
 from shapgame.exact.vector import Array
@@ -41,7 +44,7 @@ def cohorts(
 
 
 @kernel
-def _cohort_walk(  # type: ignore[no-untyped-def]
+def _cohort_walk(
     splits, value, codes, roots, columns, first, mass, weights,
     lefts, left_words, met, members, names, misses, path, owners, alive, ledger, out,
 ):  # fmt: skip
@@ -73,12 +76,12 @@ def _cohort_walk(  # type: ignore[no-untyped-def]
                 split = splits[path[level]]
                 if split.previous < 0:
                     settle(split, owners, ledger, names[level, 0], alive[level], out)
-                level, side = level - 1, np.int64(split.side)
+                level, side = level - 1, split.side
             side = RIGHT
 
 
 @helper
-def _thin(split, side, first, left_words, met, members, names, count):  # type: ignore[no-untyped-def]
+def _thin(split, side, first, left_words, met, members, names, count):
     """Take the cohorts down one edge, and return how many are left."""
     level, below, turn = split.level, split.level + 1, -(side & 1)
     for word in range(met.shape[1]):

@@ -21,8 +21,10 @@ _ONE_TO_ONE = (
     *("QuantileTransformer", "RobustScaler", "StandardScaler"),
 )
 _LIBRARIES = ("sklearn", "xgboost", "lightgbm", "catboost")
-_METHODS = ("predict", "predict_proba", "decision_function", "score_samples", "transform")
-_METHODS += ("_decision_function", "_raw_predict")  # type: ignore[assignment]
+_METHODS = (
+    *("predict", "predict_proba", "decision_function", "score_samples", "transform"),
+    *("_decision_function", "_raw_predict"),
+)
 
 
 def expect_library_code(model: Any) -> None:
@@ -136,5 +138,7 @@ def categorical_columns(rows: Any) -> list[int]:
         i
         for i, kind in enumerate(kinds)
         if not isinstance(kind, np.dtype)
-        and (is_a(kind, "pandas", "CategoricalDtype") or is_a(kind, "polars", "Categorical", "Enum"))
+        and (
+            is_a(kind, "pandas", "CategoricalDtype") or is_a(kind, "polars", "Categorical", "Enum")
+        )
     ]

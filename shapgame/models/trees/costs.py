@@ -15,18 +15,18 @@ QUADRATURE_FLOATS = 448  # rows times points walked together: a few levels shoul
 QUADRATURE_ROWS = 2_048
 COHORT_ROWS, COHORT_BACKGROUND = 256, 512
 PATTERN_ROWS, PATTERN_BACKGROUND = 2**14, 2**16
-PATTERN_PLAYERS = 22  # on one path; the keys then take 32 MiB
+PATTERN_PLAYERS = 22  # on one path; the arrays that keys index then take 96 MiB
 THREADED_STEPS = 10**6  # nodes times rows, below which starting threads costs more than it saves
 
-# Estimated processor cycles.
+# Estimated processor cycles: instructions over 3, plus 15 for a mispredicted branch.
 CYCLES_PER_SECOND = 3e9
-QUADRATURE_POINT = 2.0  # for a row and a point at a split
-COHORT_ROW = 1.0  # for a row at a split
-COHORT_STEP = 4.0  # for a cohort at a split
-COHORT_PAIR = 9.0  # for a pair at a leaf
-PATTERN_ROW = 4.0  # for a row at a split
-PATTERN_KEY = 60.0  # for a distinct key at a leaf
-PATTERN_PAIR = 1.5  # for a pair of keys at a leaf
+QUADRATURE_POINT = 3.0  # for a row and a point at a split
+COHORT_ROW = 2.0  # for a row at a split
+COHORT_STEP = 7.0  # for a cohort at a split
+COHORT_PAIR = 16.0  # for a pair at a leaf
+PATTERN_ROW = 3.4  # for a row at a split
+PATTERN_KEY = 15.0  # for a distinct key at a leaf
+PATTERN_PAIR = 0.6  # for a pair of keys at a leaf
 
 # Estimated shapes.
 LEAVES_REACHED = 0.42  # the hybrids of two rows reach about leaves ** this
@@ -35,7 +35,7 @@ KEYS_PER_PLAYER = 1.8  # a path of d players has about this ** d patterns
 
 def quadrature_cycles(splits: Array, distinct: Array, rows: int) -> Array:
     """Estimate the cost of each tree, from its splits and the most players on one of its paths."""
-    return QUADRATURE_POINT * splits * ((distinct + 1) // 2) * max(rows, 8)
+    return np.asarray(QUADRATURE_POINT * splits * ((distinct + 1) // 2) * max(rows, 8))
 
 
 def cohort_cycles(splits: Array, distinct: Array, rows: int, background: int) -> Array:

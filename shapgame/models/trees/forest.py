@@ -52,8 +52,21 @@ class Forest:
                 tasks.append(partial(self._plant, part, kept if ensemble.width > 1 else slice(1)))
         with self.workers() as run:
             self.groves = list(zip(places, run(tasks), strict=True))
-        magnitude = abs(self.offset) + abs(self.total(lambda grove: grove.magnitude))
-        self.slack = checking.rounding(len(ensemble.sizes), ensemble.single) * magnitude
+        self._magnitude = abs(self.total(lambda grove: grove.magnitude))
+
+    def slack(self, _: Array, outputs: Array) -> Array:
+        """Return how far the library's rounding may take it from these outputs.
+
+        Its partial sums run from the offset to the output, and may stray on the way.
+        """
+        sizes = np.maximum(abs(self.offset), abs(outputs)) + self._magnitude / 16
+        return np.asarray(
+            checking.rounding(len(self._ensemble.sizes), self._ensemble.single) * sizes
+        )
+
+    def expect_predictions(self, outputs: Array, own: Array) -> None:
+        """Refuse outputs for the explained rows that are not the model's own."""
+        checking.expect_same(outputs, own, self.slack(self.rows, outputs), "row")
 
     def _plant(self, trees: Array, outputs: slice) -> Grove:
         nodes = self._ensemble.read(trees)
@@ -107,6 +120,6 @@ class Forest:
         if background is None:
             return self.offset + self.total(lambda grove: grove.mean)
         outputs = checking.check_background(
-            self.problem, self.predict, lambda _: self.slack, self.players, self.rows, background
+            self.problem, self.predict, self.slack, self.players, self.rows, background
         )
         return np.asarray(np.average(outputs, axis=0, weights=self.problem.weights))

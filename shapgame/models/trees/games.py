@@ -125,7 +125,7 @@ class PathDependentGame(Game):
     def shapley_values(self) -> list[sympy.Rational]:
         """Solve each leaf's own game, the product of h over S and of c over the rest of its path.
 
-        The coefficient of y**s in the product of c + h y adds that up over the coalitions of size s.
+        In the product of c + h y, the coefficient of y**s sums that over coalitions of size s.
         """
         totals, most = [0] * self.n, min(self.n, self._depth)
         for value, conditions in self._paths():
@@ -175,5 +175,5 @@ def path_dependent_game(problem: Problem) -> Game:
     if len(forest.offset) > 1:
         raise InputError(f"The model has {len(forest.offset)} outputs. Pick one with target=.")
     own = checking.predictions(problem, problem.rows)
-    checking.expect_same(forest.predict(forest.rows), own, forest.slack, "row")
+    forest.expect_predictions(forest.predict(forest.rows), own)
     return PathDependentGame(forest)

@@ -4,13 +4,16 @@ All the conditions that a path puts on one player merge into one, so a group of 
 single player to every kernel.
 """
 
+# mypy: allow-untyped-defs
+# numba infers the types of a kernel's arguments.
+
 from dataclasses import dataclass
 
 import numpy as np
 
 from shapgame.errors import LimitError
 from shapgame.exact.vector import Array
-from shapgame.models.trees.lanes import at_most, helper, kernel, not_above
+from shapgame.models.trees.lanes import at_most, helper, kernel, not_above, short_loop
 from shapgame.models.trees.nodes import Nodes
 
 MAX_DEPTH = 2_000
@@ -78,7 +81,7 @@ class Grove:
     def predict(self, rows: Array) -> Array:
         """Return the sum of the trees for each encoded row."""
         out = np.tile(self.constant, (len(rows), 1))
-        _predict(self.splits, self.value, self.codes, self.roots, rows, out)
+        _predict(self.splits, self.value, self.codes, self.roots, np.ascontiguousarray(rows), out)
         return out
 
 
@@ -91,7 +94,7 @@ def plant(nodes: Nodes, players: Array, outputs: slice) -> Grove:
     places[list(nodes.sets)] = np.cumsum([1, *(len(bits) + 1 for bits in nodes.sets.values())])[:-1]
 
     def typed(dtype: type, *arrays: Array) -> list[Array]:  # so that there is one compilation
-        return [np.require(array, dtype, "CAW") for array in arrays]
+        return [np.require(array, dtype, ["C", "A", "W"]) for array in arrays]
 
     (value,) = typed(np.float64, nodes.value[:, outputs])
     splits = np.zeros(len(value) // 2 + 1, dtype=SPLIT)
@@ -116,7 +119,7 @@ def plant(nodes: Nodes, players: Array, outputs: slice) -> Grove:
 
 
 @kernel
-def _lay_out(  # type: ignore[no-untyped-def]
+def _lay_out(
     starts, left, right, column, players, places, threshold, cover, missing_left, value,
     last, splits, shapes, totals,
 ):  # fmt: skip
@@ -129,6 +132,7 @@ def _lay_out(  # type: ignore[no-untyped-def]
         shapes[0, tree] = count
         level, side, reach[0] = 0, LEFT, 1.0
         for k in range(len(largest)):
+            short_loop()
             largest[k] = 0.0
         while True:
             is_split = left[node] >= 0
@@ -162,6 +166,7 @@ def _lay_out(  # type: ignore[no-untyped-def]
                 shapes[2, tree] = max(shapes[2, tree], split.distinct)
                 continue
             for k in range(len(largest)):
+                short_loop()
                 totals[0, k] += reach[level] * value[node, k]
                 largest[k] = max(largest[k], abs(value[node, k]))
             while level and side == RIGHT:
@@ -174,12 +179,13 @@ def _lay_out(  # type: ignore[no-untyped-def]
             side, node = RIGHT, root + right[split.node]
             reach[level] = reach[level - 1] * (1.0 - split.share)
         for k in range(len(largest)):
+            short_loop()
             totals[1, k] += largest[k]
     return True
 
 
 @helper
-def goes_left(split, codes, x):  # type: ignore[no-untyped-def]
+def goes_left(split, codes, x):
     """Decide one value."""
     if x != x:
         return split.missing_left != 0
@@ -191,7 +197,7 @@ def goes_left(split, codes, x):  # type: ignore[no-untyped-def]
 
 
 @helper
-def route(split, codes, columns, first, count, lefts):  # type: ignore[no-untyped-def]
+def route(split, codes, columns, first, count, lefts):
     """Decide `count` bytes of rows, from byte `first` on, into `lefts[split.level]`."""
     column, level, threshold = split.column, split.level, split.threshold
     if split.codes >= 0:
@@ -209,15 +215,15 @@ def route(split, codes, columns, first, count, lefts):  # type: ignore[no-untype
 
 
 @kernel
-def _decide(splits, codes, row, lefts):  # type: ignore[no-untyped-def]
+def _decide(splits, codes, row, lefts):
     for s in range(len(lefts)):
         lefts[s] = goes_left(splits[s], codes, row[splits[s].column])
 
 
 @kernel
-def _predict(splits, value, codes, roots, rows, out):  # type: ignore[no-untyped-def]
+def _predict(splits, value, codes, roots, rows, out):
     # A block of rows goes down together, so that no step has to wait for the one before.
-    at = np.empty(64, np.int64)
+    at, children = np.empty(64, np.int64), np.empty(2, np.int64)
     for root in roots:
         for first in range(0, len(rows), 64):
             count = min(64, len(rows) - first)
@@ -230,7 +236,8 @@ def _predict(splits, value, codes, roots, rows, out):  # type: ignore[no-untyped
                     if at[i] >= 0:
                         split = splits[at[i]]
                         left = goes_left(split, codes, rows[first + i, np.uint32(split.column)])
-                        at[i] = split.right + left * (split.left - split.right)
+                        children[0], children[1] = split.right, split.left
+                        at[i] = children[np.uint8(left)]  # a branch would be mispredicted
                         busy |= ~at[i]
             for k in range(value.shape[1]):
                 for i in range(count):

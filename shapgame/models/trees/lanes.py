@@ -11,7 +11,7 @@ delete this package's `__pycache__`.
 import operator
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numba
 from llvmlite import ir
@@ -19,8 +19,6 @@ from numba import types
 from numba.core import cgutils, event
 from numba.core.typing import templates
 from numba.extending import lower_builtin, models, register_model, type_callable
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _FLOATS = ir.VectorType(ir.DoubleType(), 8)
 _WORDS = ir.VectorType(ir.IntType(32), 8)
@@ -42,15 +40,15 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _Announcer())
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Callable[..., Any]) -> Any:
     """Compile an entry point on first use, keep it on disk, and let it run beside other threads."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
 
 
-def helper(function: Function) -> Function:
+def helper(function: Callable[..., Any]) -> Any:
     """Compile a part of a kernel. It may not allocate, and so counts no references."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-    return cast(Function, numba.njit(_nrt=False, forceinline=True, **options)(function))
+    return numba.njit(_nrt=False, forceinline=True, **options)(function)
 
 
 class _Lanes(types.Type):  # type: ignore[misc]
@@ -142,6 +140,16 @@ def _arithmetic(operation: Any, name: str) -> None:
 _arithmetic(operator.add, "fadd")
 _arithmetic(operator.sub, "fsub")
 _arithmetic(operator.mul, "fmul")
+
+
+@_instruction(types.none)
+def short_loop(builder: Any) -> None:
+    """short_loop(): keep the loop around it as written, by an empty instruction that must stay.
+
+    LLVM would otherwise unroll and vectorise it, at a cost that a few turns never pay back.
+    """
+    nothing = ir.InlineAsm(ir.FunctionType(ir.VoidType(), []), "", "", side_effect=True)
+    builder.call(nothing, [], attrs=("convergent", "nounwind", "readnone"))
 
 
 @_instruction(Lanes)

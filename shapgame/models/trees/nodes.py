@@ -80,7 +80,8 @@ def counting(sizes: Array) -> Array:
     >>> counting(np.array([2, 3])).tolist()
     [0, 1, 0, 1, 2]
     """
-    return np.arange(sizes.sum(), dtype=np.int64) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    starts: Array = np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return np.arange(len(starts), dtype=np.int64) - starts
 
 
 def bitset(codes: Sequence[int] | Array) -> Array:

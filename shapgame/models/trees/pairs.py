@@ -11,13 +11,25 @@ addition for each eight players on the path. Line 0 holds Shapley values, and li
 interactions of position j with the positions before it.
 """
 
+# mypy: allow-untyped-defs
+# numba infers the types of a kernel's arguments.
+
 from functools import lru_cache
 
 import numpy as np
 
 from shapgame.exact.vector import Array
 from shapgame.models.trees.grove import padded
-from shapgame.models.trees.lanes import add, bit_count, flag, helper, keep, lowest_bit, repeat
+from shapgame.models.trees.lanes import (
+    add,
+    bit_count,
+    flag,
+    helper,
+    keep,
+    lowest_bit,
+    repeat,
+    short_loop,
+)
 
 
 @lru_cache(maxsize=64)
@@ -34,7 +46,7 @@ def ledger_shape(outputs: int, distinct: int, pairwise: bool) -> tuple[int, int,
 
 
 @helper
-def extend(split, side, lefts, count, misses):  # type: ignore[no-untyped-def]
+def extend(split, side, lefts, count, misses):
     """Find each row's misses after one edge. They are (levels, words of 32 positions, rows)."""
     level, position = split.level, split.position
     for word in range((split.distinct + 31) >> 5):
@@ -47,16 +59,17 @@ def extend(split, side, lefts, count, misses):  # type: ignore[no-untyped-def]
 
 
 @helper
-def _count(misses, level, distinct, row):  # type: ignore[no-untyped-def]
+def _count(misses, level, distinct, row):
     count = bit_count(misses[level, 0, np.uint64(row)])
     if distinct > 32:
         for word in range(1, (distinct + 31) >> 5):
+            short_loop()
             count += bit_count(misses[level, word, row])
     return np.uint64(count)
 
 
 @helper
-def credit(  # type: ignore[no-untyped-def]
+def credit(
     misses, level, distinct, row, first, partners, mass, weights, value, leaf, ledger, entry
 ):
     """Enter what `row` gets from a leaf with each background row `first + i`, i in `partners`."""
@@ -73,6 +86,7 @@ def credit(  # type: ignore[no-untyped-def]
             lost += mass[other] * weights[r + 1, p + np.uint64(2)]
         net = gained - keep(misses[level, word, row] >> shift, lost)
         for output in range(value.shape[1]):
+            short_loop()
             add(ledger, (entry, output, 0, start), net * value[leaf, output])
     while ledger.shape[2] > 1 and partners:
         other = first + lowest_bit(partners)
@@ -90,12 +104,13 @@ def credit(  # type: ignore[no-untyped-def]
                     net = keep(misses[level, start >> 5, other] >> (start & 31), a)
                     net = net + keep(misses[level, start >> 5, row] >> (start & 31), b)
                     for output in range(value.shape[1]):
+                        short_loop()
                         amount = net * (mass[other] * value[leaf, output])
                         add(ledger, (entry, output, 1 + 32 * word + bit, start), amount)
 
 
 @helper
-def settle(split, owners, ledger, rows, count, out):  # type: ignore[no-untyped-def]
+def settle(split, owners, ledger, rows, count, out):
     """Pay out the position that a finished split opened, so that another player can have it."""
     position, player = split.position, split.player
     pairwise = ledger.shape[2] > 1
@@ -104,6 +119,7 @@ def settle(split, owners, ledger, rows, count, out):  # type: ignore[no-untyped-
             line = 0 if earlier == position else 1 + position
             second = owners[earlier] if pairwise else 0
             for i in range(count):
+                short_loop()
                 row = rows[i]
                 out[player, second, output, row] += ledger[row, output, line, earlier]
                 ledger[row, output, line, earlier] = 0.0

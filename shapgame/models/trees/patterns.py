@@ -6,6 +6,9 @@ each row looks its entry up. The cost is linear in the rows plus the background.
 share one table, whose key is the misses above their split and one bit for the way a row goes.
 """
 
+# mypy: allow-untyped-defs
+# numba infers the types of a kernel's arguments.
+
 import numpy as np
 
 from shapgame.exact.vector import Array
@@ -24,7 +27,7 @@ def patterns(
     columns = by_column(background, rows)
     depth, distinct = int(grove.depths[trees].max()), int(grove.distinct[trees].max())
     outputs, keys = grove.value.shape[1], 2 << distinct
-    most = min(keys, max(len(rows), len(background))) + 1
+    most = max(len(rows), len(background)) + 1
     entry = ledger_shape(outputs, distinct, shape[1] > 1)
     out = np.zeros((*shape, outputs, len(rows)), dtype=np.float64)
     _pattern_walk(
@@ -35,7 +38,7 @@ def patterns(
         *np.empty((2, depth), dtype=np.int64),
         np.zeros(keys, dtype=np.uint32),
         *np.zeros((2, most), dtype=np.uint32),
-        np.zeros((most, 4), dtype=np.float64),
+        np.zeros(max(keys, len(background)), dtype=np.float64),
         np.zeros(most, dtype=np.float64),
         np.zeros((1, 1, padded(most) + 1), dtype=np.uint32),
         np.arange(len(rows), dtype=np.uint32),
@@ -47,12 +50,12 @@ def patterns(
 
 
 @kernel
-def _pattern_walk(  # type: ignore[no-untyped-def]
+def _pattern_walk(
     splits, value, codes, roots, columns, first, mass, weights, lefts, misses, path, owners,
     numbers, theirs, ours, tallies, pooled, listed, everyone, table, ledger, out,
 ):  # fmt: skip
-    # `numbers` maps a key to its place, from 1, in the list of the background's keys (`theirs`)
-    # and then in that of the explained rows' (`ours`).
+    # `theirs` and `ours` list the keys of the background and of the explained rows, and `numbers`
+    # maps a key to its place in `ours` and in the table, from 1.
     count, rows = columns.shape[1] // 8, len(everyone)
     for root in roots:
         for s in range(root, splits[root].end):
@@ -66,7 +69,7 @@ def _pattern_walk(  # type: ignore[no-untyped-def]
                 below, bit = level + 1, 1 << distinct
                 for g in range(count):
                     flag(misses, (level, 0, 8 * g), misses, (below, 0, 8 * g), lefts[level, g], bit)
-                partners = _pool(misses[below, 0], mass, numbers, theirs, tallies, pooled)
+                partners = _pool(misses[below, 0], 2 * bit, mass, theirs, tallies, pooled)
                 keys = misses[below, 0, first : first + rows]
                 entries = np.int64(0)
                 for i in range(rows):
@@ -90,35 +93,40 @@ def _pattern_walk(  # type: ignore[no-untyped-def]
 
 
 @helper
-def _pool(keys, mass, numbers, theirs, tallies, pooled):  # type: ignore[no-untyped-def]
-    """List the background's distinct keys with the weight of each, and return how many."""
+def _pool(keys, size, mass, theirs, tallies, pooled):
+    """List the background's distinct keys, which are below `size`, with the weight of each."""
     count = 0
-    for i in range(len(mass)):
-        number = numbers[keys[i]]
-        if number == 0:
+    if 4 * size > len(mass):
+        for i in range(len(mass)):
             theirs[count] = keys[i]
-            count += 1
-            number = numbers[keys[i]] = np.uint32(count)
-        tallies[number, i & 3] += mass[i]  # four sums, so that equal keys need not take turns
-    for i in range(count):
-        numbers[theirs[i]], pooled[i] = 0, 0.0
-        for part in range(4):
-            pooled[i] += tallies[i + 1, part]
-            tallies[i + 1, part] = 0.0
+            count += tallies[keys[i]] == 0
+            tallies[keys[i]] += mass[i]
+        for i in range(count):
+            pooled[i], tallies[theirs[i]] = tallies[theirs[i]], 0.0
+        return count
+    for i in range(len(mass) >> 2):
+        for part in range(4):  # four sums, so that equal keys need not take turns
+            row = np.uint64(4 * i + part)
+            tallies[4 * keys[row] + part] += mass[row]
+    for i in range(len(mass) & ~3, len(mass)):
+        tallies[4 * keys[i]] += mass[i]
+    for key in range(size):
+        theirs[count], pooled[count] = key, 0.0
+        for part in range(4 * key, 4 * key + 4):
+            pooled[count], tallies[part] = pooled[count] + tallies[part], 0.0
+        count += pooled[count] != 0
     return count
 
 
 @helper
-def _missed(key, split, left):  # type: ignore[no-untyped-def]
+def _missed(key, split, left):
     """Turn a key into the misses at one of the split's leaves."""
     strays = (key >> split.distinct) ^ left
     return key & ((1 << split.distinct) - 1) | strays << split.position
 
 
 @helper
-def _fill(  # type: ignore[no-untyped-def]
-    split, theirs, partners, ours, entries, pooled, listed, weights, value, table
-):
+def _fill(split, theirs, partners, ours, entries, pooled, listed, weights, value, table):
     """Enter in the table what each explained key gets from the split's leaves."""
     last = listed.shape[2] - 1
     for left in range(2):

@@ -14,6 +14,9 @@ The total is a polynomial of degree below d, the most players on a path, so ceil
 it exactly. Every factor is a probability, so no depth makes this ill-conditioned.
 """
 
+# mypy: allow-untyped-defs
+# numba infers the types of a kernel's arguments.
+
 from functools import lru_cache
 
 import numpy as np
@@ -21,7 +24,7 @@ import numpy as np
 from shapgame.exact.vector import Array
 from shapgame.models.trees.costs import QUADRATURE_FLOATS
 from shapgame.models.trees.grove import LEFT, RIGHT, Grove, by_column, route
-from shapgame.models.trees.lanes import add, helper, keep, kernel, load, repeat, store
+from shapgame.models.trees.lanes import add, helper, keep, kernel, load, repeat, short_loop, store
 
 
 @lru_cache(maxsize=64)
@@ -65,7 +68,7 @@ def _aligned(*shape: int) -> Array:
 
 
 @kernel
-def _quadrature_walk(  # type: ignore[no-untyped-def]
+def _quadrature_walk(
     splits, value, codes, roots, columns, t, w,
     lefts, met, slopes, gains, ratios, path, seen, pulls, reach, below, out,
 ):  # fmt: skip
@@ -85,6 +88,7 @@ def _quadrature_walk(  # type: ignore[no-untyped-def]
                 path[level] = s
                 route(split, codes, columns, first, count, lefts)
                 for k in range(q):
+                    short_loop()
                     inverse = 1.0 / (t[k] + split.before * (1.0 - t[k]))
                     slopes[level, k] = t[k] * inverse
                     gains[level, k] = w[k] * split.before * inverse * inverse
@@ -101,6 +105,7 @@ def _quadrature_walk(  # type: ignore[no-untyped-def]
                     for g in range(count):
                         pull = sign * load(pulls, (up, g))
                         for k in range(q):
+                            short_loop()
                             chance = pull * slopes[up, k] + share
                             store(reach, (level, g, k), load(reach, (up, g, k)) * chance)
                 for done in range(level, splits[s + 1].level - 1, -1):
@@ -114,9 +119,7 @@ def _quadrature_walk(  # type: ignore[no-untyped-def]
 
 
 @helper
-def _close(  # type: ignore[no-untyped-def]
-    split, value, first, count, slopes, gains, pulls, reach, below, out
-):
+def _close(split, value, first, count, slopes, gains, pulls, reach, below, out):
     """Credit a split whose subtrees are done, and hand its mean up to its parent."""
     level, share, player, side = split.level, split.share, split.player, split.side & 1
     second = player if out.shape[1] > 1 else 0
@@ -130,6 +133,7 @@ def _close(  # type: ignore[no-untyped-def]
         for g in range(count):
             pull, credit = load(pulls, (level, g)), repeat(0.0)
             for k in range(slopes.shape[1]):
+                short_loop()
                 right = load(below, (level + 1, 1, output, g * b, k * b))
                 gap = load(below, (level + 1, 0, output, g * a, k * a)) - right
                 chance = pull * slopes[level, k] + share
@@ -139,7 +143,7 @@ def _close(  # type: ignore[no-untyped-def]
 
 
 @helper
-def _pair(  # type: ignore[no-untyped-def]
+def _pair(
     splits, path, level, first, count, t, lefts, met, gains, ratios, seen, pulls, reach, below, out
 ):
     """Differentiate a split's credit once more, by each other player on its path.
@@ -158,12 +162,14 @@ def _pair(  # type: ignore[no-untyped-def]
         seen[above.position] = True
         c = above.before * (above.share if side == LEFT else 1.0 - above.share)
         for k in range(len(t)):
+            short_loop()
             ratios[0, k] = gains[level, k] * (1.0 - c) / (t[k] + c * (1.0 - t[k]))
             ratios[1, k] = -gains[level, k] / (1.0 - t[k])
         for output in range(out.shape[2]):
             for g in range(count):
                 inside = outside = repeat(0.0)
                 for k in range(len(t)):
+                    short_loop()
                     right = load(below, (level + 1, 1, output, g * b, k * b))
                     gap = load(below, (level + 1, 0, output, g * a, k * a)) - right
                     term = load(reach, (level, g, k)) * gap

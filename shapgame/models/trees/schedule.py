@@ -86,20 +86,22 @@ def solve_forest(forest: Forest, pairwise: bool) -> tuple[Array, Array]:
     background = None if problem.background is None else forest.background()
     tasks = list(_tasks(forest, background, shape))
     cycles = sum(task.cycles for task in tasks)
-    advice = "Explain fewer rows, or pass n_jobs" + ", or background_size" * (background is not None)
+    advice = "Explain fewer rows, or pass n_jobs" + ", or background_size" * (
+        background is not None
+    )
     problem.progress.announce(cycles / costs.CYCLES_PER_SECOND, advice + ".")
 
     def consult() -> tuple[Array, Array]:  # one task, as a model need not be safe for threads
         return checking.predictions(problem, problem.rows), forest.base(background)
 
     with forest.workers() as run:
-        results = run([consult, *(task.solve for task in tasks)])
-        own, base = next(results)
-        for task, result in zip(tasks, results, strict=True):
+        consulted = run([consult])  # awaited last, so that no results pile up behind it
+        for task, result in zip(tasks, run(task.solve for task in tasks), strict=True):
             total[:, :, task.outputs, task.rows] += result
             problem.progress.advance(task.cycles / cycles)
+        own, base = next(consulted)
     total /= forest.divisor
     total += 0.0  # a negative divisor leaves -0.0
     sums = (np.trace(total) if pairwise else total.sum(axis=(0, 1))).T
-    checking.expect_same(base + sums, own, forest.slack, "row")
+    forest.expect_predictions(base + sums, own)
     return np.moveaxis(total, -1, 0), np.tile(base, (len(forest.rows), 1))

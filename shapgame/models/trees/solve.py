@@ -73,7 +73,9 @@ def tree_interactions(
     array([[[2., 4.],
             [4., 0.]]])
     """
-    problem = prepare(model, X, background, output=output, target=target, groups=groups, n_jobs=n_jobs)
+    problem = prepare(
+        model, X, background, output=output, target=target, groups=groups, n_jobs=n_jobs
+    )
     forest, players = read_trees(problem), len(problem.players)
     each = players**2 * len(forest.offset)
     if max(len(problem.rows), 8) * each > MAX_INTERACTIONS:  # the kernels take eight rows at least

@@ -96,7 +96,7 @@ def test_a_very_deep_tree_matches_exact_arithmetic(chain):
 
 def test_a_very_deep_tree_against_a_background(chain):
     """Rows that differ in six columns have a game of six players, spread along the path."""
-    model, X = chain
+    model, _ = chain
     used = np.sort(model.tree_.feature[model.tree_.feature >= 0][[5, 31, 32, 40, 64, 99]])
     rows = np.zeros((9, 120))
     rows[:, used] = np.random.default_rng(1).random((9, 6)) < 0.4
