@@ -1,0 +1,28 @@
+"""The API pages, listed from each subpackage's `__all__`."""
+
+import importlib
+
+PAGES = {
+    "games": ("Games", "shapgame.games"),
+    "solutions": ("Solutions", "shapgame.solutions"),
+    "sampling": ("Estimates", "shapgame.solutions.sampling"),
+    "checks": ("Checks", "shapgame.checks"),
+    "teaching": ("Derivations and exercises", "shapgame.teaching"),
+    "models": ("Models", "shapgame.models"),
+    "trees": ("Trees", "shapgame.models.trees"),
+    "plot": ("Plots", "shapgame.plot"),
+    "files": ("Files", "shapgame.files"),
+    "testing": ("Testing", "shapgame.testing"),
+    "display": ("Display", "shapgame.display"),
+    "errors": ("Errors", "shapgame.errors"),
+}
+
+
+def page(title: str, module_name: str) -> str:
+    """Return a page of mkdocstrings directives, one for each public name."""
+    module, package = importlib.import_module(module_name), importlib.import_module("shapgame")
+    names = sorted(getattr(module, "__all__", []), key=str.lower)
+    home = "shapgame" if all(hasattr(package, name) for name in names) else module_name
+    summary = str(module.__doc__).split("\n\n")[0]
+    directives = [f"::: {module_name}.{name}" for name in names]
+    return "\n\n".join([f"# {title}", f"{summary} Import these from `{home}`.", *directives])

@@ -1,0 +1,129 @@
+site_name: shapgame
+site_description: Cooperative game theory that you can check.
+
+hooks:
+  - docs/tools/hooks.py
+exclude_docs: |
+  /tools/
+watch:
+  - shapgame
+  - tutorials
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+theme:
+  name: material
+  font: false # the site asks no other host for anything
+  icon:
+    logo: material/chart-donut
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.indexes
+    - navigation.sections
+    - navigation.tabs
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: indigo
+      toggle: { icon: material/weather-night, name: Switch to dark mode }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: indigo
+      toggle: { icon: material/weather-sunny, name: Switch to light mode }
+
+extra_css:
+  - assets/katex/katex.min.css
+  - assets/site.css
+extra_javascript:
+  - assets/katex/katex.min.js
+  - assets/math.js
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - def_list
+  - md_in_html
+  - pymdownx.arithmatex: { generic: true }
+  - pymdownx.betterem: { smart_enable: all } # 2**n in a docstring is a power
+  - pymdownx.details
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - pymdownx.tilde: { subscript: false }
+  - toc: { permalink: true, toc_depth: 3 }
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            docstring_style: numpy
+            docstring_section_style: list
+            docstring_options: { warnings: false }
+            filters: ["!^_"]
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_root_full_path: false
+            show_root_heading: true
+            show_source: false
+
+# The hook generates tutorials/, api/, axiom-table.md and changelog.md.
+nav:
+  - Home: index.md
+  - Tutorials:
+      - tutorials/index.md
+      - Games:
+          - tutorials/01_work_progress.md
+          - tutorials/02_weights_and_slips.md
+          - tutorials/03_axioms.md
+          - tutorials/04_sharing_costs.md
+          - tutorials/05_voting_power.md
+          - tutorials/06_stability.md
+      - Models:
+          - tutorials/07_model_to_game.md
+          - tutorials/08_local_and_global.md
+          - tutorials/09_forests.md
+          - tutorials/10_too_many_players.md
+          - tutorials/11_lime.md
+          - tutorials/12_correlated_features.md
+          - tutorials/13_words_and_pixels.md
+  - Playground: playground.md
+  - How to:
+      - Games:
+          - files.md
+          - command.md
+          - concepts.md
+          - working.md
+          - rules.md
+          - estimates.md
+      - Models:
+          - explain.md
+          - trees.md
+          - plots.md
+          - from-shap.md
+          - cluster.md
+  - Reference:
+      - definitions.md
+      - axiom-table.md
+      - limits.md
+      - benchmarks.md
+      - contributing.md
+      - changelog.md
+  - API:
+      - api/games.md
+      - api/solutions.md
+      - api/sampling.md
+      - api/checks.md
+      - api/teaching.md
+      - api/models.md
+      - api/trees.md
+      - api/plot.md
+      - api/files.md
+      - api/testing.md
+      - api/display.md
+      - api/errors.md

@@ -1,0 +1,209 @@
+# %% [markdown]
+# # 2. Weights, and finding the slip
+#
+# **Why do some coalitions count for more than others, and how can you tell that a
+# worked answer is wrong?**
+#
+# In the [first tutorial](01_work_progress.md), what A added to the empty coalition had
+# a weight of $1/3$, and what A added to B had a weight of $1/6$. Nobody chose those
+# numbers. They come from counting, and once you can do the count you can also check
+# anyone's working in a few seconds.
+#
+# ## Count the orders
+#
+# Take four players, and go through all 24 orders of arrival. In each, note who is
+# already there when A arrives.
+
+# %%
+from collections import Counter
+from itertools import permutations
+from math import comb, factorial
+
+from sympy import Rational
+
+import shapgame as sg
+
+found = Counter(
+    "".join(sorted(order[: order.index("A")])) for order in permutations("ABCD")
+)
+for coalition in sorted(found, key=len):
+    print(f"A finds {coalition or 'nobody':6} in {found[coalition]} orders")
+
+# %% [markdown]
+# The count depends only on the size of the coalition. To see why, build an order in
+# which player $i$ finds exactly the coalition $S$, of size $s$:
+#
+# $$\underbrace{\text{the members of } S}_{s! \text{ ways}} \;\to\; i \;\to\;
+# \underbrace{\text{everyone else}}_{(n-s-1)! \text{ ways}}$$
+#
+# The two groups can be shuffled independently, so there are $s!\,(n-s-1)!$ such orders
+# among the $n!$. Their share is the **Shapley weight**
+#
+# $$w(s) = \frac{s!\,(n-s-1)!}{n!}.$$
+#
+# It is the probability that $i$ finds $S$ when the players arrive in a random order.
+
+
+# %%
+def weight(s, n):
+    return Rational(factorial(s) * factorial(n - s - 1), factorial(n))
+
+
+for n in range(2, 7):
+    print(f"{n} players:", *(f"{weight(s, n)!s:>5}" for s in range(n)))
+
+# %% tags=["hidden"]
+assert all(
+    count == 24 * weight(len(coalition), 4) for coalition, count in found.items()
+)
+
+# %% [markdown]
+# Each row runs from the empty coalition on the left to everyone else on the right.
+#
+# ## Every size gets an equal say
+#
+# The weights dip in the middle, which might suggest that middling coalitions matter
+# less. But there are more of them: $\binom{n-1}{s}$ of size $s$. Multiply the two.
+
+# %%
+for s in range(5):
+    print(f"size {s}: {comb(4, s)} × {weight(s, 5)} = {comb(4, s) * weight(s, 5)}")
+
+# %% [markdown]
+# Every size carries the same total, $1/n$, since a player is as likely to come in any
+# one place as in another. That gives a way to remember the rule with no factorials:
+# *average the marginal contributions within each size, then average over the sizes.*
+#
+# It also gives our first check. Over all the coalitions that a player can join, the
+# weights must sum to 1.
+#
+# ## A wrong weight
+#
+# A set of notes gives the three-player weights as $1/6$, $1/6$, $1/6$ and $1/3$. They
+# sum to $5/6$, so something is off. `check_work` says what. We give it each weight
+# under the coalition that A joins.
+
+# %%
+game = sg.Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
+wrong_weight = sg.check_work(
+    game, weights={(): "1/6", "B": "1/6", "C": "1/6", "B,C": "1/3"}
+)
+print(wrong_weight)
+
+# %% [markdown]
+# A finds nobody in *two* of the six orders, since B and C can follow either way round.
+#
+# ## A slip that still adds up
+#
+# Our second check is that every row of a table of orders sums to $v(N)$. The answer
+# below passes it, and its final values sum to 15 as well. Can you find what is wrong
+# before you read the marking?
+
+# %%
+attempt = {
+    "A,B,C": [5, 5, 5],
+    "A,C,B": [5, 7, 3],
+    "B,A,C": [7, 3, 5],
+    "B,C,A": [3, 4, 8],
+    "C,A,B": [6, 7, 2],
+    "C,B,A": [8, 5, 2],
+}
+shuffled = sg.check_work(
+    game, marginals=attempt, values={"A": "34/6", "B": "31/6", "C": "25/6"}
+)
+print(shuffled)
+
+# %% [markdown]
+# The row for B, C, A has the right three numbers, but they were written down as the
+# players arrived, and so landed in the wrong columns. The means were then taken
+# correctly. A fair marker takes off marks once, and the report does the same: it
+# separates a **root** slip from the **consequences** that follow from it.
+#
+# A third check would have caught this one: *the same coalition must give the same
+# contribution.* In both B, C, A and C, B, A, player A joins $\{B, C\}$, so those two
+# entries of A's column must agree. Here they are 3 and 8.
+#
+# ## No weights at all
+#
+# Another tempting shortcut is to list a player's four marginal contributions and take
+# their plain mean. For A that is $(5 + 7 + 6 + 8)/4 = 13/2$, the right answer! But it
+# is luck: in this game the two outer contributions happen to have the same mean as the
+# two inner ones. Let the full team finish 18 tasks, and the luck runs out.
+
+# %%
+practised = sg.Game(
+    {"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 18}
+)
+unweighted = sg.check_work(practised, values={"A": "7.25", "B": "5.75", "C": "4.25"})
+print(unweighted)
+
+# %% [markdown]
+# The plain mean is a rule in its own right, the **Banzhaf value**, and we shall use it
+# [for voting](05_voting_power.md). It does not in general share out the total: these
+# three values sum to 17.25. That is the fourth check, and the quickest: the final
+# values must sum to $v(N)$.
+#
+# None of the four checks can show that an answer is right. Each can show, cheaply, that
+# it is wrong.
+
+# %% tags=["hidden"]
+assert [(6 * f.found, 6 * f.expected) for f in wrong_weight.findings] == [(1, 2)]
+assert {sum(row) for row in attempt.values()} == {15}
+assert [sum(column) for column in zip(*attempt.values(), strict=True)] == [34, 31, 25]
+assert sum(finding.root for finding in shuffled.findings) == 1
+assert sg.banzhaf(game) == sg.shapley(game)
+assert sg.banzhaf(practised) == {"A": 7.25, "B": 5.75, "C": 4.25}
+assert not unweighted.ok
+
+# %% [markdown]
+# ## Exercises
+#
+# **Exercise 1.** Among ten players, how much more weight has the empty coalition than
+# one particular coalition of four?
+
+# %% [markdown] tags=["solution"]
+# Both sizes carry a total of $1/10$. The empty coalition has it to itself, and the
+# coalitions of four share it among $\binom{9}{4} = 126$.
+
+# %% tags=["solution"]
+print(weight(0, 10) / weight(4, 10))
+
+# %% [markdown]
+# **Exercise 2.** In a game with $v(A) = 4$, $v(B) = 0$, $v(C) = 1$, $v(AB) = 9$,
+# $v(AC) = 6$, $v(BC) = 3$ and $v(ABC) = 12$, three students give A's Shapley value
+# as 6.7, 6.67 and 6.60. Who is right?
+
+# %% [markdown] tags=["solution"]
+# A's value is
+# $\tfrac13 \cdot 4 + \tfrac16 \cdot 9 + \tfrac16 \cdot 5 + \tfrac13 \cdot 9 = 20/3$. A
+# decimal is right if it is right to the digits shown, so the first two are.
+
+# %% tags=["solution"]
+quiz = sg.Game({"A": 4, "B": 0, "C": 1, "A,B": 9, "A,C": 6, "B,C": 3, "A,B,C": 12})
+for answer in ["6.7", "6.67", "6.60"]:
+    print(answer, "is", sg.check_work(quiz, values={"A": answer}).verdict)
+
+# %% tags=["hidden"]
+assert weight(0, 10) / weight(4, 10) == 126
+assert 3 * sg.shapley(quiz)["A"] == 20
+assert [sg.check_work(quiz, values={"A": a}).ok for a in ["6.7", "6.67", "6.60"]] == [
+    1,
+    1,
+    0,
+]
+
+# %% [markdown]
+# **Exercise 3.** Show that with two players the Shapley value gives each their own
+# value plus half of what they gain by cooperating.
+
+# %% [markdown] tags=["solution"]
+# Both weights are $1/2$, so A gets
+# $\tfrac12 a + \tfrac12 (t - b) = a + \tfrac12 (t - a - b)$, where $a$ and $b$ are the
+# values alone and $t$ the value together. The library can do the algebra, since a game
+# may hold symbols.
+
+# %% tags=["solution"]
+from sympy import symbols
+
+a, b, t = symbols("a b t")
+print(sg.shapley(sg.Game({"A": a, "B": b, "A,B": t})))

@@ -1,0 +1,231 @@
+# %% [markdown]
+# # 3. The four axioms
+#
+# **Averaging over orders is one way to share. Why should anyone accept it over the
+# others?**
+#
+# Shapley did not start from orders. He wrote down what any fair rule ought to do, and
+# proved that only one rule does it all. So whoever dislikes the answer has to say which
+# of the demands they would drop. Here we meet the four demands, drop each in turn to
+# see what goes wrong, and then watch them force the answer.
+#
+# ## Four demands
+#
+# A **rule** $\varphi$ takes any game $v$ and gives each player $i$ a payoff
+# $\varphi_i(v)$.
+#
+# - **Efficiency.** All of the value is shared out, and no more:
+#   $\sum_i \varphi_i(v) = v(N)$.
+# - **Dummy.** A player who adds just their stand-alone value $v(\{i\})$ to every
+#   coalition gets exactly that. In particular a *null player*, who never adds anything,
+#   gets nothing.
+# - **Symmetry.** If two players add the same to every coalition that holds neither of
+#   them, they get the same.
+# - **Additivity.** Two projects can be settled separately or as one, with the same
+#   result: $\varphi_i(v + w) = \varphi_i(v) + \varphi_i(w)$.
+#
+# In Python a rule is a function of a game. `check_rule` tries it on many games, built
+# to contain dummies and interchangeable players, and looks for a failure.
+
+# %%
+import shapgame as sg
+
+print(sg.check_rule(sg.shapley))
+
+# %% [markdown]
+# ## Drop one, and another rule gets in
+#
+# ### Without the dummy axiom
+#
+# Split the total evenly. This is efficient, symmetric and additive, but it pays people
+# for doing nothing. When `check_rule` finds a failure, it shrinks it to a game small
+# enough to check by eye.
+
+
+# %%
+def even_split(game):
+    return dict.fromkeys(game.players, game.worth / game.n)
+
+
+print(sg.check_rule(even_split))
+
+# %% [markdown]
+# ### Without symmetry
+#
+# Pay marginal contributions in one fixed order, such as that of the list of players.
+# Now your pay depends on your name.
+
+
+# %%
+def first_come(game):
+    players = game.players
+    return {
+        p: game[players[: i + 1]] - game[players[:i]] for i, p in enumerate(players)
+    }
+
+
+print(sg.check_rule(first_come))
+
+# %% [markdown]
+# ### Without efficiency
+#
+# The Banzhaf value is the plain mean of a player's marginal contributions. It can
+# promise more than there is, or leave some over.
+
+# %%
+print(sg.check_rule(sg.banzhaf))
+
+# %% [markdown]
+# ### Without additivity
+#
+# Pay the dummies what they are owed, and split the rest evenly. This meets the other
+# three axioms to the letter. But a player who adds almost nothing now gets a full
+# share, and the result depends on whether two projects are booked together or apart.
+
+
+# %%
+def dummies_first(game):
+    owed = {player: game[player] - game.baseline for player in sg.dummy_players(game)}
+    rest, others = game.worth - sum(owed.values()), game.n - len(owed)
+    return {p: owed[p] if p in owed else rest / others for p in game.players}
+
+
+print(sg.check_rule(dummies_first))
+
+# %% tags=["hidden"]
+broken = {
+    even_split: "dummy",
+    first_come: "symmetry",
+    sg.banzhaf: "efficiency",
+    dummies_first: "additivity",
+}
+for rule, axiom in broken.items():
+    assert {finding.subject for finding in sg.check_rule(rule).findings} == {axiom}
+
+# %% [markdown]
+# Each of these rules breaks one axiom and keeps three. So the axioms are
+# **independent**: none follows from the rest.
+#
+# ## Together they leave no choice
+#
+# Start with the simplest games there are. In the **unanimity game** $u_T$, a coalition
+# is worth 1 if it contains all of the players in $T$, and 0 otherwise. Take any
+# multiple $c \cdot u_T$. The players outside $T$ are null, so they get nothing. Those
+# inside are interchangeable, so they get the same. The total is $c$. Three axioms have
+# settled it: each member of $T$ gets $c / |T|$.
+#
+# Now the key step: *every* game is a sum of such games, in exactly one way.
+#
+# $$v = \sum_{T \ne \varnothing} d(T)\, u_T, \qquad\text{that is,}\qquad
+# v(S) = \sum_{T \subseteq S} d(T).$$
+#
+# The number $d(T)$ is the **dividend** of $T$: what it achieves beyond all that its
+# smaller parts explain. You can find the dividends from the bottom up. In the game of
+# the [first tutorial](01_work_progress.md), A and B have dividends of 5 and 3 alone,
+# and make 10 together, so the pair's dividend is 2.
+#
+# By additivity we may settle each unanimity game separately and add up. Every dividend
+# is split evenly among those who earn it:
+#
+# $$\varphi_i(v) = \sum_{T \ni i} \frac{d(T)}{|T|}.$$
+
+# %%
+game = sg.Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
+print(sg.derive(game, method="dividends"))
+
+# %% [markdown]
+# These are the numbers that we got from the six orders, and this time we made no choice
+# at any step. That is **Shapley's theorem**: one rule meets the four axioms, and no
+# other does.
+#
+# The same argument can judge a single answer. The shares 6.33, 5.17 and 3.5 sum to 15,
+# and this game has no dummy and no interchangeable pair to object to them. They fail
+# all the same.
+
+# %%
+near_miss = sg.check_axioms(game, [6.33, 5.17, 3.5])
+print(near_miss)
+
+# %% [markdown]
+# ## From testing to proof
+#
+# A search that finds no counterexample is evidence, and no more. For a fixed number of
+# players we can do better. `prove` runs the rule on a game whose values are all
+# *symbols*, so that each axiom becomes an identity of algebra, true for every game of
+# that size at once.
+
+# %%
+proof = sg.prove(sg.shapley, n_players=4)
+print(proof)
+
+# %% [markdown]
+# We can even run the theorem forwards. Take a rule that is linear in the values, leave
+# all of its coefficients unknown, and write down the equations that the axioms impose.
+# `solve_axioms` solves them, and out come the [Shapley
+# weights](02_weights_and_slips.md), though no factorial went in.
+
+# %%
+forced = sg.solve_axioms(n_players=4)
+print(forced)
+
+# %% tags=["hidden"]
+assert [12 * weight for weight in forced.weights.values()] == [3, 1, 1, 3]
+assert sg.dividends(game)["A", "B"] == 2
+assert {finding.subject for finding in near_miss.findings} == {"additivity"}
+assert proof.ok
+
+# %% [markdown]
+# ## Exercises
+#
+# **Exercise 1.** A manager proposes: "Everyone gets their stand-alone value, and we
+# split the surplus evenly." Which axiom does that break?
+
+# %% [markdown] tags=["solution"]
+# The dummy axiom. A dummy has no part in making the surplus, and still gets a share of
+# it.
+
+
+# %% tags=["solution"]
+def even_surplus(game):
+    alone = {player: game[player] - game.baseline for player in game.players}
+    surplus = game.worth - sum(alone.values())
+    return {player: alone[player] + surplus / game.n for player in game.players}
+
+
+print(sg.check_rule(even_surplus))
+
+# %% [markdown]
+# **Exercise 2.** A job pays 12 if A and B both take part. A second pays 6 if B, C and D
+# all do. Find the Shapley value with no table of orders.
+
+# %% [markdown] tags=["solution"]
+# The game is $12\,u_{AB} + 6\,u_{BCD}$. The first job gives 6 each to A and B, and the
+# second gives 2 each to B, C and D.
+
+# %% tags=["solution"]
+jobs = sg.Game.from_function(
+    "ABCD", lambda S: 12 * (set("AB") <= S) + 6 * (set("BCD") <= S)
+)
+print(sg.shapley(jobs))
+
+# %% [markdown]
+# **Exercise 3.** What is the fewest players for which the Banzhaf value fails to be
+# efficient?
+
+# %% [markdown] tags=["solution"]
+# Three. With two players the Shapley weights are both $1/2$, so the two rules are the
+# same.
+
+# %% tags=["solution"]
+for n in [2, 3]:
+    print(n, "players:", sg.prove(sg.banzhaf, n, axioms=["efficiency"]).verdict)
+
+# %% tags=["hidden"]
+assert {finding.subject for finding in sg.check_rule(even_surplus).findings} == {
+    "dummy"
+}
+assert sg.shapley(jobs) == {"A": 6, "B": 8, "C": 2, "D": 2}
+assert [sg.prove(sg.banzhaf, n, ["efficiency"]).verdict for n in [2, 3]] == [
+    "right",
+    "wrong",
+]

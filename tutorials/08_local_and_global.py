@@ -1,0 +1,183 @@
+# %% [markdown]
+# # 8. Local and global
+#
+# **A feature's average effect is zero. Does that mean that it does not matter?**
+#
+# A **local** explanation is about one prediction. A **global** one is about the model
+# as a whole, and the usual way to get it is to explain many rows and summarise them.
+# This tutorial shows how a careless summary can hide a strong effect, and how to read
+# the plots that do not.
+#
+# ## A model of delivery times
+#
+# We generate 400 deliveries, and write the model ourselves so that we know the truth.
+# Each kilometre takes 3 minutes, each stop 2, rain costs 4, and the rush hour costs a
+# van 10. The interesting feature is the vehicle. A bike beats a van by 8 minutes in the
+# rush hour, and loses by 8 when the roads are clear. When the effect of one feature
+# depends on another like this, the two **interact**.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+import shapgame as sg
+
+rng = np.random.default_rng(0)
+trips = (
+    pd.DataFrame(  # generated data, with each mix of vehicle and hour equally common
+        {
+            "km": rng.uniform(1, 7, 400).round(1),
+            "stops": rng.integers(0, 4, 400),
+            "rain": rng.binomial(1, 0.2, 400),
+            "bike": np.tile([1, 1, 0, 0], 100),
+            "rush hour": np.tile([1, 0, 1, 0], 100),
+        }
+    )
+)
+
+
+def minutes(trips):
+    usual = 10 + 3 * trips["km"] + 2 * trips["stops"] + 4 * trips["rain"]
+    rush = trips["rush hour"]
+    return usual + 10 * rush + trips["bike"] * (8 - 16 * rush)
+
+
+explanation = sg.explain(minutes, trips, background=trips)
+
+# %% [markdown]
+# ## Two local stories
+#
+# The first delivery went by bike in the rush hour, and the second by bike on clear
+# roads.
+
+# %% alt="Two waterfalls. The bike saves time in the first and costs time in the second."
+_, axes = plt.subplots(2, figsize=(7, 6), layout="constrained")
+sg.plot.waterfall(explanation[0], ax=axes[0])
+sg.plot.waterfall(explanation[1], ax=axes[1])
+plt.show()
+
+# %% [markdown]
+# The same fact, "bike = 1", takes 2 minutes off one trip and adds 2 to the other. Why
+# 2, when the gap is 8? The background is half bikes already, which leaves a difference
+# of 4 to explain. That difference needs both the vehicle and the hour, so the two
+# features share it evenly.
+#
+# ## Two ways to average
+#
+# Write $\varphi_i^{(r)}$ for the value of feature $i$ in row $r$. Over $m$ rows we can
+# take the **signed mean** or the **mean absolute value**:
+#
+# $$\frac1m \sum_r \varphi_i^{(r)} \qquad\text{or}\qquad \frac1m \sum_r \big|\varphi_i^{(r)}\big|.$$
+
+# %%
+values = pd.DataFrame(explanation.values, columns=trips.columns)
+summary = pd.DataFrame(
+    {"signed mean": values.mean(), "mean absolute": values.abs().mean()}
+)
+print(summary.round(2) + 0)
+
+# %% [markdown]
+# The bike's signed mean is zero: its gains and losses cancel. So is every other
+# feature's, even that of distance, which plainly matters most. Shapley values measure
+# departures from the background, and when we explain the background itself the
+# departures balance. A signed mean tells you how a group of rows *differs* from the
+# background. It does not measure importance.
+#
+# The mean absolute value does: it is how far a feature typically moves a prediction, in
+# either direction. A **bar plot** ranks the features by it.
+
+# %% alt="Features ranked by mean absolute Shapley value, with distance first."
+sg.plot.bar(explanation)
+plt.show()
+
+# %% [markdown]
+# ## Reading a beeswarm
+#
+# A bar has no direction and no spread. A **beeswarm** keeps both. Each feature has a
+# line, with one dot for each delivery. A dot's position is its Shapley value, and its
+# colour is the value of the feature itself, from blue for low to red for high.
+
+# %% alt="A beeswarm. The line for bike has both colours on both sides of zero."
+sg.plot.beeswarm(explanation)
+plt.show()
+
+# %% [markdown]
+# Three patterns are worth learning to spot.
+#
+# - **A smooth run of colour**, as for distance: the more of the feature, the higher the
+#   prediction.
+# - **A crowd near zero and a few dots far out**, as for rain: a feature that is seldom
+#   in play, but strong when it is. The bar plot ranks rain last, yet on a wet day it
+#   outweighs the vehicle.
+# - **Both colours on both sides**, as for the bike: the feature's own value does not
+#   decide its effect. Look for an interaction.
+#
+# To find the partner, split the rows by another feature, and see whether the confusion
+# clears.
+
+# %%
+by_case = trips.assign(effect=values["bike"])
+print(by_case.pivot_table("effect", index="bike", columns="rush hour").round(2))
+
+# %% [markdown]
+# Once we know the hour, the vehicle's effect is no mystery. In the
+# [playground](../playground.md#interaction) you can turn an interaction down with a
+# slider, and watch the local effects close in on their mean.
+
+# %% tags=["hidden"]
+assert np.allclose(values["bike"][:4], [-2, 2, 2, -2])
+assert np.allclose(summary["signed mean"], 0)
+assert (summary["mean absolute"].idxmax(), summary["mean absolute"].idxmin()) == (
+    "km",
+    "rain",
+)
+assert values["rain"][trips["rain"] == 1].min() > 2
+
+# %% [markdown]
+# ## Exercises
+#
+# **Exercise 1.** Take the signed mean over the rainy deliveries only. What does it tell
+# you?
+
+# %% [markdown] tags=["solution"]
+# It splits the gap between the mean rainy delivery and the mean delivery. Most of the
+# gap is the rain itself. The rest is chance: these trips also happen to differ a little
+# in their other features.
+
+# %% tags=["solution"]
+rainy = values[trips["rain"] == 1].mean()
+print(rainy.round(2).to_frame("signed mean"))
+
+# %% [markdown]
+# **Exercise 2.** With no interaction, a term $w x_i$ of the model gives its feature the
+# Shapley value $w\,(x_i - \bar x_i)$, where $\bar x_i$ is the background's mean.
+# Explain why, and check it for distance.
+
+# %% [markdown] tags=["solution"]
+# The feature adds the same to every coalition: $w x_i$ takes the place of the mean of
+# $w b_i$. It is a dummy, and gets just that.
+
+# %% tags=["solution"]
+print(np.allclose(values["km"], 3 * (trips["km"] - trips["km"].mean())))
+
+# %% [markdown]
+# **Exercise 3.** The [dividend](03_axioms.md#together-they-leave-no-choice) of a pair
+# is what it achieves beyond its two members. Which pairs have one in the game of the
+# first delivery?
+
+# %% [markdown] tags=["solution"]
+# Only the bike and the rush hour. Their dividend of $-4$ is the difference that they
+# shared above.
+
+# %% tags=["solution"]
+first = sg.model_game(minutes, trips[:1], trips)
+pairs = {S: round(float(d), 6) for S, d in sg.dividends(first).items() if len(S) == 2}
+print({" and ".join(sorted(S)): d for S, d in pairs.items() if d})
+
+# %% tags=["hidden"]
+predicted = minutes(trips)
+assert np.isclose(rainy.sum(), predicted[trips["rain"] == 1].mean() - predicted.mean())
+assert rainy["rain"] > rainy.drop("rain").abs().sum()
+assert np.allclose(values["km"], 3 * (trips["km"] - trips["km"].mean()))
+assert {S: d for S, d in pairs.items() if d} == {frozenset(["bike", "rush hour"]): -4}
