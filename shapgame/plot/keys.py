@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from shapgame.plot.labels import SMALL, em, fit, literal, width
+from shapgame.plot.labels import SMALL, em, fit, literal, shrunk, width
 from shapgame.plot.layout import extent
 from shapgame.plot.style import ink
 
@@ -69,17 +69,19 @@ def colour_scale(
     from matplotlib.collections import QuadMesh
     from matplotlib.offsetbox import AnchoredOffsetbox, DrawingArea, HPacker, TextArea
 
-    def words(text: str, strength: float = 1) -> TextArea:
-        return TextArea(text, textprops={"color": ink(ax, strength), **literal(text, SMALL)})
+    size = shrunk([f"{name}: {low} {high} ● {dot}"], extent(ax)[0] - 8 * em(), SMALL)
 
-    room = extent(ax)[0] - 2 * em() - width(f"{low} {high} {dot and '● ' + dot}", SMALL)
-    length, height, steps = min(8 * em(), room / 3), 0.7 * em(), 32
+    def words(text: str, strength: float = 1) -> TextArea:
+        return TextArea(text, textprops={"color": ink(ax, strength), **literal(text, size)})
+
+    room = extent(ax)[0] - 2 * em() - width(f"{low} {high} {dot and '● ' + dot}", size)
+    length, height, steps = min(8 * em(), room / 4), 0.7 * em(), 32
     corners = np.stack(np.meshgrid(np.linspace(0, length, steps + 1), [0, height]), axis=-1)
     strip = DrawingArea(length, height)
     shades = colours(np.linspace(0, 1, steps))
     strip.add_artist(QuadMesh(corners, antialiased=False, facecolors=shades, edgecolors="none"))
     parts: list[Any] = [
-        words(fit(name, room - length - em(), SMALL) + ":"),
+        words(fit(name, room - length - em(), size) + ":"),
         words(low),
         strip,
         words(high),

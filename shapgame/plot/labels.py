@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -65,23 +66,31 @@ def width(text: str, size: float = 1) -> float:
     return 1.04 * max(_line_width(printable(line), font) for line in text.split("\n"))
 
 
-def fit(name: object, room: float, size: float = 1, wrap: bool = False) -> str:
+def shrunk(texts: Iterable[str], room: float, size: float = 1) -> float:
+    """Return a size at which the texts fit, but no less than three quarters of `size`."""
+    widest = max((width(text[:_MOST_CHARACTERS], size) for text in texts), default=0)
+    return size if widest <= room else size * max(0.75, 0.97 * room / widest)
+
+
+def fit(name: object, room: float, size: float = 1, wrap: bool = False, tail: str = "") -> str:
     """Return a name that is at most `room` points wide, on two lines if `wrap` allows.
 
-    What must go is cut from the middle, because long names often differ only at the end.
+    What must go is cut from the middle, because long names often differ only at the end. The
+    `tail` follows the name, and is never cut.
     """
     text = printable(str(name))
-    if len(text) <= _MOST_CHARACTERS and width(text, size) <= room:
-        return text
+    if len(text) <= _MOST_CHARACTERS and width(text + tail, size) <= room:
+        return text + tail
     if wrap:
-        middle = len(text) // 2
-        breaks = [gap.end() for gap in re.finditer(r"[ _/,-]", text)]
-        cut = min(breaks, key=lambda place: abs(place - middle), default=0)
-        cut = cut if abs(cut - middle) <= len(text) // 4 else middle
-        return "\n".join(fit(half.strip(), room, size) for half in (text[:cut], text[cut:]))
+        middle = (len(text) + len(tail)) // 2
+        breaks = [gap.end() for gap in re.finditer(r"[ _/,-]|$", text)]
+        cut = min(breaks, key=lambda place: abs(place - middle))
+        cut = cut if abs(cut - middle) <= middle // 2 + len(tail) else middle
+        lines = fit(text[:cut], room, size), fit(text[cut:], room, size, tail=tail)
+        return "\n".join(line.strip() for line in lines)
     keep = min(len(text), _MOST_CHARACTERS) - 1
     while True:
-        short = text[: keep - keep // 3] + "…" + text[len(text) - keep // 3 :]
+        short = text[: keep - keep // 3] + "…" + text[len(text) - keep // 3 :] + tail
         if keep <= 1 or (found := width(short, size)) <= room:
             return short
         keep = max(1, min(keep - 1, int(keep * room / found)))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from shapgame.errors import InputError, InputTypeError
-from shapgame.plot.labels import em, fit, literal
+from shapgame.plot.labels import em, fit, literal, shrunk
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -108,10 +108,10 @@ def caption(ax: Axes, title: str = "", x: str = "", y: str = "") -> None:
     """Set the title and the axis labels, each cut to the length of its side."""
     across, up = extent(ax)
     if title:
-        title = fit(title, across, 1.1)
-        ax.set_title(title, y=1, pad=0.8 * em(), color=ax.xaxis.label.get_color())
-        ax.title.set(**literal(title, 1.1))
+        size = shrunk([title], across, 1.1)
+        ax.set_title(fit(title, across, size), y=1, pad=0.8 * em())
+        ax.title.set(color=ax.xaxis.label.get_color(), **literal(title, size))
     for axis, text, room in ((ax.xaxis, x, across), (ax.yaxis, y, up)):
         if text:
-            text = fit(text, room)
-            axis.set_label_text(text, **literal(text))
+            size = shrunk([text], room)
+            axis.set_label_text(fit(text, room, size), **literal(text, size))

@@ -18,6 +18,7 @@ from shapgame.models.explanation import Explanation
 from shapgame.plot.labels import decimal, fraction
 from shapgame.plot.layout import canvas, caption, check_drawable
 from shapgame.plot.payoffs import read_payoffs
+from shapgame.plot.rows import Valued
 from shapgame.plot.style import frame, write
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.sampling import Estimate
@@ -97,12 +98,12 @@ def headline(ax: Axes, full: Explanation, title: str, x: str = "", y: str = "") 
     caption(ax, title, x, y)
 
 
-def player_names(full: Explanation, shown: Any) -> list[str]:
+def player_names(full: Explanation, shown: Any) -> list[Any]:
     """Name some players of one row, each with its own value where the result has data."""
     data = full.data[0]
     if full.sources or (data.dtype.kind == "f" and np.isnan(data).all()):
         return [str(full.feature_names[i]) for i in shown]
-    return [f"{full.feature_names[i]} = {own_value(data[i])}" for i in shown]
+    return [Valued(str(full.feature_names[i]), f" = {own_value(data[i])}") for i in shown]
 
 
 def own_value(value: Any) -> str:

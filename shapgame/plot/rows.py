@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from shapgame.errors import InputError
 from shapgame.exact.numerals import quoted
 from shapgame.plot.keys import KEY_HEIGHT, legend
-from shapgame.plot.labels import SMALL, decimal, em, fit, literal, width
+from shapgame.plot.labels import SMALL, decimal, em, fit, literal, shrunk, width
 from shapgame.plot.layout import canvas, check_drawable, extent, limits, make_room
 from shapgame.plot.style import BLUE, GREY, RED, SERIES, frame, ink, number_axis, write
 
@@ -24,6 +24,13 @@ Floats = NDArray[np.float64]
 ROW = 2.5  # the height of a row, in ems
 _NAME_SHARE = 0.4  # of the width
 _GAP = 0.4  # between a bar and its label, in ems
+
+
+class Valued(NamedTuple):
+    """A row's name, and a note of its value that survives when the name is cut."""
+
+    name: str
+    note: str
 
 
 def fold(importance: Floats, max_players: int | None) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -45,11 +52,13 @@ def others(rest: Sequence[Any] | NDArray[np.intp]) -> list[str]:
 
 
 def name_rows(ax: Axes, names: Sequence[Any]) -> float:
-    """Name the rows at y = 0, 1, ..., and return the size of text that their height allows."""
+    """Name the rows at y = 0, 1, ..., and return the size of text that their room allows."""
     across, up = extent(ax)
-    pitch = up / (len(names) + 1) / em()
-    size = min(1, pitch / 1.15)
-    texts = [fit(name, _NAME_SHARE * across, size, wrap=pitch >= 2) for name in names]
+    pitch, room = up / (len(names) + 1) / em(), _NAME_SHARE * across
+    pairs = [name if isinstance(name, Valued) else Valued(str(name), "") for name in names]
+    size, wrap = min(1, pitch / 1.15), pitch >= 2
+    size = shrunk((name + note for name, note in pairs), room * (1 + wrap), size)
+    texts = [fit(name, room, size, wrap, fit(note, 0.6 * room, size)) for name, note in pairs]
     frame(ax, "bottom")
     ax.set_yticks(range(len(texts)), texts, linespacing=0.95, **literal("".join(texts), size))
     make_room(ax, max((width(text, size) for text in texts), default=0) + 0.7 * em())

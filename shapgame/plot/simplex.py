@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 CORNERS = np.array([[0.5, 0.75**0.5], [0, 0], [1, 0]])
 _DASHES = ("--", "-.", ":")
 _NAME = 9  # the widest name, in ems
-_VERTEX = 0.8  # font size
 
 
 class _Plane:
@@ -118,22 +117,23 @@ def _label_vertices(
 ) -> None:
     """Write each vertex of the core on its outer side, or as near to that as there is room."""
     points = np.array([plane.place(vertex) for vertex in vertices])
+    size = 0.8 * min(1, extent(ax)[0] / em() / 40)
     low, high = np.transpose([ax.get_xlim(), ax.get_ylim()]) * zoom
     for vertex, point in zip(vertices, points, strict=True):
         if any(vertex == plane.corner(i) for i in range(3)):
             continue
         text = plane.text(vertex)
-        half = np.array([width(text, _VERTEX) / 2 + 0.1 * em(), 0.6 * em()])
+        half = np.array([width(text, size) / 2 + 0.1 * em(), 0.6 * em()])
         dx, dy = point - points.mean(axis=0)
         for angle in np.arctan2(dy, dx) + np.array([0, 0.7, -0.7, 1.4, -1.4]):
             way = np.array([np.cos(angle), np.sin(angle)])
             offset = 0.4 * em() * way + half * way / np.abs(way).max()
             middle = point * zoom + offset
             inside = (middle - half >= low).all() and (middle + half <= high).all()
-            if inside and all((np.abs(middle - at) >= half + size).any() for at, size in taken):
+            if inside and all((np.abs(middle - at) >= half + other).any() for at, other in taken):
                 taken.append((middle, half))
                 plate = {"boxstyle": "round,pad=0.1", "fc": ink(ax, 0), "alpha": 0.85, "lw": 0}
-                write(ax, text, point, offset, _VERTEX, color=BLUE, bbox=plate)
+                write(ax, text, point, offset, size, color=BLUE, bbox=plate)
                 break
 
 

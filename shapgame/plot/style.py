@@ -78,7 +78,7 @@ def number_axis(axis: Axis, whole: bool = False) -> None:
 
     (low, high), (across, up) = axis.get_view_interval(), extent(axis.axes)
     longest = max(len(decimal(end, high - low)) for end in (low, high))
-    count = across / (0.6 * longest + 2) if axis is axis.axes.xaxis else up / 3
+    count = across / (0.6 * longest + 1) if axis is axis.axes.xaxis else up / 3
     bins = max(1, min(7, int(count / em())))
     axis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 5, 10], integer=whole, prune="both"))
     axis.set_major_formatter(FuncFormatter(partial(_tick, axis)))

@@ -14,7 +14,7 @@ from shapgame.games.voting import WeightedVotingGame
 from shapgame.plot.keys import legend
 from shapgame.plot.labels import decimal, fraction
 from shapgame.plot.layout import canvas, caption, extent, limits
-from shapgame.plot.rows import Floats, Series, bar_rows, fold
+from shapgame.plot.rows import Floats, Series, Valued, bar_rows, fold
 from shapgame.plot.style import GREY, SERIES, frame, number_axis, value_axis
 from shapgame.solutions import banzhaf, shapley
 
@@ -33,10 +33,10 @@ def _percent(share: Exact) -> str:
     return f"{exact} ({rounded})"
 
 
-def _name(weight: Exact, voters: list[Player]) -> str:
+def _name(weight: Exact, voters: list[Player]) -> Valued:
     several = len(voters) > 1
     names = listed(voters) if len(voters) <= 3 else f"{voters[0]} and {len(voters) - 1:,} more"
-    return f"{names} ({fraction(weight)}{' each' * several})"
+    return Valued(names, f" ({fraction(weight)}{' each' * several})")
 
 
 def _curves(ax: Axes | None, percents: Floats) -> Axes:

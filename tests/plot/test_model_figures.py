@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import pyplot as plt
 from matplotlib.colors import to_hex
 
 import shapgame as sg
@@ -69,6 +70,14 @@ def test_a_large_base_value_does_not_hide_small_steps():
     ax = sg.plot.waterfall(sg.Explanation([0.5, -0.125], 1.7e9))
     assert labels(ax)[-1] == "1,700,000,000.375" and np.ptp(ax.get_xlim()) < 2
     assert faults(ax.figure) == []
+
+
+@pytest.mark.parametrize("height", [1.5, 5])
+def test_cutting_a_name_spares_its_value(height):
+    e = sg.Explanation([2, 1], 0, [0.4804, 12], ["very long name " * 9, "very_long_name" * 9])
+    ax = sg.plot.waterfall(e, ax=plt.figure(figsize=(4, height)).add_subplot())
+    first, second = row_names(ax)[1:3]
+    assert "…" in first and first.endswith("= 0.4804") and second.endswith("= 12")
 
 
 def test_lime_is_named_as_a_surrogate():
