@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from datetime import date
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -20,8 +21,23 @@ def _is_blank(kind: type) -> bool:
     return kind.__name__ in ("NoneType", "NAType", "NaTType")  # by name, as pandas is optional
 
 
+def holds_dates(column: Any) -> bool:
+    """Whether a column holds dates or times, and nothing else but blanks."""
+    if column.dtype.kind != "O":
+        return bool(column.dtype.kind == "M")
+    kinds = [kind for kind in set(map(type, column)) if not _is_blank(kind)]
+    return bool(kinds) and all(issubclass(kind, date) for kind in kinds)
+
+
 def as_numbers(column: Any) -> Floats | None:
-    """Return a column as floats with NaN for what is missing, or None if it is not numeric."""
+    """Return numbers or dates as floats with NaN for what is missing, and None for categories."""
+    if holds_dates(column):
+        from matplotlib.dates import date2num
+
+        known = np.array([not _is_blank(type(value)) for value in column])
+        days = np.full(len(column), np.nan)
+        days[known] = date2num(column[known])  # type: ignore[no-untyped-call]
+        return days
     if column.dtype.kind == "O":
         kinds = set(map(type, column))
         blanks = set(filter(_is_blank, kinds))

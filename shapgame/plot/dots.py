@@ -9,7 +9,7 @@ import numpy as np
 from shapgame.games.coalitions import Player
 from shapgame.models.explanation import Explanation
 from shapgame.models.summary import count
-from shapgame.plot.columns import MISSING, as_categories, as_numbers, shades
+from shapgame.plot.columns import MISSING, as_categories, as_numbers, holds_dates, shades
 from shapgame.plot.keys import BLANK, KEY_HEIGHT, colour_scale, legend
 from shapgame.plot.labels import SMALL, em, fit, literal, width
 from shapgame.plot.layout import canvas, extent, limits
@@ -131,8 +131,9 @@ def _colours(ax: Axes, full: Explanation, color: Player | None) -> tuple[Any, An
         handles = [Line2D([], [], color=c, marker="o", linestyle="") for c in SERIES[: len(names)]]
         return codes, SERIES, legend(ax, [Line2D([], [], lw=0), *handles], [f"{name}:", *names])
     scaled, low, high = shades(numbers)
-    first = "≤ " * bool((numbers < low).any()) + own_value(low)
-    last = "≥ " * bool((numbers > high).any()) + own_value(high)
+    first, last = (own_value(column[np.argmax(numbers == end)]) for end in (low, high))
+    first = "≤ " * bool((numbers < low).any()) + first
+    last = "≥ " * bool((numbers > high).any()) + last
     dot = MISSING * bool(np.isnan(numbers).any())
     return *_shaded(ax, scaled), colour_scale(ax, low_to_high(), str(name), first, last, dot)
 
@@ -145,20 +146,40 @@ def _category_axis(ax: Axes, names: list[str]) -> None:
     ax.set_xlim(-0.5, len(names) - 0.5)
 
 
-def _numeric_axis(ax: Axes, numbers: Floats) -> tuple[float, float]:
+def _date_axis(ax: Axes) -> None:
+    from matplotlib import dates
+
+    calendar: Any = dates  # it has no type information
+    locator = calendar.AutoDateLocator(minticks=2, maxticks=6)
+    ax.xaxis.set_major_locator(locator)
+    ax.xaxis.set_major_formatter(calendar.AutoDateFormatter(locator))
+
+
+def _numeric_axis(ax: Axes, numbers: Floats, dated: bool) -> tuple[float, float]:
     """Lay out the x axis. Return the middle and half-width of a strip for the missing values."""
     across, missing = extent(ax)[0], np.isnan(numbers)
     known = numbers[~missing]
     strip = min(5 * em(), across / 4) * bool(missing.any())
-    low, high = limits([known.min(), known.max()], across, before=strip)
+    low, high = limits(
+        [known.min(), known.max()],
+        across,
+        before=1.2 * strip + 2 * em() * dated,
+        after=2 * em() * dated,
+    )
     ax.set_xlim(low, high)
-    number_axis(ax.xaxis, whole=not (known % 1).any())
+    if dated:
+        _date_axis(ax)
+    else:
+        number_axis(ax.xaxis, whole=not (known % 1).any())
     edge = low + (high - low) * strip / across
-    if strip:
-        ax.axvspan(low, edge, color=ink(ax, 0.07), linewidth=0, zorder=0)
-        ticks = np.array([x for x in ax.get_xticks() if edge + (edge - low) / 5 < x <= high])
-        texts = ax.xaxis.get_major_formatter().format_ticks(list(ticks))
-        ax.set_xticks([(low + edge) / 2, *ticks], [MISSING, *texts])
+    if strip or dated:
+        first, last = edge + (edge - low) / 5, high - (high - low) * 2 * em() / across * dated
+        ticks = [x for x in ax.get_xticks() if first < x <= last]
+        texts = ax.xaxis.get_major_formatter().format_ticks(ticks)
+        if strip:
+            ax.axvspan(low, edge, color=ink(ax, 0.07), linewidth=0, zorder=0)
+            ticks, texts = [(low + edge) / 2, *ticks], [MISSING, *texts]
+        ax.set_xticks(ticks, texts)
     return (low + edge) / 2, 0.4 * (edge - low)
 
 
@@ -210,7 +231,7 @@ def scatter(
         _category_axis(ax, names)
         x, swarms = np.zeros(len(y)), [(places == i, float(i), 0.4) for i in range(len(names))]
     else:
-        swarms = [(np.isnan(x), *_numeric_axis(ax, x))]
+        swarms = [(np.isnan(x), *_numeric_axis(ax, x, holds_dates(column)))]
     spacing = 0.8 * diameter * np.ptp(ax.get_xlim()) / across
     for members, middle, half in swarms:
         if members.any():

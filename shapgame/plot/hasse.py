@@ -12,7 +12,7 @@ import sympy
 from shapgame.errors import LimitError
 from shapgame.games.coalitions import Player, label, members
 from shapgame.games.game import Game, expect_game
-from shapgame.plot.labels import SMALL, em, fit, fraction, width
+from shapgame.plot.labels import SMALL, em, fit, fraction, shrunk, width
 from shapgame.plot.layout import WIDTH, canvas, caption, extent
 from shapgame.plot.style import BLUE, GREY, RED, frame, ink, write
 from shapgame.solutions.shapley_value import shapley
@@ -48,6 +48,11 @@ def _node_texts(game: Game) -> list[str]:
     ]
 
 
+def _called(player: Player) -> str:
+    """Name a player in a sentence, where a bare number would read as a value."""
+    return "player " * isinstance(player, int) + fit(player, _NODE * em())
+
+
 def _sum_text(game: Game, player: Player, marginals: dict[int, str], room: float) -> str:
     """Write the Shapley value, with its working if there is room."""
     value = fraction(shapley(game)[player], game.table.measured)
@@ -57,9 +62,9 @@ def _sum_text(game: Game, player: Player, marginals: dict[int, str], room: float
         inner = " + ".join(parts).replace("+ −", "− ").replace("+ -", "- ")
         bare = inner.replace(".", "").isdigit()
         terms.append(f"{_weight(game.n, size)} × {inner if bare else f'({inner})'}")
-    start = f"Shapley value of {fit(player, _NODE * em())} = "
+    start = f"Shapley value of {_called(player)} = "
     full = f"{start}{' + '.join(terms)} = {value}"
-    return full if width(full) <= room else start + value
+    return full if width(full, 0.8) <= room else start + value
 
 
 def _weight(n: int, size: int) -> str:
@@ -144,7 +149,15 @@ def lattice(game: Game, *, ax: Axes | None = None, player: Player | None = None)
         write(ax, text, at, size=SMALL * scale, ha="right", color=ink(ax, 0.7))
     marginals = {mask: fraction(gain, table.measured) for mask, gain in gains.items()}
     room, who = across * em() / scale, game.players[bit.bit_length() - 1]
-    total = fit(_sum_text(game, who, marginals, room), room)
-    write(ax, total, (0.5, 0), size=scale, va="bottom", transform=ax.transAxes)
-    caption(ax, f"What {who} adds to {'the cost of ' * game.cost}each coalition")
+    total = _sum_text(game, who, marginals, room)
+    small = shrunk([total], room)
+    write(
+        ax,
+        fit(total, room, small),
+        (0.5, 0),
+        size=small * scale,
+        va="bottom",
+        transform=ax.transAxes,
+    )
+    caption(ax, f"What {_called(who)} adds to {'the cost of ' * game.cost}each coalition")
     return ax

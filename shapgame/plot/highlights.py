@@ -29,11 +29,11 @@ _LONGEST_PIECE = 20  # characters; scripts without spaces must break somewhere
 _NOTED_WORDS, _NOTED_SEGMENTS = 20, 5
 
 
-def _source(full: Explanation, kind: type, figure: str) -> Any:
+def _source(full: Explanation, kind: type, figure: str, masker: str) -> Any:
     if not isinstance(full.source, kind):
         raise InputError(
-            f"{figure} draws a whole row from explain_{figure}, and this result has no {figure}. "
-            "Draw it with waterfall or bar."
+            f"{figure} draws a whole row from explain(model, {figure}, {masker}()), and this "
+            f"result has no {figure}. Draw it with waterfall or bar."
         )
     return full.source
 
@@ -111,7 +111,11 @@ def text(result: Explanation, *, ax: Axes | None = None, max_players: int | None
     full = read(result, "text")
     if not full.values.size:
         return nothing(ax)
-    source, values, errors = _source(full, TextSource, "text"), full.values[0, :, 0], full.stderr[0]
+    source, values, errors = (
+        _source(full, TextSource, "text", "Words"),
+        full.values[0, :, 0],
+        full.stderr[0],
+    )
     shown, rest = fold(np.zeros(len(values)), max_players)
     runs = list(_runs(source, len(shown)))
     if len(rest):
@@ -189,7 +193,7 @@ def image(result: Explanation, *, ax: Axes | None = None) -> Axes:
     full = read(result, "image")
     if not full.values.size:
         return nothing(ax)
-    source = _source(full, ImageSource, "image")
+    source = _source(full, ImageSource, "image", "Superpixels")
     picture, segments = _rgb(source.image), source.segments
     tall, wide = segments.shape
     shift, key = 1.04 * wide, (KEY_HEIGHT + 0.5) * em()

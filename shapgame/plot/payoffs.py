@@ -28,7 +28,7 @@ def read_payoffs(payoffs: Any) -> Allocation:
     if not isinstance(payoffs, Mapping):
         raise InputTypeError(
             f"Expected an Allocation such as shapley(game), or a list or dict of them, not "
-            f"{type(payoffs).__name__}."
+            f"{type(payoffs).__name__}. plot.bar draws estimates and explanations."
         )
     return Allocation(payoffs, measured=any(map(is_measured, payoffs.values())))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import datetime
 from math import floor, log10
 from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
@@ -111,7 +112,7 @@ def own_value(value: Any) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(map(own_value, value[:2]))}{', …' * (len(value) > 2)})"
     if not isinstance(value, float | np.floating):
-        return str(value)
+        return str(value).removesuffix(" 00:00:00" * isinstance(value, datetime))
     text = f"{value:.0f}" if 1000 <= abs(float(value)) < 1e15 else f"{value:z.4g}"
     return text.replace("-", "−").replace("nan", "NaN")
 

@@ -151,6 +151,9 @@ def bar_rows(ax: Axes | None, names: Sequence[Any], series: Sequence[Series]) ->
     keys = [_swatch(one.colour) for one in series]
     headroom = legend(ax, keys, [one.name for one in series]) if several else 0
     span_rows(ax, len(names), headroom)
+    if len(series) > 2:
+        between, across = np.arange(len(names) - 1) + 0.5, ax.get_yaxis_transform()
+        ax.hlines(between, 0, 1, ink(ax, 0.12), linewidth=0.6, transform=across, zorder=1)
     pitch = (extent(ax)[1] - headroom) / max(len(names), 1) / em()
     size = min(SMALL, pitch * (thickness if several else 1) / 1.1)
     texts = [text for one in series for text in one.texts]

@@ -86,8 +86,13 @@ def _bounds(ax: Axes, plane: _Plane, names: Sequence[str]) -> list[tuple[Any, st
         if 0 <= share < 1:  # the pair is content on the side away from the third player's corner
             away = 2.2 * em() * (CORNERS.mean(axis=0) - CORNERS[k])
             arrow = {"arrowstyle": "<|-", "color": colour, "shrinkA": 0, "shrinkB": 0}
-            start = ends.mean(axis=0)
-            ax.annotate("", start, tuple(away), textcoords="offset points", arrowprops=arrow)
+            ax.annotate(
+                "",
+                tuple(ends.mean(axis=0)),
+                tuple(away),
+                textcoords="offset points",
+                arrowprops=arrow,
+            )
         sign, amount = "≤" if game.cost else "≥", fraction(value, game.table.measured)
         keys.append((line, f"x({names[i]}) + x({names[j]}) {sign} {amount}{note}"))
     return keys

@@ -32,6 +32,7 @@ def test_lattices_of_every_size_are_legible(n):
     game = sg.Game.from_function(n, lambda members: sympy.Rational(sum(members) ** 2 % 17 + 1, 3))
     ax = sg.plot.lattice(game, player=n)
     assert faults(ax.figure) == []
+    assert labels(ax)[-1].startswith(f"Shapley value of player {n} = ")
     assert sum(len(lines.get_segments()) for lines in ax.collections) == n * 2 ** (n - 1)
 
 

@@ -155,6 +155,16 @@ def test_a_scatter_sets_missing_numbers_apart():
     assert x[[1, 3, 4]] == pytest.approx(ax.get_xticks()[0]) and ax.get_xticks()[0] < 1
 
 
+@pytest.mark.parametrize("dtype", [object, "datetime64[ns]"])
+def test_dates_have_an_order(dtype):
+    days = pd.to_datetime(["1970-01-11", None, "1972-01-01"]).to_numpy(dtype)
+    e = sg.Explanation([[1], [2], [3]], 0, days[:, None])
+    ax = sg.plot.scatter(e, color=0)
+    assert dots(ax)[0][[0, 2], 0].tolist() == [10, 730] and faults(ax.figure) == []
+    assert any("1971" in label.get_text() for label in ax.get_xticklabels())
+    assert dots(sg.plot.beeswarm(e))[1][::2] == [BLUE, RED]
+
+
 def test_a_scatter_of_categories():
     data = np.array([["udp", 0], ["tcp", 1], [None, 0], ["udp", 1]], dtype=object)
     e = sg.Explanation([[1, 0], [2, 0], [3, 0], [4, 0]], 0, data, ["kind", "n"], stderr=0.5)
@@ -190,6 +200,22 @@ def test_an_image_is_tinted_segment_by_segment(white):
     assert quadrants == ["#ffffff", RED, BLUE, "#ffffff"] and original.min() == 1
     (x, y), (other_x, other_y) = (text.get_position() for text in ax.texts)
     assert labels(ax) == ["+3", "−3"] and other_x < 12 < x and y < 8 < other_y
+
+
+@pytest.mark.parametrize("method", [sg.explain, sg.lime])
+def test_a_row_of_several_texts_keeps_its_own_words(method):
+    texts = ["A dull start and a dull end", "So good, so good"]
+    e = method(lambda batch: [text.count("good") for text in batch], texts, sg.Words())
+    assert labels(sg.plot.text(e[1])) == ["So", "good", "+1", ",", "so", "good", "+1"]
+    assert set(row_names(sg.plot.waterfall(e[1]))[1:3]) == {"good", "good (2)"}
+
+
+def test_an_image_with_its_channels_first():
+    segments = np.arange(20).reshape(4, 5) // 10
+    masker = sg.Superpixels(segments, fill=0, channel_axis=0)
+    ax = sg.plot.image(sg.explain(lambda batch: batch[:, 0, 3, 0], np.ones((3, 4, 5)), masker))
+    tinted = np.asarray(ax.images[0].get_array()) / 255
+    assert [to_hex(colour) for colour in tinted[:, 0]] == ["#ffffff", "#ffffff", RED, RED]
 
 
 def test_convergence_sorts_budgets_and_matches_players():
