@@ -18,6 +18,8 @@ __all__ = [
     "check_superadditive",
 ]
 
+_NAMED_MEMBERS = 8  # a larger coalition may be written by who is missing
+
 
 def distinct_texts(one: Exact, other: Exact, measured: bool) -> tuple[str, str]:
     """Write two different amounts, exactly if their decimals would look the same."""
@@ -25,10 +27,13 @@ def distinct_texts(one: Exact, other: Exact, measured: bool) -> tuple[str, str]:
     return number_text(one, measured), number_text(other, measured)
 
 
-def term(game: Game, mask: int) -> str:
+def _term(game: Game, mask: int) -> str:
     """Write a coalition's value as the game's formulas do, such as `v({A, B})`."""
     letter = "c" if game.cost else "v"
-    text = f"{letter}({game.label(mask)})"
+    label, rest = game.label(mask), (1 << game.n) - 1 - mask
+    if mask.bit_count() > max(_NAMED_MEMBERS, rest.bit_count()):
+        label = f"N ∖ {game.label(rest)}" if rest else "N"
+    text = f"{letter}({label})"
     return text if game.baseline == 0 else f"({text} - {letter}(∅))"
 
 
@@ -38,16 +43,16 @@ def _finding(game: Game, name: str, s: int, t: int) -> Finding:
         value = net_values(game, [t])
         due = "1" if t.bit_count() == game.n else "0 or 1"
         text = distinct_texts(value[0], value[0].round(), value.measured)[0]
-        return Finding(f"{term(game, t)} = {text}, not {due}.", 1, value[0], witness, subject=name)
+        return Finding(f"{_term(game, t)} = {text}, not {due}.", 1, value[0], witness, subject=name)
     if name in ("monotone", "simple"):
         left, right = [t], [s]
     else:
-        left, right = [s | t, s & t][: 1 + bool(s & t)], [s, t]
+        left, right = [s | t, s & t][: 1 + bool(s & t)], sorted([s, t])
     values = net_values(game, left + right)
     amounts = values.tolist()
     found, expected = sum(amounts[: len(left)]), sum(amounts[len(left) :])
     one, other = distinct_texts(found, expected, values.measured)
-    sides = [" + ".join(term(game, mask) for mask in side) for side in (left, right)]
+    sides = [" + ".join(_term(game, mask) for mask in side) for side in (left, right)]
     relation = "not" if values.symbolic else "less than" if found < expected else "more than"
     message = f"{sides[0]} = {one} is {relation} {sides[1]} = {other}."
     return Finding(message, expected, found, witness, subject=name)

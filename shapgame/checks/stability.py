@@ -1,6 +1,7 @@
 """Checks of the core and the nucleolus, each with its proof."""
 
 from collections.abc import Iterator
+from math import gcd
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -105,7 +106,7 @@ class _Level(NamedTuple):
     excess: Exact
     tied: Any
     balanced: list[int]
-    transfer: list[Exact]  # if there is none: a change of payoffs that helps them all
+    transfer: list[int]  # if there is none: a change of payoffs that helps them all
 
 
 def _kohlberg(game: Game, payoffs: Allocation, imputations: bool) -> Iterator[_Level]:
@@ -126,7 +127,9 @@ def _kohlberg(game: Game, payoffs: Allocation, imputations: bool) -> Iterator[_L
         duals = programs.solve_next().duals()
         balanced = [] if programs.excess < 0 else sorted(mask for mask in duals if mask > 0)
         excess = sympy.Rational(top, denominator * excesses.table.denominator)
-        yield _Level(excess, tied, balanced, [excesses.sign * z for z in programs.payoffs])
+        step = programs.point.numerators[:-1]
+        unit = excesses.sign * (gcd(*step) or 1)
+        yield _Level(excess, tied, balanced, [z // unit for z in step])
         if not balanced:
             return
         directions = programs.directions
@@ -137,11 +140,7 @@ def _unbalanced(case: Case, level: _Level) -> Finding:
     names = ", ".join(map(game.label, masks[:4]))
     more = f" and {len(level.tied) - 4:,} more" if len(masks) > 4 else ""
     excess = number_text(level.excess, case.payoffs.measured or game.table.measured)
-    moves = [
-        f"{p} {'+' * bool(z > 0)}{z}"
-        for p, z in zip(game.players, level.transfer, strict=True)
-        if z
-    ]
+    moves = [f"{p} {z:+}" for p, z in zip(game.players, level.transfer, strict=True) if z]
     message = (
         f"The largest excess that can still change is {excess}, at {names}{more}. That collection "
         f"is not balanced: a small step along ({listed(moves)}) lowers it."

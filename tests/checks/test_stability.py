@@ -26,6 +26,12 @@ def test_rounding_is_allowed_for_but_a_small_exact_fault_is_not():
     assert check_core(game, off, tolerance=1e-9) and check_nucleolus(game, off, tolerance=1e-9)
 
 
+def test_payoffs_far_larger_than_the_values(work_game):
+    for far in (10**6, 10**17, 10**400):
+        (finding,) = check_core(work_game, [far, 7 - far, 8]).findings
+        assert (finding.witness, finding.found) == ({"B"}, 7 - far)
+
+
 def test_the_balanced_collection(work_game):
     assert check_balanced(work_game)
     game = sg.Game({"A": 2, "B": 2, "A,B": 5}, cost=True)

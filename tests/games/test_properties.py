@@ -97,6 +97,8 @@ def test_large_games_are_answered_without_a_table():
     assert not sg.is_superadditive(sg.weighted_voting([3] * 98 + [2] * 4, 151))
     assert sg.is_superadditive(sg.weighted_voting([3] * 101 + [1], 152))  # no side weighs 152
     assert sg.veto_players(sg.weighted_voting([100] + [1] * 99, 101)) == (1,)
+    message = checks.check_convex(sg.airport(range(500))).findings[0].message
+    assert message == "c(N) = 499 is less than c(N ∖ {500}) + c({500}) = 997."
     assert sg.is_concave(sg.airport(range(500))) and not sg.is_convex(sg.airport(range(500)))
     assert not sg.is_convex(sg.Game.from_function(100, lambda s: min(len(s), 2)))
     with pytest.raises(sg.LimitError):
