@@ -9,7 +9,15 @@ from shapgame.errors import InputError, ModelError
 from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import listed
-from shapgame.models.outputs import Output, classifies, is_a, probability_output, raw_output
+from shapgame.models.outputs import (
+    Output,
+    booster_of,
+    classifies,
+    has_several_targets,
+    is_a,
+    probability_output,
+    raw_output,
+)
 
 _METHOD_UNITS = {
     "predict": "prediction",
@@ -51,7 +59,7 @@ def _check_fitted(model: Any) -> None:
 def _column_names(model: Any) -> tuple[str, ...] | None:
     """Return the columns that a model was fitted on, unless it made their names up."""
     if is_a(model, "lightgbm"):
-        names = getattr(model, "booster_", model).feature_name()
+        names = booster_of(model).feature_name()
     elif is_a(model, "xgboost", "Booster"):
         names = model.feature_names
     else:
@@ -63,11 +71,8 @@ def _column_names(model: Any) -> tuple[str, ...] | None:
 
 def _classes(model: Any) -> tuple[Any, ...]:
     """Return a classifier's classes; nothing for a regressor, or for several targets."""
-    if is_a(model, "lightgbm", "Booster") or is_a(model, "xgboost", "Booster"):
-        return ()
     classes = getattr(model, "classes_", None)
-    labels = getattr(model, "out_activation_", "") == "logistic" and model.n_outputs_ > 1
-    if classes is None or labels or getattr(model, "multilabel_", False):
+    if classes is None or has_several_targets(model):
         return ()
     return () if any(np.ndim(c) for c in classes) else tuple(np.asarray(classes).tolist())
 
@@ -135,11 +140,13 @@ class Model:
         method = getattr(model, "__name__", "") if hasattr(model, "__self__") else ""
         steps, owner = _unwrap(model.__self__ if method in _METHOD_UNITS else model)
         _check_fitted(owner)
-        self.owner = owner
+        self.owner, self._direct = owner, not steps
         self.columns = _column_names(steps[0] if steps else owner)
         self.classes = _classes(owner) if method != "predict" else ()
         booster = is_a(model, "lightgbm", "Booster") or is_a(model, "xgboost", "Booster")
-        self._classifier = bool(self.classes) or (booster and classifies(model))
+        self._classifier = bool(self.classes) or (
+            booster and classifies(model) and not has_several_targets(model)
+        )
         if method in _METHOD_UNITS and (output == "raw" or method == "predict_proba"):
             chosen = Output(model, _METHOD_UNITS[method])
         elif output == "raw":
@@ -151,6 +158,14 @@ class Model:
         if self.unit == "prediction":  # predicted labels are not one score for each class
             self.classes, self._classifier = (), False
         self._choices: dict[int, tuple[slice, float, tuple[Any, ...]]] = {}
+
+    @property
+    def recodes_categories(self) -> bool:
+        """Whether it reads categories through their dtype, and without that as plain codes."""
+        model = self.owner if self._direct else None
+        if is_a(model, "lightgbm"):
+            return bool(booster_of(model).pandas_categorical)
+        return is_a(model, "xgboost") and "c" in (booster_of(model).feature_types or ())
 
     def transform(self, rows: Any) -> Any:
         """Return rows as the last step of a Pipeline receives them."""

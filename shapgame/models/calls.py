@@ -1,6 +1,6 @@
 """Calling a model on batches, and saying exactly where it fails."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -60,6 +60,10 @@ def whereabouts(row: int, players: Sequence[Player], present: Array, stand_in: A
     return f"row {row} with coalition " + (f"{{{listed(members, 50)}}}" if members else "∅") + rest
 
 
+class _ChangedError(Exception):
+    """A repeated batch gave other outputs."""
+
+
 class Caller:
     """Calls a model, checks what comes back, and counts the work.
 
@@ -73,6 +77,8 @@ class Caller:
         self.model, self.tick = model, tick
         self.noise = self._precision = 0.0
         self._width: int | None = None
+        self._checksums: list[int] | None = None
+        self._expected: Iterator[int] | None = None
 
     def __call__(self, build: Callable[[], Any], where: Callable[[int], str]) -> Array:
         """Return the outputs for the batch that `build` makes, whose input i is `where(i)`.
@@ -97,7 +103,7 @@ class Caller:
                 f"The model returned {native.shape[1]} outputs on {where(0)}, and {self._width} "
                 "before. It must return the same number for every batch."
             )
-        outputs = np.array(self.model.select(native))  # the model may reuse its own array
+        outputs = self.model.select(native) + 0.0  # a copy, since the model may reuse its array
         size = max(outputs.max(), -outputs.min())
         if not size < _LARGEST:
             place, output = np.argwhere(~(np.abs(outputs) < _LARGEST))[0]
@@ -106,6 +112,12 @@ class Caller:
                 "return a finite number for every mix of present and absent players."
             )
         self.noise = max(self.noise, self._precision * size)
+        if self._checksums is not None:
+            checksum = int(outputs.ravel().view(np.uint64).sum())
+            if self._expected is None:
+                self._checksums.append(checksum)
+            elif checksum != next(self._expected):
+                raise _ChangedError
         if self.tick:
             self.tick(len(outputs))
         return outputs
@@ -122,6 +134,20 @@ class Caller:
                 stop = middle
         return start
 
+    def begin(self) -> None:
+        """Mark the start of the batches that `ignored` may repeat."""
+        self._checksums = []
+
+    def _repeats(self, unchanged: Callable[[Array], bool], players: Array) -> bool:
+        """Apply a test of `ignored`, but give up at the first batch that differs."""
+        self._expected = iter(self._checksums or ())
+        try:
+            return unchanged(players)
+        except _ChangedError:
+            return False
+        finally:
+            self._expected = None
+
     def ignored(self, values: Array, unchanged: Callable[[Array], bool]) -> Array:
         """Return which players the model ignores, among those whose value is mere rounding.
 
@@ -132,8 +158,10 @@ class Caller:
         """
         sizes = np.abs(values).max(axis=tuple(range(1, values.ndim)), initial=0)
         suspects: Array = (sizes > 0) & (sizes <= self.noise)
-        if suspects.any() and not unchanged(suspects):
+        if suspects.any() and not self._repeats(unchanged, suspects):
             alone = np.flatnonzero(suspects)
             for player in alone:
-                suspects[player] = len(alone) > 1 and unchanged(np.arange(len(sizes)) == player)
+                single = np.arange(len(sizes)) == player
+                suspects[player] = len(alone) > 1 and self._repeats(unchanged, single)
+        self._checksums = None
         return suspects

@@ -5,16 +5,20 @@ of its first occurrence. So a hybrid is made by selecting, never by arithmetic, 
 the same exactly when their integers are. Columns are contiguous, as a frame wants them.
 """
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from shapgame.exact.vector import Array
 from shapgame.models.data import Rows, is_pandas
-from shapgame.models.problem import Problem
+
+if TYPE_CHECKING:
+    from shapgame.models.problem import Problem
 
 _Decoder = Callable[[Array], Any]
 
@@ -24,11 +28,11 @@ def _has_bits(dtype: Any) -> bool:
 
 
 def _bits(values: Array) -> Array:
-    return values.view(f"u{values.itemsize}")
+    return values.view(np.dtype(f"u{values.itemsize}"))
 
 
-def _from_bits(dtype: Any, cells: Array) -> Array:
-    return cells.astype(f"u{dtype.itemsize}", copy=False).view(dtype)
+def _from_bits(dtype: np.dtype[Any], cells: Array) -> Array:
+    return np.asarray(cells, dtype=f"u{dtype.itemsize}").view(dtype)
 
 
 def _key(value: Any) -> tuple[type, Any]:

@@ -26,6 +26,11 @@ def is_polars(rows: Rows) -> bool:
     return not isinstance(rows, np.ndarray) and is_a(rows, "polars", "DataFrame")
 
 
+def is_frame(data: Any) -> bool:
+    """Whether data is a frame, whose columns have dtypes of the user's own choosing."""
+    return is_pandas(data) or is_polars(data)
+
+
 def column_names(rows: Rows) -> list[Any] | None:
     """Return a frame's column names, or None for an array."""
     return None if isinstance(rows, np.ndarray) else list(rows.columns)
@@ -67,7 +72,7 @@ def as_rows(data: Any, role: str) -> Rows:
     >>> as_rows([1.5, 2], "X")
     array([[1.5, 2. ]])
     """
-    if is_pandas(data) or is_polars(data):
+    if is_frame(data):
         rows = data
     elif is_a(data, "pandas", "Series"):
         rows = _frame(data.to_numpy()[None], data.index)
@@ -130,59 +135,6 @@ def like(rows: Rows, other: Rows) -> Rows:
     array = np.asarray(rows)
     columns = array.T.tolist() if array.dtype == object else list(array.T)
     return sys.modules["polars"].DataFrame(dict(zip(names, columns, strict=True)), strict=False)
-
-
-def _pandas_dtype(first: Any, second: Any) -> Any:
-    """Return a dtype that holds two columns: the first's own, where that loses nothing."""
-    pandas = sys.modules["pandas"]
-    for one, other in ((first, second), (second, first)):
-        if isinstance(one.dtype, pandas.CategoricalDtype):
-            known, values = one.cat.categories, pandas.Index(other.dropna().unique().tolist())
-            new = values[~values.isin(known)]
-            return pandas.CategoricalDtype(
-                known.append(new) if len(new) else known, one.cat.ordered
-            )
-    try:
-        with np.errstate(all="ignore"):
-            cast = second.astype(first.dtype)
-        absent = second.isna()
-        if cast.isna().equals(absent) and cast[~absent].tolist() == second[~absent].tolist():
-            return first.dtype
-    except (TypeError, ValueError, OverflowError):
-        pass
-    return pandas.concat([first.iloc[:1], second.iloc[:1]]).dtype
-
-
-def common_dtypes(first: Rows, second: Rows) -> tuple[Rows, Rows]:
-    """Give two tables of one kind the same dtypes, so that a value of either fits the other.
-
-    Examples
-    --------
-    >>> common_dtypes(np.zeros((1, 2), dtype=np.int64), np.array([[-0.5, 0.5]]))
-    (array([[0., 0.]]), array([[-0.5,  0.5]]))
-    """
-    if isinstance(first, np.ndarray):
-        mixed = (first.dtype.kind in "US") != (second.dtype.kind in "US")
-        dtype = object if mixed else np.result_type(first, second)
-        return first.astype(dtype, copy=False), second.astype(dtype, copy=False)
-    if is_polars(first):
-        if first.schema == second.schema:
-            return first, second
-        coded = {n: kind for n, kind in first.schema.items() if is_a(kind, "polars", "Categorical")}
-        both = sys.modules["polars"].concat([first, second.cast(coded)], how="vertical_relaxed")
-        return both[: len(first)], both[len(first) :]
-    dtypes = {
-        name: _pandas_dtype(first[name], second[name])
-        for name, one, other in zip(first.columns, first.dtypes, second.dtypes, strict=True)
-        # Unordered categories compare equal in any order, though their codes differ.
-        if one != other or (one == "category" and not one.categories.equals(other.categories))
-    }
-    return (_cast(first, dtypes), _cast(second, dtypes)) if dtypes else (first, second)
-
-
-def _cast(frame: Rows, dtypes: Mapping[Any, Any]) -> Rows:
-    recoded = {name: object for name, dtype in dtypes.items() if dtype == "category"}
-    return frame.astype(recoded).astype(dtypes)
 
 
 def to_array(rows: Rows) -> Array:

@@ -44,6 +44,8 @@ class Explanation(Displayable):
         than the longest are padded with zeros, which `e[i]` drops.
     fidelity : array or None
         For LIME, the surrogate's weighted R², shaped like `base_values`.
+    index : pandas Index or None
+        The labels of the rows, where X had some.
     axes : tuple of str
         Which of "row", "player" and "output" the axes of `values` are.
 
@@ -70,6 +72,7 @@ class Explanation(Displayable):
     seed: int | None = None
     sources: tuple[TextSource | ImageSource, ...] = ()
     fidelity: Any = None
+    index: Any = None
     axes: tuple[str, ...] = None  # type: ignore[assignment]  # by default, read from the shape
 
     def __post_init__(self) -> None:
@@ -160,6 +163,7 @@ class Explanation(Displayable):
         return self._rebuild(
             axes,
             picks,
+            index=None if self.index is None else self.index[picks[0]],
             feature_names=features,
             output_names=_pick(self.output_names, picks[2]),
             sources=tuple(sources) if whole else (),
@@ -185,7 +189,7 @@ class Explanation(Displayable):
         if "output" in self.axes:
             levels = [self.feature_names, self.output_names]
             columns = pandas.MultiIndex.from_product(levels, names=["player", "output"])
-        return pandas.DataFrame(values.reshape(len(values), len(columns)), columns=columns)
+        return pandas.DataFrame(values.reshape(len(values), len(columns)), self.index, columns)
 
     def to_shap(self) -> Any:
         """Return a `shap.Explanation`, which shap's own plots accept."""

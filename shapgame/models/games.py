@@ -96,6 +96,7 @@ class ModelGame(Game):
         with Progress() as progress:
             progress.advice = "For less, pass a smaller background, or use estimate_shapley."
             call.tick = lambda inputs: progress.advance(inputs / self._inputs)
+            call.begin()
             try:
                 table = tabulate(absent)
             finally:

@@ -32,7 +32,7 @@ def _read(values: Any, job: Job) -> Explanation:
             ) from None
         single = len(job) == 1 and array.ndim == 2 and array.shape != (1, job.width)
         names = getattr(values, "feature_names", getattr(values, "columns", None))
-        axes = {"axes": ("player", "output")} if single else {}
+        axes: dict[str, Any] = {"axes": ("player", "output")} if single else {}
         values = Explanation(array, getattr(values, "base_values", np.nan), None, names, **axes)
     full: Explanation = values.expanded()
     if full.shape[:2] != (len(job), job.width):
@@ -210,7 +210,7 @@ def check_consistency(
     if values is not None and not (isinstance(values, tuple | list) and len(values) == 2):
         raise InputTypeError("values is a pair: the attributions of model, and those of other.")
     options: dict[str, Any] = {"output": output, "target": target, "groups": groups}
-    given = values or (None, None)
+    given: tuple[Any, ...] = values or (None, None)
     jobs = [
         _job(v, m, X, background, **options) for v, m in zip(given, (model, other), strict=True)
     ]

@@ -136,6 +136,7 @@ class TableJob:
         return {
             "data": self.problem.values(),
             "feature_names": self.problem.players,
+            "index": getattr(self.problem.rows, "index", None),
             "game": "path-dependent" if background is None else name,
             "background_size": None if background is None else len(background),
         }

@@ -9,7 +9,7 @@ import numpy as np
 from shapgame.errors import InputError
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
-from shapgame.models.data import as_rows, take
+from shapgame.models.data import as_rows, is_frame, take
 
 
 class Masker(ABC):
@@ -78,6 +78,7 @@ class Background:
     def __init__(self, data: Any, weights: Any = None) -> None:
         self.data = as_rows(data, "The background")
         self.weights: Array | None = None
+        self.typed = is_frame(data)
         if not len(self.data):
             raise InputError("The background has no rows. Give at least one.")
         if weights is not None:

@@ -50,6 +50,13 @@ def average_path_length(size: Any) -> Any:
     return np.where(size > 2, general, np.maximum(size - 1, 0))
 
 
+def booster_of(model: Any) -> Any:
+    """Return the booster inside an XGBoost or LightGBM estimator, or the booster given."""
+    if hasattr(model, "get_booster"):
+        return model.get_booster()
+    return getattr(model, "booster_", model)
+
+
 def objective(model: Any) -> str:
     """Return the name of a boosted model's loss, in lower case."""
     if is_a(model, "xgboost", "Booster"):
@@ -70,6 +77,18 @@ def classifies(model: Any) -> bool:
     return any(word in loss for word in _LOGIT_LINKS + _SOFTMAX_LINKS) and "reg:" not in loss
 
 
+def has_several_targets(model: Any) -> bool:
+    """Whether a classifier's columns are separate yes-or-no labels, and not rival classes."""
+    if is_a(model, "xgboost", "Booster", "XGBClassifier"):
+        sizes = json.loads(booster_of(model).save_config())["learner"]["learner_model_param"]
+        return int(sizes["num_target"]) > 1
+    if is_a(model, "catboost"):
+        return objective(model) in ("multilogloss", "multicrossentropy")
+    if getattr(model, "out_activation_", "") == "logistic":
+        return bool(model.n_outputs_ > 1)
+    return bool(getattr(model, "multilabel_", False))
+
+
 def _margin_unit(model: Any, classes: int) -> str:
     loss = objective(model)
     if any(word in loss for word in _SOFTMAX_LINKS) or classes > 2:
@@ -88,7 +107,7 @@ def _lightgbm_header(booster: Any) -> dict[str, str]:
 
 def lightgbm_divisor(model: Any) -> int:
     """Return what LightGBM's raw score is divided by: in forest mode it is a sum, not a mean."""
-    booster = getattr(model, "booster_", model)
+    booster = booster_of(model)
     if "average_output" not in _lightgbm_header(booster):
         return 1
     return int(max(booster.best_iteration, 0) or booster.current_iteration())
@@ -123,7 +142,7 @@ def _probabilities(model: Any, rows: Any) -> Any:
 def _forward(module: Any, rows: Any) -> Any:
     """Run a torch module for inference, and leave each of its parts in the mode it was in."""
     torch = sys.modules["torch"]
-    batch = torch.from_numpy(np.require(rows, requirements="CW"))
+    batch = torch.from_numpy(np.require(rows, requirements=["C", "W"]))
     weight = next((p for p in module.parameters() if p.is_floating_point()), None)
     if weight is not None:
         embeds = any(is_a(part, "torch", "Embedding", "EmbeddingBag") for part in module.modules())

@@ -14,7 +14,7 @@ from shapgame.exact.vector import Array
 from shapgame.models.calls import Caller, whereabouts
 from shapgame.models.columns import Columns
 from shapgame.models.data import Rows
-from shapgame.models.tables import bit_patterns, solve_tables
+from shapgame.models.tables import bit_patterns, check_outputs, solve_tables
 
 _SHEET = 2**17  # evaluations whose tables are solved together
 _RUN = 7  # bits of the shortest run of cells that is written at once
@@ -86,6 +86,7 @@ class _Sheet:
                 build = partial(self._build, short, long, pairs)
                 outputs = call(build, partial(self._where, first_row, start, top))
                 if tables is None:
+                    check_outputs(outputs.shape[1], self.size)
                     tables = np.empty((len(self.rows), outputs.shape[1], 1 << self.size))
                 outputs = outputs.reshape(-1, span, outputs.shape[1])
                 tables[pairs, :, top : top + span] = outputs.transpose(0, 2, 1)
@@ -130,6 +131,7 @@ def solve_pairs(columns: Columns, call: Caller, batch: int, first_row: int) -> t
         values = values.reshape(-1, rows, players).T / weights.sum()
         return values, (bases * weights).sum(axis=2) / weights.sum()
 
+    call.begin()
     values, bases = solve(np.zeros(players, dtype=bool))
     values[call.ignored(values, lambda absent: np.array_equal(solve(absent)[0], values))] = 0
     return values.transpose(1, 0, 2), bases

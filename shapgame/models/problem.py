@@ -1,7 +1,9 @@
 """A model, rows and a background, checked and made to agree: what every method starts from."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -13,7 +15,9 @@ from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player, as_players, listed
 from shapgame.models import data
 from shapgame.models.adapter import Model
+from shapgame.models.columns import Columns
 from shapgame.models.data import Rows
+from shapgame.models.dtypes import common_dtypes
 from shapgame.models.maskers import Background
 from shapgame.models.progress import Progress
 
@@ -124,54 +128,53 @@ def _group(names: Sequence[Any], groups: Any) -> tuple[tuple[Player, ...], dict[
     return players, {name: place[owner.get(name, name)] for name in names}
 
 
-def _settle_order(model: Model, rows: Rows, background: Rows) -> Rows:
-    """Return the rows in the column order to use, where the background has another.
+def _align(model: Model, rows: Rows, background: Rows | None) -> tuple[Rows, Rows | None]:
+    """Give both tables one kind and one order of columns: the model's, or else that of the rows."""
+    if isinstance(rows, np.ndarray):
+        if background is not None and not isinstance(background, np.ndarray):
+            data.check_width(rows, background.shape[1], "X", "the background")
+            rows = data.like(rows, background)
+        elif model.columns:
+            data.check_width(rows, len(model.columns), "X", "the model")
+            rows = data.with_names(rows, model.columns)
+    if isinstance(background, np.ndarray):
+        data.check_width(rows, background.shape[1], "X", "the background")
+    if isinstance(rows, np.ndarray):
+        return rows, background
+    if model.columns:
+        rows = data.in_order(rows, model.columns, "X", "the model")
+    if background is None or isinstance(background, np.ndarray):
+        return rows, None if background is None else data.like(background, rows)
+    background = data.in_order(background, list(rows.columns), "the background", "X")
+    if list(background.columns) != list(rows.columns):  # spelled otherwise, so it is a copy
+        background.columns = rows.columns
+    return data.like(rows, background), background
+
+
+def _settle_order(problem: Problem, order: list[Any]) -> Problem:
+    """Choose between the columns' order in X and their `order` in the background.
 
     A function does not say whether it reads columns by name or by position, so both are tried.
     """
-    other = data.in_order(rows, list(background.columns), "X", "the background")
-    if list(other.columns) == list(rows.columns) or not len(rows):
-        return rows
-    results = []
-    for candidate in (rows, other):
-        try:
-            results.append((candidate, model(data.take(candidate, np.arange(len(rows))[:16]))))
-        except Exception:  # it insists on one order; if on neither, the real call reports that
-            continue
-    if len(results) == 2 and not np.allclose(results[0][1], results[1][1], 1e-6, 0, True):
+    turn = partial(data.in_order, names=order, role="X", owner="the background")
+    rows, background = (data.take(part, slice(4)) for part in (problem.rows, problem.background))
+    columns = Columns(replace(problem, rows=rows, background=background, weights=None))
+    present = np.random.default_rng(0).random((32, len(problem.players))) < 0.5
+    results = {}
+    for turned in (False, True):
+        mixes = columns.hybrids(0, present)
+        with suppress(Exception):  # it insists on one order; if on neither, a real call says so
+            results[turned] = problem.model(turn(mixes) if turned else mixes)
+    if len(results) == 2 and not np.allclose(results[False], results[True], 1e-6, 0, True):
         raise InputError(
             "X and the background hold their columns in different orders, and the model reads "
             "columns by position. Put both in the order that the model expects."
         )
-    return results[-1][0] if results else rows
-
-
-def _align(model: Model, rows: Rows, background: Rows | None) -> tuple[Rows, Rows | None]:
-    """Match columns by name, in the model's order, and give both tables the same dtypes."""
-    if background is None or isinstance(background, np.ndarray):
-        if model.columns and isinstance(rows, np.ndarray):
-            data.check_width(rows, len(model.columns), "X", "the model")
-            rows = data.with_names(rows, model.columns)
-    elif isinstance(rows, np.ndarray) or data.is_polars(rows) != data.is_polars(background):
-        if isinstance(rows, np.ndarray):
-            data.check_width(rows, background.shape[1], "X", "the background")
-        rows = data.like(rows, background)
-    if isinstance(background, np.ndarray):
-        data.check_width(rows, background.shape[1], "X", "the background")
-    framed = not isinstance(rows, np.ndarray)
-    if framed and model.columns:
-        rows = data.in_order(rows, model.columns, "X", "the model")
-    if background is None:
-        return rows, None
-    if framed and isinstance(background, np.ndarray):
-        background = data.like(background, rows)
-    elif framed:
-        rows = rows if model.columns else _settle_order(model, rows, background)
-        background = data.in_order(background, list(rows.columns), "the background", "X")
-        if list(background.columns) != list(rows.columns):  # spelled otherwise, so it is a copy
-            background.columns = rows.columns
-    background, rows = data.common_dtypes(background, rows)
-    return rows, background
+    if True not in results:
+        return problem
+    rows, places = turn(problem.rows), {name: i for i, name in enumerate(problem.rows.columns)}
+    owners = problem.owners[[places[name] for name in rows.columns]]
+    return replace(problem, rows=rows, background=turn(problem.background), owners=owners)
 
 
 def prepare(
@@ -199,9 +202,10 @@ def prepare(
     adapter = Model(model, output, target)
     given = data.as_rows(X, "X")
     table = weights = None
+    typed = False
     if background is not None:
         stand_ins = background if isinstance(background, Background) else Background(background)
-        table, weights = stand_ins.data, stand_ins.weights
+        table, weights, typed = stand_ins.data, stand_ins.weights, stand_ins.typed
     if background_size is not None:
         check_count(background_size, "background_size")
         if table is None:
@@ -209,9 +213,22 @@ def prepare(
         if background_size < len(table):
             kept = np.sort(np.random.default_rng(seed).choice(len(table), background_size, False))
             table, weights = data.take(table, kept), None if weights is None else weights[kept]
-    names = data.column_names(given) or (None if table is None else data.column_names(table))
+    if not (typed or data.is_frame(X)) and adapter.recodes_categories:
+        if data.is_frame(given):
+            raise InputError(
+                "This model reads categories through their dtype, which a Series or a dict has "
+                "lost. Pass a frame of one row, such as X.iloc[[0]]."
+            )
+        adapter.columns = None  # an array holds the codes already, and must stay an array
+    names, order = (None if part is None else data.column_names(part) for part in (given, table))
     rows, table = _align(adapter, given, table)
+    if table is not None and data.is_frame(X) and not typed:
+        rows, table = common_dtypes(rows, table, adopt=True)
+    elif table is not None:
+        table, rows = common_dtypes(table, rows, adopt=typed and not data.is_frame(X))
     columns = data.column_names(rows) or [f"x{i}" for i in range(rows.shape[1])]
-    players, owner = _group(names or columns, {} if groups is None else groups)
+    players, owner = _group(names or order or columns, {} if groups is None else groups)
     owners = np.array([owner[name] for name in columns], dtype=np.int64)
-    return Problem(adapter, rows, table, weights, players, owners, n_jobs)
+    problem = Problem(adapter, rows, table, weights, players, owners, n_jobs)
+    unsettled = names and order and names != order and not adapter.columns and len(rows)
+    return _settle_order(problem, order) if order and unsettled else problem

@@ -34,6 +34,8 @@ class Progress:
         now = monotonic()
         # The pace is taken after the first step, which may include compiling or starting workers.
         since, before = self._first = self._first or (now, self._done)
+        if now - self._start > _LONG / 2:  # by now, the start no longer misleads
+            since, before = self._start, 0.0
         if now - since > _PATIENCE and self._done > before:
             self.announce((now - since) * (1 - self._done) / (self._done - before), self.advice)
         if self._bar is None and now - self._start > _PATIENCE and self._done < 0.9:

@@ -12,7 +12,7 @@ from shapgame.exact.subsets import membership
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
 from shapgame.models.calls import Caller, floor_power, whereabouts
-from shapgame.models.tables import solve_tables
+from shapgame.models.tables import check_outputs, solve_tables
 
 MAX_EXACT_INPUTS = 2**31  # model evaluations for one row
 _COALITIONS = 2**16  # listed at a time
@@ -92,11 +92,15 @@ class RowGame:
     def table(self, absent: Any = False) -> Array:
         """Return every coalition's values, outputs by masks, with some players always absent."""
         kept = np.logical_not(absent)
-        parts = [self.evaluate(part & kept).T for part in all_coalitions(len(self.live))]
+        parts = []
+        for coalitions in all_coalitions(len(self.live)):
+            parts.append(self.evaluate(coalitions & kept).T)
+            check_outputs(len(parts[-1]), len(self.live))
         return np.ascontiguousarray(np.hstack(parts))
 
     def solve(self) -> tuple[Array, Array]:
         """Return the exact values, live players by outputs, and the base values."""
+        self.call.begin()
         table = self.table()
         values = solve_tables(table, self.call.noise).T
         values[self.call.ignored(values, lambda gone: np.array_equal(self.table(gone), table))] = 0

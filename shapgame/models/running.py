@@ -13,9 +13,10 @@ from shapgame.exact.vector import Array
 from shapgame.models.calls import Caller
 from shapgame.models.data import take
 from shapgame.models.explanation import Explanation
-from shapgame.models.jobs import Job, MaskerJob, TableJob
+from shapgame.models.jobs import Job, MaskerJob, TableJob, needs_background
 from shapgame.models.progress import Progress
 from shapgame.models.row_game import RowGame
+from shapgame.models.trees.solve import read_trees
 
 _TASK_INPUTS = 2**18  # model inputs that are worth sending to a worker
 
@@ -87,11 +88,14 @@ def _pieces(
 
 
 def _nothing(job: Job) -> Solved:
-    """Return the result for no rows, with as many outputs as the background shows."""
+    """Return the result for no rows, with as many outputs as the model has."""
     outputs = 1
     if isinstance(job, TableJob) and job.problem.background is not None:
         build = partial(take, job.problem.background, [0])
         outputs = Caller(job.model)(build, lambda _: "background row 0").shape[1]
+    elif isinstance(job, TableJob):
+        with needs_background():
+            outputs = len(read_trees(job.problem).offset)
     return Solved(np.zeros((0, job.width, outputs)), np.zeros((0, outputs)))
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from shapgame.display import Block, Displayable, Paragraph, Table
 from shapgame.exact.vector import Array
+from shapgame.models.sources import TextSource
 
 if TYPE_CHECKING:
     from shapgame.models.explanation import Explanation
@@ -45,7 +46,8 @@ def _titles(titles: Sequence[str], outputs: Sequence[Any]) -> list[str]:
 class Importance(Displayable):
     """Each player's mean absolute value and signed mean over the rows.
 
-    `mean_abs` and `mean` are (players,) for one output and (players, outputs) for more.
+    `mean_abs` and `mean` are (players,) for one output and (players, outputs) for more. Over
+    several texts, the players are the distinct words.
     """
 
     feature_names: list[Any]
@@ -67,12 +69,25 @@ class Importance(Displayable):
         return self.to_text()
 
 
+def _by_word(full: Explanation) -> tuple[list[Any], Array, Array]:
+    """Total the sizes and the values of each distinct word, wherever it stands in a text."""
+    real = full.data != ""
+    words, places = np.unique(full.data[real], return_inverse=True)
+    sizes, totals = np.zeros((2, len(words), len(full.output_names)))
+    np.add.at(sizes, places, np.abs(full.values[real]))
+    np.add.at(totals, places, full.values[real])
+    return words.tolist(), sizes, totals
+
+
 def importance(full: Explanation) -> Importance:
     """Average an expanded explanation over its rows."""
-    values = full.values[..., 0] if len(full.output_names) == 1 else full.values
-    rows = len(values) or np.nan
-    means = np.abs(values).sum(axis=0) / rows, values.sum(axis=0) / rows
-    return Importance(full.feature_names, full.output_names, *means)
+    if len(full.sources) > 1 and isinstance(full.sources[0], TextSource):
+        names, sizes, totals = _by_word(full)
+    else:
+        names, sizes, totals = full.feature_names, np.abs(full.values).sum(0), full.values.sum(0)
+    outputs = 0 if len(full.output_names) == 1 else slice(None)
+    rows = len(full.values) or np.nan
+    return Importance(names, full.output_names, sizes[:, outputs] / rows, totals[:, outputs] / rows)
 
 
 def _local(full: Explanation) -> Table:
@@ -101,7 +116,8 @@ def blocks(full: Explanation) -> list[Block]:
         subject += f" for output {full.output_names[0]}"
     parts: list[Block] = [Paragraph(f"Explanation of {subject}: {full.describe()}.")]
     if rows:
-        parts += [_local(full)] if rows == 1 else importance(full).blocks()
+        parts += [_local(full)] if rows == 1 else (means := importance(full)).blocks()
+        players = players if rows == 1 else len(means.feature_names)
     if rows and players > _SHOWN_PLAYERS:
         parts.append(Paragraph(f"The largest {_SHOWN_PLAYERS} of {players:,} players are shown."))
     if rows and outputs > _SHOWN_OUTPUTS:

@@ -8,10 +8,21 @@ from math import comb
 
 import numpy as np
 
+from shapgame.errors import LimitError
 from shapgame.exact.subsets import membership, sizes
 from shapgame.exact.vector import Array
 
+MAX_TABLE_CELLS = 2**27
 _FEW = 5  # up to this many players, taking every difference is as quick
+
+
+def check_outputs(outputs: int, n: int) -> None:
+    """Refuse tables of n players for more outputs than fit in memory."""
+    if outputs << n > MAX_TABLE_CELLS:
+        raise LimitError(
+            f"Enumerating {n} players for {outputs:,} outputs needs {outputs << n:,} numbers at "
+            f"once; the limit is {MAX_TABLE_CELLS:,}. Pass a target, or a budget."
+        )
 
 
 def _weights(n: int) -> Array:
@@ -21,7 +32,7 @@ def _weights(n: int) -> Array:
 def marginals(tables: Array, player: int) -> Array:
     """Return what a player adds to each coalition without it, for tables along the last axis."""
     view = tables.reshape(len(tables), -1, 2, 1 << player)
-    return (view[:, :, 1] - view[:, :, 0]).reshape(len(tables), -1)  # type: ignore[no-any-return]
+    return (view[:, :, 1] - view[:, :, 0]).reshape(len(tables), -1)
 
 
 @lru_cache(maxsize=32)

@@ -104,7 +104,7 @@ def test_groups_by_name_hold_their_values():
     ("X", "background", "said"),
     [
         ([1, 2], [1, 2, 3], "X has 2 columns, but the background has 3"),
-        ({"a": 1, "b": 2}, {"a": 1, "c": 2}, "lacks c and has the extra b"),
+        ({"a": 1, "b": 2}, {"a": 1, "c": 2}, "background lacks b and has the extra c"),
         (pd.DataFrame([[1, 2]], columns=["a", "a"]), [0, 0], "two columns called 'a'"),
         ([1, 2], np.empty((0, 2)), "no rows"),
         ([[1, 2], [3]], [0, 0], "same length"),
@@ -124,3 +124,42 @@ def test_bad_tables(X, background, said):
 def test_bad_weights(weights):
     with pytest.raises(sg.InputError, match="weight"):
         sg.Background([[1], [2]], weights)
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("narrow", [bool, np.int8])
+def test_the_rows_of_a_frame_are_never_narrowed(frame, narrow):
+    def model(rows):
+        return (np.asarray(rows["a"]) + np.asarray(rows["b"])) * 100
+
+    background = frame({"a": np.zeros(1, narrow), "b": np.zeros(1, narrow)})
+    assert sg.explain(model, frame({"a": [1], "b": [1]}), background).values.tolist() == [
+        [100, 100]
+    ]
+
+
+def test_a_baseline_takes_the_dtypes_of_the_rows():
+    X, _ = people(4)
+    frame = pl.from_pandas(X).cast({"age": pl.Int8, "town": pl.Enum(["Ely", "Rye", "Wem"])})
+    for rows, baseline in [(X.astype({"age": "int8"}), X.iloc[3]), (frame, frame.row(3))]:
+
+        def model(batch, rows=rows):
+            assert list(batch.dtypes) == list(rows.dtypes)
+            return score(batch)
+
+        assert_right(sg.explain(model, rows, baseline), score, X, X[3:])
+
+
+def test_the_order_is_tried_on_mixed_rows():
+    ones, zeros = pd.DataFrame({"a": [1], "b": [1]}), pd.DataFrame({"b": [0], "a": [0]})
+    with pytest.raises(sg.InputError, match="different orders"):
+        sg.explain(lambda rows: rows.iloc[:, 0], ones, zeros)
+    fitted = SVR().fit(pd.DataFrame({"a": [0, 1, 1], "b": [0, 0, 1]}), [0, 5, 6])
+    for rows, background in [(ones, zeros), (ones[["b", "a"]], zeros[["a", "b"]])]:
+        e = sg.explain(lambda batch: fitted.predict(batch), rows, background)
+        assert_right(e[:, ["a", "b"]], fitted.predict, ones, zeros[["a", "b"]])
+
+
+def test_the_index_follows_the_rows():
+    X = pd.DataFrame(np.eye(3), index=["ann", "bo", "cy"])
+    assert sg.explain(bumpy, X, X)[1:].to_frame().index.tolist() == ["bo", "cy"]

@@ -252,3 +252,17 @@ def test_network_traffic_from_pipeline_to_plots(shared):
     left, right = Figure().subplots(1, 2)
     assert sg.plot.beeswarm(exact, ax=left).has_data()
     assert sg.plot.waterfall(exact[0], ax=right).has_data()
+
+
+def test_small_real_effects_do_not_multiply_the_work():
+    X = rng(0).normal(size=(41, 13))
+    model = Counted(lambda rows: 1e15 + rows.sum(axis=1))
+    assert sg.explain(model, X[0], X[1:]).values.all()
+    assert sum(model.sizes) < 1.5 * 40 * 2**13
+
+
+def test_tables_for_too_many_outputs_are_refused():
+    model = Counted(lambda rows: np.zeros((len(rows), 100)))
+    with pytest.raises(sg.LimitError, match=r"100 outputs.*target"):
+        sg.explain(model, np.ones(22), np.zeros(22))
+    assert len(model.sizes) == 1

@@ -158,6 +158,7 @@ def test_no_rows(method):
     e = sg.explain(forest, X[:0], X, method=method)
     assert (e.values.shape, e.base_values.shape) == ((0, 4, 3), (0, 3))
     assert e.feature_names == list(X.columns) and "0 rows" in str(e)
+    assert sg.explain(forest, X[:0], method=method).shape == (0, 4, 3)
     assert sg.explain(bumpy, X[:0], X).to_frame().shape == (0, 4)
 
 

@@ -32,6 +32,12 @@ def test_texts_of_different_lengths():
     assert sg.explain(counter, [], sg.Words()).shape == (0, 0)
 
 
+def test_the_global_view_of_texts_goes_by_word():
+    view = sg.explain(counter, ["good good", "so dull", "so good", ""], sg.Words()).importance()
+    assert view.feature_names == ["dull", "good", "so"]
+    assert (view.mean_abs.tolist(), view.mean.tolist()) == ([0.75, 1.5, 0], [-0.75, 1.5, 0])
+
+
 def test_a_text_pipeline():
     texts = ["good fun", "dull mess", "good cast", "dull cast"]
     model = make_pipeline(CountVectorizer(), LogisticRegression()).fit(texts, [1, 0, 1, 0])

@@ -3,6 +3,7 @@
 import catboost
 import lightgbm
 import numpy as np
+import pandas as pd
 import pytest
 import xgboost
 from sklearn import ensemble
@@ -155,3 +156,31 @@ def test_a_torch_module_runs_for_inference_and_keeps_its_mode():
         return module(torch.tensor(rows).float()).detach().numpy()
 
     assert_right(e, predict, ROWS, BACKGROUND, tolerance=1e-6)
+
+
+@both_ways
+def test_two_labels_are_not_two_classes(method):
+    labels = np.column_stack([TWO, X[:, 0] > 0])
+    options = {"loss_function": "MultiLogloss", "verbose": 0, "allow_writing_files": False}
+    for model in (BOOSTED["xgboost"](), catboost.CatBoostClassifier(4, **options)):
+        model.fit(X, labels)
+        check(model, model.predict_proba, "probability", output="probability", method=method)
+        e = sg.explain(model, ROWS, BACKGROUND, method=method)
+        chances = 1 / (1 + np.exp(-e.predictions))
+        np.testing.assert_allclose(chances, model.predict_proba(ROWS), atol=1e-6)
+
+
+@pytest.mark.parametrize("library", ["xgboost", "lightgbm"])
+def test_a_category_is_never_taken_for_its_code(library):
+    frame = pd.DataFrame({"size": pd.Categorical(THREE + 1), "x": X[:, 0]})
+    model = BOOSTED[library]().set_params(
+        **{"enable_categorical": True} if library == "xgboost" else {}
+    )
+    model.fit(frame, TWO)
+    with pytest.raises(sg.InputError, match=r"X\.iloc\[\[0\]\]"):
+        sg.explain(model, frame.iloc[0])
+    chance = model.predict_proba(frame[:1])[0, 1]
+    codes = np.column_stack([THREE, X[:, 0]])
+    for x, background in [(frame.iloc[0], frame), (codes[0], codes)]:
+        e = sg.explain(model, x, background, output="probability")
+        assert e.predictions[0] == pytest.approx(chance, abs=1e-6)
