@@ -4,36 +4,35 @@ The Shapley value depends only on the odd part o(S) = (v(S) - v(N∖S)) / 2, so 
 observation. It is named by its smaller side, and at size n/2 by the side with the first player.
 """
 
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 from math import comb
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shapgame.solutions.sampling.numerics import Evaluate, Floats, Members, batches
-
-Packed: TypeAlias = NDArray[np.uint8]
+from shapgame.solutions.sampling.balance import balance
+from shapgame.solutions.sampling.numerics import Evaluate, Floats, Members, batches, one_thread
 
 _CACHED_CELLS = 2**22
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """Sampled pairs, in order of size."""
+    """Sampled pairs."""
 
     n: int
-    packed: Packed  # each pair's smaller side, eight players to a byte
+    packed: NDArray[np.uint8]  # each pair's smaller side, eight players to a byte
     size: NDArray[np.int64]
-    weight: Floats  # the Shapley kernel over the chance of inclusion; they sum to 1
-    unseen: Floats  # the share of pairs of that size which were not drawn
+    stands_for: Floats  # the number of pairs that each represents, itself included
+    weight: Floats  # that times its Shapley kernel weight
 
     def __len__(self) -> int:
         return len(self.size)
 
-    def members(self, rows: slice | NDArray[np.int64] = slice(None)) -> Members:
+    def members(self, rows: slice = slice(None)) -> Members:
         """Return the smaller sides of some pairs."""
         return np.unpackbits(self.packed[rows], axis=1, count=self.n).view(np.bool_)
 
@@ -47,10 +46,19 @@ class Design:
         return np.concatenate(small), np.concatenate(large)
 
 
+def _strata(n: int) -> tuple[NDArray[np.int64], Floats, Floats]:
+    """Return the sizes, the share of the coalition sizes that each covers, and its pairs."""
+    sizes = np.arange(1, n // 2 + 1, dtype=np.int64)
+    sides = np.where(2 * sizes == n, 0.5, 1)
+    # The counts stop far above any budget, where they would otherwise overflow.
+    return sizes, sides, sides * [min(comb(n, min(s, 64)), 2**62) for s in sizes.tolist()]
+
+
 def _share_out(pairs: int, shares: Floats, available: Floats) -> NDArray[np.int64]:
     """Give each size one pair and then its share; a size that runs out passes its surplus on."""
-    room, left = available - 1, pairs - len(shares)
-    full = np.zeros(len(shares), dtype=np.bool_)
+    first = (available > 0).astype(np.int64)
+    room, left = available - first, pairs - first.sum()
+    full = room == 0
     while True:
         due = np.where(full, room, shares * (left - room[full].sum()) / shares[~full].sum())
         if not (due > room).any():
@@ -59,57 +67,83 @@ def _share_out(pairs: int, shares: Floats, available: Floats) -> NDArray[np.int6
     counts = np.floor(due).astype(np.int64)
     spare = np.argsort(np.where(counts < room, counts - due, 1), kind="stable")
     counts[spare[: left - counts.sum()]] += 1
-    return counts + 1
+    return np.asarray(counts + first)
 
 
-def _draw(n: int, size: int, count: int, available: float, rng: np.random.Generator) -> Packed:
-    """Draw distinct pairs of one size, packed."""
-    if 2 * size == n:  # the first player is in, and the rest are free
-        rest = np.unpackbits(_subsets(n - 1, size - 1, count, available, rng), axis=1, count=n - 1)
-        return np.packbits(np.insert(rest, 0, 1, axis=1), axis=1)
-    return _subsets(n, size, count, available, rng)
+def _names(members: Members) -> list[bytes]:
+    swapped = (2 * members.sum(axis=1) == members.shape[1]) & ~members[:, 0]
+    packed = np.ascontiguousarray(np.packbits(members ^ swapped[:, None], axis=1))
+    return list(packed.view(f"V{packed.shape[1]}").ravel().tolist())
 
 
-def _subsets(n: int, size: int, count: int, available: float, rng: np.random.Generator) -> Packed:
-    if 2 * count >= available:
+def _draw(
+    n: int, size: int, count: int, taken: Set[bytes], rng: np.random.Generator
+) -> list[bytes]:
+    """Draw distinct pairs of one size that are not yet taken."""
+    if size < 16 and comb(n, size) <= 4 * (count + len(taken)):  # too few to draw blindly
         every = np.array(list(combinations(range(n), size)), dtype=np.int64)
-        members = np.zeros((count, n), dtype=np.bool_)
-        np.put_along_axis(members, every[rng.permutation(len(every))[:count]], True, axis=1)
-        return np.packbits(members, axis=1)
+        members = np.zeros((len(every), n), dtype=np.bool_)
+        np.put_along_axis(members, every[rng.permutation(len(every))], True, axis=1)
+        return [name for name in dict.fromkeys(_names(members)) if name not in taken][:count]
     found: dict[bytes, None] = {}
     while missing := count - len(found):
-        members = np.tile(np.arange(n) < size, (missing, 1))
-        found.update(dict.fromkeys(map(bytes, np.packbits(rng.permuted(members, axis=1), axis=1))))
-    return np.frombuffer(b"".join(found), dtype=np.uint8).reshape(count, -1)
+        members = rng.permuted(np.tile(np.arange(n) < size, (missing, 1)), axis=1)
+        found.update(dict.fromkeys(name for name in _names(members) if name not in taken))
+    return list(found)
 
 
-def _sample(n: int, pairs: int, tilt: float, seed: int) -> Design:
-    rng = np.random.default_rng(seed)
-    sizes = np.arange(1, n // 2 + 1, dtype=np.int64)
-    sides = np.where(2 * sizes == n, 1, 2)
-    # Past 64 members there are more pairs than any budget, and the exact count would overflow.
-    available = np.array([min(comb(n, min(s, 64)), 2**62) for s in sizes.tolist()]) * (sides / 2)
-    kernel = 1 / (sizes * (n - sizes))
-    counts = _share_out(pairs, sides * kernel**tilt, available)
-    strata = zip(sizes.tolist(), counts.tolist(), available.tolist(), strict=True)
-    packed = np.concatenate([_draw(n, *stratum, rng) for stratum in strata])
-    weight = sides * kernel / (sides * kernel).sum() / counts
-    return Design(
-        n, packed, *(np.repeat(a, counts) for a in (sizes, weight, 1 - counts / available))
-    )
+def _sample(chosen: Members, pairs: int, shares: Floats, rng: np.random.Generator) -> Design:
+    """Return the chosen pairs, each standing for itself, and then a sample of the others."""
+    n, fixed, names = chosen.shape[1], chosen.sum(axis=1, dtype=np.int64), _names(chosen)
+    sizes, sides, available = _strata(n)
+    left = available - np.bincount(fixed - 1, minlength=len(sizes))
+    counts = _share_out(pairs, sides * shares, left) if pairs else np.zeros_like(sizes)
+    taken = set(names)
+    for s in sizes[counts > 0].tolist():
+        names += _draw(n, s, int(counts[s - 1]), taken, rng)
+    packed = np.frombuffer(b"".join(names), dtype=np.uint8).reshape(len(names), -1)
+    size = np.concatenate([fixed, np.repeat(sizes, counts)])
+    stands_for = np.append(np.ones(len(fixed)), np.repeat(left / np.maximum(counts, 1), counts))
+    kernel = sides / (sizes * (n - sizes))
+    return Design(n, packed, size, stands_for, (kernel / available)[size - 1] * stands_for)
 
 
-_remembered = lru_cache(maxsize=8)(_sample)  # explaining many rows asks for one design many times
+@lru_cache(maxsize=8)
+def _balanced(n: int, pairs: int) -> Members:
+    """Return every single player, and pairs that favour the middle sizes and are spread evenly.
+
+    Single players fix the marginals at the ends exactly, which moves the rest of the doubt
+    towards the middle, as Simpson's rule does its weight.
+    """
+    sizes = _strata(n)[0]
+    shares = 1 + 2 / (1 + ((1 - 2 * sizes / n) / 0.3) ** 2) ** 2
+    rng = np.random.default_rng(0)
+    design = _sample(np.eye(n, dtype=np.bool_), pairs - n, shares, rng)
+    movable = np.flatnonzero(design.stands_for > 2)
+    with one_thread():
+        return balance(design.members(), movable, rng)
 
 
-def paired_design(n: int, pairs: int, tilt: float, seed: int) -> Design:
-    """Sample fewer than all pairs, giving size s a share proportional to (s (n - s))**-tilt.
+def _design(n: int, pairs: int, tilt: float, balanced: int, seed: int) -> Design:
+    rng, sizes = np.random.default_rng(seed), _strata(n)[0]
+    chosen = np.zeros((0, n), dtype=np.bool_)
+    if balanced:
+        chosen = _balanced(n, balanced)[:, rng.permutation(n)]
+    return _sample(chosen, pairs - balanced, (sizes * (n - sizes)) ** -float(tilt), rng)
 
-    A tilt of 1 is KernelSHAP's, and 0 is Leverage SHAP's.
+
+_remembered = lru_cache(maxsize=8)(_design)  # explaining many rows asks for one design many times
+
+
+def paired_design(n: int, pairs: int, tilt: float, balanced: int, seed: int) -> Design:
+    """Choose fewer than all pairs: first `balanced` of them by design, and the rest at random.
+
+    Of the rest, size s has a share proportional to (s (n - s))**-tilt. KernelSHAP's tilt is 1.
 
     Examples
     --------
-    >>> np.bincount(paired_design(8, 40, 0, seed=0).size).tolist()
+    >>> np.bincount(paired_design(8, 40, tilt=0, balanced=0, seed=0).size).tolist()
     [0, 8, 13, 12, 7]
     """
-    return (_remembered if pairs * n <= _CACHED_CELLS else _sample)(n, pairs, tilt, seed)
+    make = _remembered if pairs * n <= _CACHED_CELLS else _design
+    return make(n, pairs, tilt, balanced, seed)

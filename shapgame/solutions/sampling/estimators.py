@@ -20,8 +20,9 @@ from shapgame.solutions.sampling.numerics import (
 )
 from shapgame.solutions.sampling.orders import sample_orders
 from shapgame.solutions.sampling.regression import regress
+from shapgame.solutions.sampling.surrogate import fit_surrogate, fitted_pairs
 
-MAX_EVALUATIONS = 2**25
+MAX_EVALUATIONS = 2**24
 MAX_CELLS = 2**33  # evaluations times players
 MAX_FITTED_PLAYERS = 4096
 
@@ -77,7 +78,7 @@ def _check(n: int, budget: int, method: str) -> None:
             f"{least_budget(n):,}, and {default_budget(n):,} is a good start."
         )
     if budget > (most := min(MAX_EVALUATIONS, MAX_CELLS // n)):
-        remedy = "Average the estimates from several seeds instead."
+        remedy = "Average method='sampling' over several seeds, or use shapley for the exact value."
         raise LimitError(
             f"The limit for {n:,} players is a budget of {most:,}. "
             + (remedy if most >= least_budget(n) else "Group the players into fewer.")
@@ -140,10 +141,17 @@ def estimate(
     if method == "sampling" or n > MAX_FITTED_PLAYERS:
         count = pairs // (n - 1)
         return Estimates(*sample_orders(evaluate, n, count, ends, seed), 2 + 2 * count * (n - 1))
-    design = paired_design(n, pairs, 1 if method == "kernel" else 0, seed)
+    fitted = fitted_pairs(n, pairs) if method == "auto" else 0
+    tilt = 1 if method == "kernel" else 0.5
+    design = paired_design(n, pairs, tilt, fitted, seed)
     small, large = design.observe(evaluate)
     odd, total = (small - large) / 2, ends[1] - ends[0]
     unit = unit_of(odd, total[None])
+    odd, total = odd / unit, total / unit
     with one_thread():
-        values, stderr = regress(design, odd / unit, total / unit)
-    return Estimates(values * unit, stderr * unit, 2 + 2 * pairs)
+        if fitted:
+            fits = [fit_surrogate(design, *output) for output in zip(odd.T, total, strict=True)]
+            values, variance = np.stack(fits, axis=-1)
+        else:
+            values, variance = regress(design, odd, total)
+    return Estimates(values * unit, np.sqrt(variance) * unit, 2 + 2 * pairs)

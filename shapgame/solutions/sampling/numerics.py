@@ -24,9 +24,9 @@ def batches(count: int, width: int) -> Iterator[slice]:
 
 
 def unit_of(*arrays: Floats) -> Floats:
-    """Return a power of two for each column that brings it near 1, so that squares are safe."""
+    """Return the largest magnitude in each column: a unit in which squares are safe."""
     largest = np.max([np.abs(array).max(axis=0) for array in arrays], axis=0)
-    return np.asarray(np.ldexp(0.5, np.frexp(largest)[1]), dtype=np.float64)
+    return np.where(largest > 0, largest, 1.0)
 
 
 def student(freedom: Any) -> Any:
@@ -50,3 +50,19 @@ def one_thread() -> Iterator[None]:
     """Run BLAS on one thread, since its last bits depend on how the work is split."""
     with _LOCK, _blas().limit(limits=1):  # the limit belongs to the whole process
         yield
+
+
+@cache
+def quadrature(n: int) -> tuple[Floats, Floats]:
+    """Return nodes in (0, 1) and weights that integrate even polynomials of degree n exactly."""
+    half = n // 4 + 1
+    nodes, weights = np.polynomial.legendre.leggauss(2 * half)
+    return nodes[half:], weights[half:]
+
+
+def widening(total: Floats, squares: Floats) -> Floats:
+    """Return Student's allowance for a variance, given the sum of its terms and of their squares.
+
+    Where a few terms carry most of it, Satterthwaite's degrees of freedom are few.
+    """
+    return np.asarray(student(2 + 3 * total**2 / (squares + 1e-300)) ** 2)

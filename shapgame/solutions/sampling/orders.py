@@ -30,8 +30,9 @@ def sample_orders(
     marginals /= unit
     values = marginals.mean(axis=0)
     squares = (marginals - values) ** 2
-    # A player who was never pivotal has no spread, and is not thereby known. So each gets part
-    # of one more observation, as far from the mean as those that carry the game's variance.
+    # A player who was never pivotal has no spread, and is not thereby known. So, as far as its
+    # marginals tie, it gets a third of one more, as far out as those that carry the variance.
     jump = (squares**2).sum(axis=(0, 1)) / np.maximum(squares.sum(axis=(0, 1)), 1e-300)
-    variance = (squares.sum(axis=0) + jump / count) / (count * (count - 1))
+    tied = (np.diff(np.sort(marginals, axis=0), axis=0) < 1e-12).mean(axis=0)
+    variance = (squares.sum(axis=0) + tied * jump / 3) / (count * (count - 1))
     return values * unit, np.sqrt(variance) * student(count - 1) * unit

@@ -1,0 +1,89 @@
+"""Games that bend one weighted sum: a probability that saturates, or a vote.
+
+The odd part is modelled as g(w·z), with g a short sine series and z the signs of a coalition.
+So flexible a model fits its own sample too well. It is therefore fitted several times, and each
+row is predicted only by the fit that did not see it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from shapgame.solutions.sampling.numerics import Floats, quadrature
+
+_ORDERS = np.arange(1, 25)
+_FREQUENCIES = _ORDERS * (np.pi / 1.5)  # for a weighted sum between -1 and 1
+_ROUGHNESS = np.diag(_ORDERS**3.0)
+_STEPS = 6
+_FOLDS = 4
+
+
+def _waves(index: Floats) -> tuple[Floats, Floats]:
+    """Return the sine and cosine of each frequency, by powers of the first."""
+    first = np.exp(1j * _FREQUENCIES[0] * index)
+    powers = np.cumprod(np.broadcast_to(first, (len(_FREQUENCIES), len(index))), axis=0)
+    return powers.imag.copy().T, powers.real.copy().T
+
+
+class Link(NamedTuple):
+    """g(w·z) less the additive game with the same Shapley value, so that its own is zero."""
+
+    weights: Floats
+    series: Floats
+    additive: Floats
+
+    def at(self, signs: Floats) -> Floats:
+        """Return the value at each row."""
+        return _waves(signs @ self.weights)[0] @ self.series - signs @ self.additive
+
+
+def _with_zero_value(weights: Floats, series: Floats) -> Link:
+    """exp(iω w·z) is a product over the players, so Owen's integral gives its Shapley value."""
+    nodes, masses = quadrature(len(weights))
+    angles = np.outer(_FREQUENCIES, weights)
+    sines = 1j * np.sin(angles)
+    factors = np.cos(angles) + nodes[:, None, None] * sines
+    others = np.tensordot(masses, factors.prod(axis=2, keepdims=True) / factors, 1)
+    return Link(weights, series, series @ (others * sines).imag)
+
+
+def _fit(signs: Floats, odd: Floats) -> Link:
+    """Take Gauss-Newton steps in w from the additive fit, solving for g at each."""
+    m, n = signs.shape
+    weights = np.linalg.solve(signs.T @ signs + 1e-6 * np.eye(n), odd @ signs)
+    noise = np.var(odd - signs @ weights) + 1e-9
+    least, best = np.inf, (weights, np.zeros(len(_ORDERS)))
+    for _ in range(_STEPS):
+        weights = weights / (np.abs(weights).sum() + 1e-300)
+        sines, cosines = _waves(signs @ weights)
+        inverse = np.linalg.inv(sines.T @ sines + noise * _ROUGHNESS)
+        series = inverse @ (odd @ sines)
+        residual = odd - sines @ series
+        noise = residual @ residual / m + 1e-9
+        if noise >= least:
+            weights = (weights + best[0]) / 2
+            continue
+        settled, least, best = noise > 0.9 * least, noise, (weights, series)
+        if settled:
+            break
+        tangent = signs * (cosines @ (series * _FREQUENCIES))[:, None]
+        shared = sines.T @ tangent
+        gram = tangent.T @ tangent - shared.T @ inverse @ shared
+        gram += (1e-3 * np.abs(gram).max() + noise) * np.eye(n)
+        weights = weights + np.linalg.solve(gram, residual @ tangent)
+    return _with_zero_value(*best)
+
+
+def average(links: list[Link], signs: Floats) -> Floats:
+    """Return the mean prediction of several fits."""
+    return np.asarray(np.mean([link.at(signs) for link in links], axis=0))
+
+
+def cross_fit(signs: Floats, odd: Floats) -> tuple[list[Link], Floats]:
+    """Return the fits, and each row's prediction by the one that did not see it."""
+    links, unseen = [], np.empty(len(odd))
+    for fold in range(_FOLDS):
+        held = np.arange(len(odd)) % _FOLDS == fold
+        links.append(_fit(signs[~held], odd[~held]))
+        unseen[held] = links[-1].at(signs[held])
+    return links, unseen

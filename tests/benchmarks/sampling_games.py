@@ -1,0 +1,178 @@
+"""Games with known Shapley values, for measuring estimators.
+
+Forests, networks and SVMs are fitted with scikit-learn. The text models have random weights.
+"""
+
+from math import comb
+
+import numpy as np
+from scipy.special import expit
+from sklearn import datasets
+from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
+
+from tests.solutions.sampling.known import (
+    Known,
+    product_values,
+    random_unanimities,
+    ridge,
+    tabulated,
+    unanimities,
+    voting,
+)
+
+
+def task(name, n, background, seed):
+    """Return standardised rows and binary labels, then a row to explain and a background."""
+    rng = np.random.default_rng(seed)
+    if name == "cancer":
+        X, y = datasets.load_breast_cancer(return_X_y=True)
+    elif name == "digits":
+        X, y = datasets.load_digits(return_X_y=True)
+        X, y = X[:, X.std(axis=0) > 0], np.isin(y, rng.permutation(10)[:5])
+    elif name == "friedman":
+        X, y = datasets.make_friedman1(600, n, noise=1, random_state=seed)
+        y = y > np.median(y)
+    else:
+        X, y = datasets.make_classification(600, n, n_informative=n // 2, random_state=seed)
+    X = X[:, rng.permutation(X.shape[1])[:n]]
+    X = np.clip((X - X.mean(axis=0)) / X.std(axis=0), -4, 4).astype(np.float32).astype(float)
+    order = rng.permutation(len(X))[:600]
+    X, y = X[order], y[order] * 1
+    return X[20:], y[20:], X[0], X[1 : 1 + background]
+
+
+def masked(predict, x, background):
+    def evaluate(present):
+        hybrids = np.where(present[:, None], x, background).reshape(-1, len(x))
+        return predict(hybrids).reshape(len(present), -1).mean(axis=1)
+
+    return evaluate
+
+
+def forest(data, n, background, seed, kind=RandomForestRegressor):
+    X, y, x, rows = task(data, n, background, seed)
+    model = kind(40, max_features="sqrt", random_state=seed).fit(X, y)
+    truth = np.zeros(n)
+
+    def walk(tree, row, node, ins, outs):
+        """A leaf is reached when all of `ins` are present and all of `outs` absent."""
+        j, children = int(tree.feature[node]), (tree.children_left, tree.children_right)
+        if j < 0:
+            share = tree.value[node, 0, 0] / comb(len(ins) + len(outs), len(ins))
+            truth[ins] += share / max(len(ins), 1)
+            truth[outs] -= share / max(len(outs), 1)
+            return
+        mine, theirs = (children[int(r[j] > tree.threshold[node])][node] for r in (x, row))
+        if mine == theirs or j in ins or j in outs:
+            walk(tree, row, theirs if j in outs else mine, ins, outs)
+        else:
+            walk(tree, row, mine, [*ins, j], outs)
+            walk(tree, row, theirs, ins, [*outs, j])
+
+    for estimator in model.estimators_:
+        for row in rows:
+            walk(estimator.tree_, row, 0, [], [])
+    return Known(masked(model.predict, x, rows), truth / (40 * len(rows)))
+
+
+def deep_mlp(data, n, background, seed):
+    """The probability from two hidden layers."""
+    X, y, x, rows = task(data, n, background, seed)
+    model = MLPClassifier((32, 16), max_iter=150, random_state=seed).fit(X, y)
+    return tabulated(masked(lambda batch: model.predict_proba(batch)[:, 1], x, rows), n)
+
+
+def wide_mlp(data, n, background, seed):
+    """The logit from one hidden layer. Each unit's inputs are rounded, to make it solvable."""
+    X, y, x, rows = task(data, n, background, seed)
+    model = MLPClassifier((32,), max_iter=150, random_state=seed).fit(X, y)
+    first, second = model.coefs_
+    starts = (rows @ first + model.intercepts_[0]).ravel()
+    steps = np.concatenate([(x - row)[:, None] * first for row in rows], axis=1)
+    grid = np.abs(steps).sum(axis=0) / (8 * n)
+    steps, out = np.rint(steps / grid).astype(int), np.tile(second[:, 0], len(rows)) / len(rows)
+    truth = sum(
+        c * ridge(w, lambda total, b=b, g=g: np.maximum(b + g * total, 0)).truth
+        for c, w, b, g in zip(out, steps.T, starts, grid, strict=True)
+    )
+    return Known(lambda present: np.maximum(starts + present @ (steps * grid), 0) @ out, truth)
+
+
+def svm(data, n, background, seed):
+    X, y, x, rows = task(data, n, background, seed)
+    model = SVC(C=3, gamma=1 / n).fit(X, y)
+    inside = np.exp(-((model.support_vectors_ - x) ** 2) / n)
+    outside = np.exp(-((model.support_vectors_ - rows[:, None]) ** 2) / n)
+    truth = model.dual_coef_[0] @ product_values(inside, outside).mean(axis=0)
+    return Known(masked(model.decision_function, x, rows), truth)
+
+
+def bag_of_words(n, seed):
+    """The probability from a logistic regression on words, a few of them strong."""
+    weights = np.rint(np.random.default_rng(seed).standard_t(3, n) * 12).astype(int)
+    return ridge(weights, lambda total: expit(total / 20 - 0.3))
+
+
+def ngrams(n, seed):
+    """The score of a linear model on runs of up to four words."""
+    rng = np.random.default_rng(seed)
+    runs = [range(i, i + k) for k in (1, 2, 3, 4) for i in range(n - k + 1)]
+    runs = [run for run in runs if rng.random() < 1 / len(run)]
+    return unanimities(n, runs, rng.standard_t(3, len(runs)) / [len(run) for run in runs])
+
+
+def attention(n, seed):
+    """The probability from attention pooling of the words that are left, and a hidden layer."""
+    rng = np.random.default_rng(seed)
+    words, focus = rng.normal(size=(n, 8)), np.exp(rng.normal(size=n))
+    first, second = rng.normal(size=(8, 16)) / 2, rng.normal(size=16)
+
+    def evaluate(present):
+        pooled = (present * focus) @ words / (1 + present @ focus)[:, None]
+        return expit(np.tanh(pooled @ first) @ second)
+
+    return tabulated(evaluate, n)
+
+
+def council(n, share, spread, seed):
+    weights = np.random.default_rng(seed).lognormal(0, spread, n)
+    return voting(np.ceil(8 * weights / weights.mean()).astype(int), share)
+
+
+# The default estimator was developed on the first group, and never adjusted to the second.
+TUNED = {
+    "forest, cancer, 16": (forest, "cancer", 16, 10, 1),
+    "forest, cancer, 30": (forest, "cancer", 30, 1, 2),
+    "forest, digits, 60": (forest, "digits", 60, 8, 3),
+    "MLP, cancer, 16": (deep_mlp, "cancer", 16, 4, 4),
+    "MLP, clusters, 30": (wide_mlp, "clusters", 30, 1, 5),
+    "MLP, digits, 50": (wide_mlp, "digits", 50, 3, 6),
+    "SVM, clusters, 16": (svm, "clusters", 16, 8, 7),
+    "SVM, cancer, 30": (svm, "cancer", 30, 1, 8),
+    "SVM, digits, 60": (svm, "digits", 60, 4, 9),
+    "text, attention, 16": (attention, 16, 10),
+    "text, words, 30": (bag_of_words, 30, 11),
+    "text, n-grams, 45": (ngrams, 45, 12),
+    "voting, majority, 20": (council, 20, 0.5, 1, 13),
+    "voting, two thirds, 50": (council, 50, 2 / 3, 0.7, 14),
+    "unanimity, 30": (random_unanimities, 30, 40, 8, 15),
+}
+HELD_OUT = {
+    "forest, friedman, 20": (forest, "friedman", 20, 5, 101),
+    "forest, clusters, 36": (forest, "clusters", 36, 10, 102, ExtraTreesRegressor),
+    "forest, digits, 56": (forest, "digits", 56, 1, 103),
+    "MLP, clusters, 18": (deep_mlp, "clusters", 18, 2, 104),
+    "MLP, cancer, 28": (wide_mlp, "cancer", 28, 4, 105),
+    "MLP, friedman, 60": (wide_mlp, "friedman", 60, 1, 106),
+    "SVM, cancer, 22": (svm, "cancer", 22, 8, 107),
+    "SVM, friedman, 34": (svm, "friedman", 34, 1, 108),
+    "SVM, clusters, 48": (svm, "clusters", 48, 4, 109),
+    "text, attention, 18": (attention, 18, 110),
+    "text, n-grams, 26": (ngrams, 26, 111),
+    "text, words, 54": (bag_of_words, 54, 112),
+    "voting, three quarters, 27": (council, 27, 0.75, 1.2, 113),
+    "voting, majority, 51": (council, 51, 0.5, 0.9, 114),
+    "unanimity, 40": (random_unanimities, 40, 30, 20, 115),
+}
