@@ -40,22 +40,23 @@ def _direct(n: int) -> Array:
     return _selector(n)[:, None, :] * size_indicator(n).T.astype(np.int64)
 
 
+@lru_cache(maxsize=32)
+def _diagonals(half: int, n: int) -> Array:
+    """Return where [subset of one half, size in the other] goes in [subset, whole size], flat."""
+    starts = np.arange(1 << half, dtype=np.int64) * (n + 1) + sizes(half)
+    return starts[:, None] + np.arange(n - half + 1)
+
+
 def _finish(thin: Array, n: int) -> Array:
     """Turn thin[subset of one half, size in the other] into that half's rows of graded sums."""
     half = rank(thin)
-    spread = np.zeros((len(thin), n + 1), dtype=thin.dtype)
-    columns = sizes(half)[:, None] + np.arange(thin.shape[1])
-    np.put_along_axis(spread, columns, thin, axis=1)
-    rows = []
-    for _ in range(half):  # sum the top element's half, then fold it away
-        without, with_top = np.split(spread, 2)
-        rows.append(with_top.sum(axis=0))
-        spread = without + with_top
-    return np.array([*reversed(rows), spread[0]], dtype=thin.dtype)
+    spread = np.zeros(len(thin) * (n + 1), dtype=thin.dtype)
+    spread[_diagonals(half, n)] = thin
+    return np.asarray(_selector(half) @ spread.reshape(-1, n + 1))
 
 
 def _combine(by_low: Array, by_high: Array, n: int) -> Array:
-    return np.vstack([_finish(by_low, n)[:-1], _finish(by_high, n)]).astype(object)
+    return np.concatenate([_finish(by_low, n)[:-1], _finish(by_high, n)]).astype(object)
 
 
 def _sum_by_size(matrix: Array) -> Array:
@@ -91,7 +92,7 @@ def _by_limbs(table: Vector, n: int, low: int) -> tuple[Array, int]:
     matrix = table.data.reshape(-1, 1 << low)
     # A block is 2**inner rows that share their top bits, so its sizes span only inner + 1 values.
     inner = min(high, max(_BLOCK.bit_length() - 1 - low, 0))
-    row_sizes, column_sizes = size_indicator(inner).T.copy(), size_indicator(low)
+    row_sizes, column_sizes = size_indicator(inner).T, size_indicator(low)
     thin: dict[int, tuple[Array, Array]] = {}
     for start in range(0, len(matrix), 1 << inner):
         rows, top = slice(start, start + (1 << inner)), start.bit_count()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -103,9 +104,10 @@ def _read_floats(values: Array, floats: Floats, whole_table: bool) -> Vector:
     if floats == "binary":
         return FloatVector(values.copy())
     all_or_none = whole_table and len(values) > MEASURED_LENGTH
-    sample = [plain_ratio(x) for x in values[:: len(values) // _SHORT | 1].tolist()]
-    if None not in sample:
-        if vector := _shared_denominator(values, [ratio for ratio in sample if ratio]):
+    probes = values[:: len(values) // _SHORT | 1].tolist()
+    sample: list[Any] = list(takewhile(bool, map(plain_ratio, probes)))
+    if len(sample) == len(probes):
+        if vector := _shared_denominator(values, sample):
             return vector
     elif all_or_none:
         return FloatVector(values.copy())

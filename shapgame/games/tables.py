@@ -1,6 +1,7 @@
 """From what a user lists, in any order, to a complete table in binary order."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -69,36 +70,52 @@ def assemble(
     return Vector.concatenate(parts).take(entry)
 
 
+def _masks(keys: Iterable[Any], bits: dict[Any, int], read: Callable[[Any], int]) -> list[int]:
+    """Return each key's mask: from `bits` if it plainly lists known names, and else by `read`."""
+    masks, bit = [], bits.__getitem__
+    for key in keys:
+        names = key.split(",") if type(key) is str else key
+        try:
+            mask = sum(map(bit, names))
+            plain = mask.bit_count() == len(names) and (len(names) == 1 or key not in bits)
+        except (KeyError, TypeError):
+            plain = False
+        masks.append(mask if plain else read(key))
+    return masks
+
+
 def _discover(keys: Iterable[Any]) -> tuple[tuple[Player, ...], list[int]]:
     """Number the players as they first appear, and return them with each key's mask."""
     players: list[Player] = []
-    index: dict[Any, int] = {}
-    masks = []
-    for key in keys:
+    bits: dict[Any, int] = {}
+
+    def read(key: Any) -> int:
         mask = 0
         for name in split_key(key, ()):
-            i = index.get(name)
-            if i is None:
+            if name not in bits:
                 if name == "":
                     raise InputError(f"Coalition {quoted(key)} has an empty name in it.")
                 # 1 and "1,2" speak of the same player, and 1 is the better name for it.
-                i = index[name] = index.setdefault(str(name), len(players))
+                bits[name] = bits.setdefault(str(name), 1 << len(players))
+                i = bits[name].bit_length() - 1
                 if i == len(players):
                     players.append(name)
                 elif isinstance(players[i], str):
                     players[i] = name
-            if mask >> i & 1:
+            if mask & bits[name]:
                 raise InputError(f"Coalition {quoted(key)} names {quoted(name)} twice.")
-            mask |= 1 << i
-        masks.append(mask)
+            mask |= bits[name]
+        return mask
+
+    masks = _masks(keys, bits, read)
     return as_players(players), masks
 
 
-def _check_not_run_together(players: Sequence[Player], count: int) -> None:
+def _check_not_run_together(players: Sequence[Player]) -> None:
     """Catch "AB" written for "A,B", which would otherwise be taken for one more player."""
     letters = {name for name in map(str, players) if len(name) == 1}
     joined = [p for p in players if isinstance(p, str) and len(p) == len(set(p) & letters) > 1]
-    if joined and count == len(players):
+    if joined:
         raise InputError(
             f"{quoted(joined[0])} would be a player of its own. If it is a coalition, write "
             f"{quoted(','.join(joined[0]))}; if it is a player, list the players with players=."
@@ -117,11 +134,13 @@ def from_mapping(
     keys = list(table.keys())
     if players is None:
         players, masks = _discover(keys)
-        _check_not_run_together(players, sum(mask.bit_count() == 1 for mask in masks))
+        if len(masks) <= len(players) + 1:
+            _check_not_run_together(players)
     else:
         players = as_players(players)
         index = index_of(players)
-        masks = [to_mask(key, index, players) for key in keys]
+        bits = {name: 1 << i for name, i in index.items()}
+        masks = _masks(keys, bits, partial(to_mask, index=index, players=players))
     values = read_values(
         [value for _, value in table.items()],
         floats,

@@ -1,5 +1,6 @@
 """The Shapley value from its definition: the mean marginal contribution over arrival orders."""
 
+from functools import cache
 from itertools import permutations
 
 import numpy as np
@@ -14,6 +15,7 @@ MAX_PERMUTATION_PLAYERS = 11
 _TAIL = 8  # the last arrivals of all orders that share a beginning are handled as one block
 
 
+@cache
 def _arrivals(k: int) -> Array:
     """Return [player, order]: the mask of those who came before, for all k! orders."""
     before = np.zeros((0, 1), dtype=np.intp)
@@ -41,7 +43,7 @@ def count_arrivals(n: int) -> Array:
         rest = [player for player in range(n) if player not in head]
         rooms = room + subset_sums([1 << player for player in rest])
         for player, found in zip(rest, before, strict=True):
-            counts[player] += np.bincount(rooms[found], minlength=1 << n)
+            counts[player] += np.bincount(rooms.take(found), minlength=1 << n)
     return counts
 
 
