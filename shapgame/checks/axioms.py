@@ -143,15 +143,18 @@ class Case:
         return findings
 
 
-def _tolerance(game: Game, given: Any, payoffs: Allocation, tolerance: Any) -> Exact:
+def make_case(game: Game, allocation: Any, tolerance: Any) -> Case:
+    """Read anyone's payoffs, and settle how far from exact they may be."""
+    expect_game(game)
+    payoffs = as_allocation(game, allocation)
     if tolerance is not None:
         tolerance = to_exact(tolerance)
         if not tolerance.is_Rational or tolerance < 0:
             raise InputError(f"tolerance must be a number of at least 0, not {tolerance}.")
-        return tolerance
-    if isinstance(given, Allocation) or not payoffs.measured or game.table.symbolic:
-        return sympy.S.Zero
-    return _ROUNDING * to_exact(np.abs(payoffs.to_numpy()).sum(), "binary")
+        return Case(game, payoffs, tolerance)
+    if isinstance(allocation, Allocation) or not payoffs.measured or game.table.symbolic:
+        return Case(game, payoffs)
+    return Case(game, payoffs, _ROUNDING * to_exact(np.abs(payoffs.to_numpy()).sum(), "binary"))
 
 
 def check_axioms(
@@ -184,9 +187,7 @@ def check_axioms(
     """
     expect_game(game)
     game.table  # noqa: B018  (a game too large for a table is refused before it is solved)
-    given = shapley(game) if allocation is None else allocation
-    payoffs = as_allocation(game, given)
-    case = Case(game, payoffs, _tolerance(game, given, payoffs, tolerance))
+    case = make_case(game, shapley(game) if allocation is None else allocation, tolerance)
     results = {
         "efficiency": case.efficiency(),
         "null player": case.null_player(),

@@ -149,7 +149,7 @@ def check_constant_sum(game: Game) -> Report:
 
 
 def check_essential(game: Game) -> Report:
-    """Check that cooperation pays: v(N) is above the sum of the v({i}), or in a cost game below.
+    """Check that v(N) is above the sum of the v({i}).
 
     The witness is N.
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy
 
-from shapgame.checks.axioms import Case, _tolerance
+from shapgame.checks.axioms import Case, make_case
 from shapgame.checks.properties import distinct_texts
 from shapgame.checks.report import Finding, Report
 from shapgame.display import Inline, Number, Table, number_text
@@ -15,8 +15,8 @@ from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
 from shapgame.games.amounts import net_values, stand_alone
 from shapgame.games.coalitions import listed
-from shapgame.games.game import Game, expect_game
-from shapgame.solutions.allocation import Allocation, as_allocation
+from shapgame.games.game import Game
+from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.closed_forms import core_nucleolus
 from shapgame.solutions.core_display import proof_table
 from shapgame.solutions.cores import Core
@@ -28,12 +28,6 @@ __all__ = ["check_balanced", "check_core", "check_nucleolus"]
 
 _KOHLBERG_PLAYERS = 16  # beyond this, a family's formula is compared with instead
 _LISTED_COALITIONS = 1_000
-
-
-def _case(game: Game, allocation: Any, tolerance: Any) -> Case:
-    expect_game(game)
-    payoffs = as_allocation(game, allocation)
-    return Case(game, payoffs, _tolerance(game, allocation, payoffs, tolerance))
 
 
 def _blocks(case: Case, mask: int, subject: str) -> Finding:
@@ -61,7 +55,7 @@ def check_core(game: Game, allocation: Any, *, tolerance: Any = None) -> Report:
     >>> check_core(Game({"A": 5, "B": 3, "A,B": 10}), [8, 2]).findings[0].message
     '{B} gets 2, but can make 3 alone.'
     """
-    case = _case(game, allocation, tolerance)
+    case = make_case(game, allocation, tolerance)
     findings = case.efficiency()
     if game.n > 1:
         excess, mask = Core(game).largest_excess(case.payoffs)
@@ -176,7 +170,7 @@ def check_nucleolus(
     >>> check_nucleolus(game, [6, 4]).ok, check_nucleolus(game, [7, 3]).findings[0].witness
     (True, (frozenset({'B'}),))
     """
-    case, name = _case(game, allocation, tolerance), "prenucleolus" if pre else "nucleolus"
+    case, name = make_case(game, allocation, tolerance), "prenucleolus" if pre else "nucleolus"
     Vector.from_expressions([game.worth, *case.payoffs.values()]).bits  # noqa: B018  (no symbols)
     findings = Case(game, case.payoffs).efficiency() + ([] if pre else _not_rational(case))
     if not findings and (game.n <= _KOHLBERG_PLAYERS or core_nucleolus(game) is None):

@@ -28,7 +28,7 @@ app = typer.Typer(
 
 
 def _option(text: str, metavar: str | None = None, name: str | None = None) -> Any:
-    return typer.Option(*[name] * bool(name), help=text, metavar=metavar, show_default=False)
+    return typer.Option(*([name] if name else []), help=text, metavar=metavar, show_default=False)
 
 
 GameArgument = Annotated[

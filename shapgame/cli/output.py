@@ -54,9 +54,14 @@ def _data(game: Game, result: Any) -> Any:
         return dict(_pairs(game, result))
     if isinstance(result, Report):
         findings = [
-            {"message": f.message, "expected": _exact(f.expected), "found": _exact(f.found), "root": f.root}
+            {
+                "message": f.message,
+                "expected": _exact(f.expected),
+                "found": _exact(f.found),
+                "root": f.root,
+            }
             for f in result.findings
-        ]  # fmt: skip
+        ]
         outcomes = {str(name): outcome for name, outcome in result.outcomes.items()}
         return {
             "verdict": result.verdict,

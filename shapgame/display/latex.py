@@ -48,7 +48,7 @@ def _character(char: str) -> str:
         return _SIGNS[char]
     if char.isascii():
         return char
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
     return rf"\unichar{{{ord(char):04X}}}{{{char}}}"
@@ -75,7 +75,7 @@ def formula(value: Exact) -> str:
     """Return the TeX of a rational, or of an expression with plain names."""
     if not value.is_Rational:
         return str(sympy.latex(value))
-    top, sign = digits(abs(value.p)), "-" * (value.p < 0)
+    top, sign = digits(abs(value.p)), "-" if value.p < 0 else ""
     return sign + (top if value.q == 1 else rf"\frac{{{top}}}{{{digits(value.q)}}}")
 
 

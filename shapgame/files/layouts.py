@@ -138,8 +138,8 @@ def _down(grid: Grid, rows: Sequence[int], table: list[list[str]], start: int) -
     end = len(table)
     while end > start + 1 and _is_note(table[end - 1]):
         end -= 1
-    if width > 2 and end > start + 1 and (layout := _indicators(rows[:end], table[:end], start)):
-        yield layout
+    if width > 2 and end > start + 1 and (flags := _indicators(rows[:end], table[:end], start)):
+        yield flags
     header = table[start - 1] if start and len(_filled(table[start - 1])) > 1 else [""] * width
     kept = [i for i in range(start, end) if table[i] != header]  # pasted tables repeat it
     body, places = [table[i] for i in kept], [rows[i] for i in kept]

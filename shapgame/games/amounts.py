@@ -12,7 +12,7 @@ from shapgame.exact.numbers import Exact, to_exact
 from shapgame.exact.numerals import quoted
 from shapgame.exact.reading import read_values
 from shapgame.exact.vector import Array, Vector
-from shapgame.games.coalitions import Player, as_players, index_of, listed, position
+from shapgame.games.coalitions import Player, as_players, by_player
 from shapgame.games.game import Game
 
 _CELLS = 2**22  # of a membership matrix at a time
@@ -27,15 +27,8 @@ def read_amounts(
             f"Give a list or a mapping with one {noun} for each player, not {quoted(amounts)}."
         )
     if hasattr(amounts, "items"):
-        pairs = list(amounts.items())
-        names = as_players([name for name, _ in pairs] if players is None else players)
-        index = index_of(names)
-        given = {position(name, index, names): amount for name, amount in pairs}
-        if absent := [name for i, name in enumerate(names) if i not in given]:
-            raise InputError(f"There is no {noun} for {listed(absent)}.")
-        if len(pairs) > len(names):
-            raise InputError(f"A player is given more than one {noun}. Keep one.")
-        entries = [given[i] for i in range(len(names))]
+        names = as_players(list(amounts.keys()) if players is None else players)
+        entries = by_player(amounts, names, noun)
     else:
         entries = list(amounts)
         names = as_players(players, len(entries))

@@ -97,6 +97,17 @@ def position(name: Any, index: Mapping[Any, int], players: Sequence[Player]) -> 
         ) from None
 
 
+def by_player(given: Any, players: Sequence[Player], noun: str) -> list[Any]:
+    """Return the entries of a mapping from players, in player order."""
+    index, pairs = index_of(players), list(given.items())
+    entries = {position(name, index, players): entry for name, entry in pairs}
+    if absent := [player for i, player in enumerate(players) if i not in entries]:
+        raise InputError(f"There is no {noun} for {listed(absent)}.")
+    if len(pairs) > len(players):
+        raise InputError(f"A player is given more than one {noun}. Keep one.")
+    return [entries[i] for i in range(len(players))]
+
+
 def to_mask(key: Any, index: Mapping[Any, int], players: Sequence[Player]) -> int:
     """Return the mask of a coalition key."""
     mask = 0

@@ -196,6 +196,11 @@ class Game(Displayable):
             self._table = self._tabulate()
         return self._table
 
+    @property
+    def is_tabulated(self) -> bool:
+        """Whether the table exists already, so that using it costs no evaluations."""
+        return self._table is not None
+
     @cached_property
     def net_table(self) -> Vector:
         """The table of v - v(∅)."""
@@ -282,7 +287,7 @@ class Game(Displayable):
     def __truediv__(self, divisor: Any) -> Game:
         if to_exact(divisor) == 0:
             raise InputError("A game cannot be divided by zero.")
-        return self * (1 / to_exact(divisor))
+        return combination([(1 / to_exact(divisor), self)])
 
     def __neg__(self) -> Game:
         return self * -1
@@ -386,7 +391,7 @@ class Combination(Game):
 def combination(terms: Sequence[tuple[Exact, Game]], constant: Exact = sympy.S.Zero) -> Game:
     """Return constant + sum(factor * game), for games whose players are in the same order."""
     game = Combination(terms, constant)
-    if all(part._table is not None for _, part in game.terms):
+    if all(part.is_tabulated for _, part in game.terms):
         return Game.from_vector(game.table, game.players, game.cost)
     return game
 

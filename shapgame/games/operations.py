@@ -24,7 +24,7 @@ def _derive(
     from_table: Callable[[], Vector],
     compute: Callable[[Array], Vector],
 ) -> Game:
-    if game._table is None:
+    if not game.is_tabulated:
         return DerivedGame(players, cost, compute)
     return Game.from_vector(from_table(), players, cost)
 

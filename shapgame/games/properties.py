@@ -164,7 +164,7 @@ def is_constant_sum(game: Game) -> bool:
 
 
 def is_essential(game: Game) -> bool:
-    """Whether cooperation pays: v(N) is above the sum of the v({i}), or in a cost game below.
+    """Whether v(N) is above the sum of the v({i}). For a cost game, ask this of its `savings`.
 
     Examples
     --------
@@ -173,7 +173,7 @@ def is_essential(game: Game) -> bool:
     """
     expect_game(game)
     gain = Vector.from_expressions([game.worth - sympy.Add(*stand_alone(game).tolist())])
-    return bool(gain.numerators()[0] * (-1 if game.cost else 1) > 0)
+    return bool(gain.numerators()[0] > 0)
 
 
 def expect_simple(game: Game, concept: str) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import gcd
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide
 from shapgame.errors import InputError, InputTypeError, ShapgameError
 from shapgame.exact.numbers import Exact, is_float, is_measured, is_zero, to_exact, to_float
 from shapgame.exact.numerals import quoted
-from shapgame.games.coalitions import Player, index_of, listed, position
+from shapgame.games.coalitions import Player, by_player, index_of, listed, position
 from shapgame.games.game import Game
 
 _SHOWN_ROWS = 200
@@ -84,7 +85,16 @@ class Allocation(Displayable, Mapping[Player, Exact]):
     @property
     def total(self) -> Exact:
         """The sum of the payoffs."""
-        return sympy.Add(*self._payoffs.values())
+        values = self._payoffs.values()
+        if not all(value.is_Rational for value in values):
+            return sympy.Add(*values)
+        p, q = 0, 1
+        for value in sorted(values, key=lambda value: value.q):  # reduce once, not at every step
+            if q % value.q:
+                factor = value.q // gcd(q, value.q)
+                p, q = p * factor, q * factor
+            p += value.p * (q // value.q)
+        return sympy.Rational(p, q)
 
     def to_numpy(self) -> NDArray[np.float64]:
         """Return the nearest float to each payoff, in player order."""
@@ -94,7 +104,8 @@ class Allocation(Displayable, Mapping[Player, Exact]):
         try:
             return self._payoffs[player]
         except KeyError:
-            return position(player, {}, list(self._payoffs))  # raises
+            players = list(self._payoffs)  # as in a game, "1" finds player 1
+            return self._payoffs[players[position(player, index_of(players), players)]]
 
     def __iter__(self) -> Iterator[Player]:
         return iter(self._payoffs)
@@ -138,13 +149,7 @@ class Allocation(Displayable, Mapping[Player, Exact]):
 def in_player_order(game: Game, payoffs: Any) -> list[Any]:
     """Return a mapping or sequence of payoffs as a list in player order, as they were typed."""
     if hasattr(payoffs, "items"):
-        index = index_of(game.players)
-        given = {position(name, index, game.players): value for name, value in payoffs.items()}
-        if absent := [player for i, player in enumerate(game.players) if i not in given]:
-            raise InputError(f"The allocation has no payoff for {listed(absent)}.")
-        if len(payoffs) > game.n:
-            raise InputError("The allocation names a player twice.")
-        return [given[i] for i in range(game.n)]
+        return by_player(payoffs, game.players, "payoff")
     if isinstance(payoffs, str | set | frozenset) or not isinstance(payoffs, Iterable):
         raise InputTypeError(
             f"An allocation is a mapping or a sequence of payoffs, not {quoted(payoffs)}."

@@ -4,8 +4,6 @@ from functools import singledispatch
 from math import comb
 from typing import Any
 
-import sympy
-
 from shapgame.display import exact_text
 from shapgame.errors import InputError, InputTypeError, UndefinedError
 from shapgame.exact.numbers import divide, is_zero
@@ -14,7 +12,7 @@ from shapgame.exact.reading import read_values
 from shapgame.games.amounts import net_values, stand_alone
 from shapgame.games.game import Combination, Game, expect_game
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.semivalues import MarginalSums, marginal_sums, weigh
+from shapgame.solutions.semivalues import MarginalSums, by_linearity, marginal_sums, weigh
 
 
 @singledispatch
@@ -39,7 +37,7 @@ def banzhaf(game: Game, normalize: bool = False) -> Allocation:
     """
     expect_game(game)
     if isinstance(game, Combination):
-        raw = _by_parts(game, banzhaf)
+        raw = by_linearity(game, banzhaf)
     else:
         sums = marginal_totals(game)
         payoffs = (divide(sum(row), sums.denominator << (game.n - 1)) for row in sums.by_size)
@@ -50,13 +48,6 @@ def banzhaf(game: Game, normalize: bool = False) -> Allocation:
         raise UndefinedError("The Banzhaf values sum to 0, so they cannot be scaled to sum to 1.")
     shares = (value / total for value in raw.values())
     return Allocation.of(game, shares, "Normalised Banzhaf value", raw.measured)
-
-
-def _by_parts(game: Combination, value: Any) -> Allocation:
-    """Apply a linear value to each term of a sum, so that each keeps its own algorithm."""
-    parts = [(factor, value(part)) for factor, part in game.terms]
-    payoffs = [sympy.Add(*(factor * part[p] for factor, part in parts)) for p in game.players]
-    return Allocation.of(game, payoffs, parts[0][1].title, any(part.measured for _, part in parts))
 
 
 def semivalue(game: Game, weights: Any) -> Allocation:
@@ -94,7 +85,7 @@ def semivalue(game: Game, weights: Any) -> Allocation:
             f"{exact_text(total)}, not 1. Give the weight of one coalition of each size, exactly."
         )
     if isinstance(game, Combination):
-        return _by_parts(game, lambda part: semivalue(part, weights))
+        return by_linearity(game, lambda part: semivalue(part, weights))
     sums = marginal_sums(game)
     payoffs = weigh(sums, numerators, vector.denominator)
     return Allocation.of(game, payoffs, "Semivalue", sums.measured or vector.measured)

@@ -1,13 +1,16 @@
 """The weighted-coalition formula, which every semivalue shares."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import singledispatch
 from operator import mul
 from typing import Any, NamedTuple
 
+import sympy
+
 from shapgame.exact.graded import graded_sums
 from shapgame.exact.numbers import Exact, divide
-from shapgame.games.game import Game
+from shapgame.games.game import Combination, Game
+from shapgame.solutions.allocation import Allocation
 
 
 class MarginalSums(NamedTuple):
@@ -35,3 +38,10 @@ def weigh(sums: MarginalSums, weights: Sequence[Any], denominator: int) -> list[
     """Return the payoffs when each coalition of size s weighs `weights[s] / denominator`."""
     denominator *= sums.denominator
     return [divide(sum(map(mul, weights, row)), denominator) for row in sums.by_size]
+
+
+def by_linearity(game: Combination, value: Callable[[Game], Allocation]) -> Allocation:
+    """Apply a linear value to each term of a sum, so that each keeps its own algorithm."""
+    parts = [(factor, value(part)) for factor, part in game.terms]
+    payoffs = [sympy.Add(*(factor * part[p] for factor, part in parts)) for p in game.players]
+    return Allocation.of(game, payoffs, parts[0][1].title, any(part.measured for _, part in parts))

@@ -4,15 +4,13 @@ from functools import lru_cache, singledispatch
 from math import factorial
 from typing import Literal
 
-import sympy
-
 from shapgame.errors import InputError
 from shapgame.exact.numerals import quoted
 from shapgame.games.game import Combination, Game, expect_game
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.harsanyi import shapley_by_dividends
 from shapgame.solutions.permutations import shapley_by_permutations
-from shapgame.solutions.semivalues import marginal_sums, weigh
+from shapgame.solutions.semivalues import by_linearity, marginal_sums, weigh
 
 TITLE = "Shapley value"
 
@@ -31,11 +29,7 @@ def fastest_shapley(game: Game) -> Allocation:
     return Allocation.of(game, payoffs, TITLE, sums.measured)
 
 
-@fastest_shapley.register
-def _by_linearity(game: Combination) -> Allocation:
-    parts = [(factor, fastest_shapley(part)) for factor, part in game.terms]
-    payoffs = [sympy.Add(*(factor * part[p] for factor, part in parts)) for p in game.players]
-    return Allocation.of(game, payoffs, TITLE, any(part.measured for _, part in parts))
+fastest_shapley.register(Combination, lambda game: by_linearity(game, fastest_shapley))
 
 
 def shapley(

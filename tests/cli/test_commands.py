@@ -48,7 +48,7 @@ def test_csv_puts_concepts_side_by_side_and_guards_formulas(run, tmp_path):
     sg.write_game(
         sg.Game.from_array([0, -1, -2], ["=1+1", "B"], order="binary"), tmp_path / "g.json"
     )
-    arguments = "--concept shapley --concept weighted-shapley --weights 3,1 --format csv".split()
+    arguments = "--concept=shapley", "--concept=weighted-shapley", "--weights=3,1", "--format=csv"
     _, out, _ = run("solve", tmp_path / "g.json", *arguments)
     assert list(csv.reader(io.StringIO(out))) == [
         ["player", "shapley", "weighted_shapley"],
