@@ -93,8 +93,7 @@ class ModelGame(Game):
             )
 
         absent = np.zeros(len(live), dtype=bool)
-        with Progress() as progress:
-            progress.advice = "For less, pass a smaller background, or use estimate_shapley."
+        with Progress("For less, use a smaller background or estimate_shapley.") as progress:
             call.tick = lambda inputs: progress.advance(inputs / self._inputs)
             call.begin()
             try:

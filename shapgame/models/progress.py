@@ -5,18 +5,22 @@ from time import monotonic
 from typing import Any, Self
 
 _PATIENCE = 1.0  # seconds before a bar appears
+_PACE = 3.0  # seconds of work from which the rest is judged
 _LONG = 60.0  # seconds of work that are announced
 
 
 class Progress:
-    """Counts the share of a job that is done. Leaving its `with` block takes the bar away."""
+    """Counts the share of a job that is done. Leaving its `with` block takes the bar away.
 
-    def __init__(self) -> None:
+    Given `advice` on how to shorten the job, it announces a long one from the pace so far.
+    """
+
+    def __init__(self, advice: str = "") -> None:
         self._start, self._done = monotonic(), 0.0
         self._bar: Any = None
         self._announced = False
         self._first: tuple[float, float] | None = None
-        self.advice = "For less, pass fewer rows or a background_size."
+        self._advice = advice
 
     def __enter__(self) -> Self:
         return self
@@ -36,8 +40,8 @@ class Progress:
         since, before = self._first = self._first or (now, self._done)
         if now - self._start > _LONG / 2:  # by now, the start no longer misleads
             since, before = self._start, 0.0
-        if now - since > _PATIENCE and self._done > before:
-            self.announce((now - since) * (1 - self._done) / (self._done - before), self.advice)
+        if self._advice and now - since > _PACE and self._done > before:
+            self.announce((now - since) * (1 - self._done) / (self._done - before), self._advice)
         if self._bar is None and now - self._start > _PATIENCE and self._done < 0.9:
             self._bar = _start_bar()
         if self._bar is not None:

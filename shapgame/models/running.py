@@ -104,8 +104,7 @@ def run(job: Job, solve: Solver, costs: Array, n_jobs: int | None, advice: str) 
     if not len(job):
         return _nothing(job)
     whole: list[Any] = []
-    with Progress() as progress, _one_thread():
-        progress.advice = advice
+    with Progress(advice) as progress, _one_thread():
         for start, piece in _pieces(job, solve, costs, n_jobs, progress):
             rows, players, outputs = piece.values.shape
             if not whole:
