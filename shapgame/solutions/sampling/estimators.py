@@ -130,6 +130,7 @@ def estimate(
     >>> values.shape, values[:2].round(6) + 0, used
     ((20, 2), array([[1., 0.], [0., 1.]]), 200)
     """
+    n = int(n)  # a numpy integer would overflow in 1 << n
     budget, seed = min(_whole(budget, "budget"), 1 << n), _whole(seed, "seed")
     _check(n, budget, method)
     evaluate = _checked(evaluate)

@@ -67,7 +67,7 @@ class Kernel(NamedTuple):
         products = np.exp((signs @ np.log(present / absent).T + logs) / 2)
         products *= self.factor * np.tile(weights, 2)
         smooth = np.where(signs > 0, products @ (a / present), -products @ (a / absent))
-        return smooth + self.noise * influence(signs)
+        return np.asarray(smooth + self.noise * influence(signs))
 
     def shapley_variance(self) -> Floats:
         """Return the variance of each player's Shapley value."""

@@ -1,7 +1,8 @@
 """What the default estimator expects of a game, learnt from the sample by marginal likelihood.
 
-The prior is a sum: an additive game, a multiple of the cross-fitted link, a few chosen terms,
-and the kernel for all other interactions. Observations are scaled to a mean square of 1.
+The prior is a sum: an additive game, a multiple of the cross-fitted link, a constant for each
+size, a few chosen terms, and the kernel for all other interactions. Observations
+are scaled to a mean square of 1.
 """
 
 from typing import NamedTuple
@@ -19,7 +20,10 @@ _SETTLED = 3  # a step that promises less log-likelihood than this is the last
 
 
 class Prior(NamedTuple):
-    """A kernel, and the variances of the coefficients of the players, the link and the terms."""
+    """A kernel, and the variances of the features' coefficients.
+
+    The features are the players, the link, the sizes of the smaller side, and the terms.
+    """
 
     kernel: Kernel
     terms: Members
@@ -27,13 +31,16 @@ class Prior(NamedTuple):
 
     def features(self, signs: Floats, link: Floats) -> Floats:
         """Return the value of each feature at each row, for coefficients of variance 1."""
-        columns = np.column_stack([signs, link, products(signs, self.terms)])
+        n, size = signs.shape[1], (signs > 0).sum(axis=1, keepdims=True)
+        sizes = size % n == np.arange((n + 1) // 2)  # the grand coalition stands for size 0
+        columns = np.column_stack([signs, link, sizes, products(signs, self.terms)])
         return np.asarray(columns * np.sqrt(self.variances))
 
     def shapley(self, link: Floats) -> Floats:
         """Return the Shapley values of each feature, given the link's."""
-        terms = self.terms / self.terms.sum(axis=1, keepdims=True)
-        values = np.vstack([2 * np.eye(len(link)), link, 2 * terms])
+        n, terms = len(link), self.terms / self.terms.sum(axis=1, keepdims=True)
+        sizes = np.eye((n + 1) // 2, 1) * np.full(n, 2 / n)
+        values = np.vstack([2 * np.eye(n), link, sizes, 2 * terms])
         return np.asarray(values * np.sqrt(self.variances)[:, None])
 
 
@@ -61,7 +68,7 @@ def _first_guess(additive: Floats, observed: Floats, link: Floats) -> Prior:
     misfit = max(1 - np.mean(link * observed) ** 2 / strength, _JITTER)
     effect = np.abs(additive) + np.sqrt(misfit / m)
     kernel = Kernel(2 * effect / effect.sum(), 2 * misfit, max(misfit / 20, _JITTER))
-    variances = np.append(np.full(n, 1 / n + 8 / m), 1 / strength)
+    variances = np.repeat([1 / n + 8 / m, 1 / strength, misfit / 10], [n, 1, (n + 1) // 2])
     return Prior(kernel, np.zeros((0, n), dtype=np.bool_), variances)
 
 
@@ -96,6 +103,17 @@ def _newton_step(
     return Kernel(theta, spread, noise), float(step @ gradient / 2)
 
 
+def _reweighed(prior: Prior, features: Floats, precision: Floats, dual: Floats) -> Floats:
+    """Update the sizes' common variance by MacKay's rule, and each term's by its mean square."""
+    n = prior.terms.shape[1]
+    free, sizes, variances = features[:, n + 1 :], (n + 1) // 2, prior.variances.copy()
+    squares, determined = (dual @ free) ** 2, (precision @ free * free).sum(axis=0)
+    common = np.clip(squares[:sizes].sum() / (determined[:sizes].sum() + _JITTER), 0.01, 100)
+    own = np.maximum(squares + 1 - determined, 1e-3)[sizes:]
+    variances[n + 1 :] *= np.append(np.full(sizes, common), own)
+    return variances
+
+
 def learn_prior(signs: Floats, observed: Floats, link: Floats, additive: Floats) -> Prior:
     """Learn from what is `observed` beyond the least-squares coefficients `additive`."""
     (m, n), prior = signs.shape, _first_guess(additive, observed, link)
@@ -106,10 +124,7 @@ def learn_prior(signs: Floats, observed: Floats, link: Floats, additive: Floats)
         precision = _precision(smooth, features, prior.kernel.noise)
         dual = precision @ observed
         kernel, gain = _newton_step(prior.kernel, guess, signs, smooth, precision, dual)
-        # The terms' variances take a step of expectation-maximisation.
-        own, variances = features[:, n + 1 :], prior.variances.copy()
-        moment = (dual @ own) ** 2 + 1 - (precision @ own * own).sum(axis=0)
-        variances[n + 1 :] *= np.maximum(moment, 1e-3)
+        variances = _reweighed(prior, features, precision, dual)
         terms, more = discover(signs, observed, precision, prior.terms, prior.kernel.theta)
         prior = Prior(kernel, np.vstack([prior.terms, terms]), np.append(variances, more))
         if gain < _SETTLED and not len(terms):

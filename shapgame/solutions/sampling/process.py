@@ -93,7 +93,8 @@ def fit_process(signs: Floats, odd: Floats) -> Fit:
 
     def at(rows: Floats) -> Floats:
         chosen = prior.features(rows, average(links, rows) / scale) @ (dual @ features)
-        return rows @ additive + scale * (chosen + kernel.covariance(rows, signs) @ dual)
+        smooth = kernel.covariance(rows, signs) @ dual
+        return np.asarray(rows @ additive + scale * (chosen + smooth))
 
     own_values = values - scale * kernel.noise * (dual @ stand_in)
     surprise = _unseen_step(odd) ** 2 * np.mean(stand_in**2, axis=0)

@@ -120,8 +120,8 @@ def estimate_shapley(
     --------
     >>> game = Game.from_batch(40, lambda present: (present @ range(1, 41)) ** 0.5)
     >>> result = estimate_shapley(game, budget=1000)
-    >>> round(result[40]), round(result.total**2), result.evaluations
-    (1, 820, 1000)
+    >>> round(result[40], 1), round(result.total**2), result.evaluations
+    (1.3, 820, 1000)
     """
     expect_game(game)
     baseline: list[Vector] = []

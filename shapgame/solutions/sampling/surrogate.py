@@ -16,6 +16,8 @@ def fitted_pairs(n: int, pairs: int) -> int:
     """Return how many of the pairs the surrogate is fitted to; with none, regression does all."""
     if not 5 <= n <= _MOST_PLAYERS:
         return 0
+    if n > 48 and pairs < 3 * n - 1:  # so thin a sample of so many players would be overfitted
+        return 0
     if pairs <= _MOST_PAIRS:
         return pairs
     fitted = min(_MOST_PAIRS, pairs - 2 * n, _PREDICTIONS // pairs)
@@ -36,7 +38,7 @@ def fit_surrogate(design: Design, odd: Floats, total: float) -> tuple[Floats, Fl
         missed, doubt = (part[:, 0] for part in regress(design, residual, np.zeros(1)))
         # The other pairs measure the fit's error afresh, and count as far as they are surer.
         correction = fit.own_values + missed - values
-        error = max(variance.sum(), correction @ correction - doubt.sum(), 1e-300)
+        error = np.max([variance.sum(), correction @ correction - doubt.sum(), 1e-300])
         trust = error / (error + doubt.sum())
         values = values + trust * correction
         variance = (1 - trust) ** 2 * variance * error / (

@@ -37,8 +37,8 @@ def _shortlist(signs: Floats, residual: Floats, terms: Members, theta: Floats) -
     top = np.argpartition(-scores.ravel(), min(_SHORTLIST, scores.size - 1))[:_SHORTLIST]
     parent, *pair = np.unravel_index(np.sort(top), scores.shape)
     found = parents[parent]
-    for place in pair:
-        found[np.arange(len(found)), pool[place]] ^= True
+    for places in pair:
+        found[np.arange(len(found)), pool[places]] ^= True
     known = set(map(bytes, terms))
     fresh = {bytes(term): i for i, term in enumerate(found) if bytes(term) not in known}
     found = found[list(fresh.values())]

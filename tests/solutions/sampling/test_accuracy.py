@@ -90,3 +90,9 @@ def test_pairs_beyond_the_fit_go_on_helping():
 def test_hundreds_of_players(budget, method):
     error, stderr = errors(random_unanimities(300, 300, 5, 0), budget, method, 1)
     assert 0.9 <= np.mean(np.abs(error) <= 1.96 * stderr) <= 0.99
+
+
+@pytest.mark.parametrize("rule", [lambda size: size == 1, lambda size: size > 12])
+def test_a_game_of_size_alone_is_shared_equally(rule):
+    game = Known(lambda present: rule(present.sum(axis=1)), np.full(20, rule(20) / 20))
+    assert np.abs(errors(game, 320, "auto", 1)[0]).max() < 1e-6
