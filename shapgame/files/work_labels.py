@@ -20,22 +20,25 @@ _ROLES = {
     role: re.compile(pattern, re.IGNORECASE)
     for role, pattern in {
         "order": r"(?:arrival |player )?(?:order(?:ing)?|permutation|sequence)s?(?: of \w+)?|[πσ]",
-        "coalition": r"(?:coalition|subset|predecessor)s?(?: joined)?(?: s)?|joins?|s|(?P<who>.+) joins",
+        "coalition": r"(?:coalition|subset|predecessor)s?(?: joined)?(?: s)?|joins?|s"
+        r"|(?P<who>.+) joins",
         "size": r"(?:coalition )?size(?: s)?|\|s\|",
         "player": r"(?:player|voter|feature|name|agent)s?|i",
-        "remark": r"#|no\.?|row|index|notes?|comments?|remarks?",
-        "marginal": rf"{_FUNCTION}s[^)]*\) ?[-−] ?{_FUNCTION}s[^)]*\)|(?:marginals?(?: contributions?"
-        rf"| costs?)?|contributions?|difference|mc|Δ)(?: {_OF}(?P<who>.+))?",
+        "remark": r"#|no\.?|row|notes?|comments?|remarks?",
+        "marginal": rf"{_FUNCTION}s[^)]*\) ?[-−] ?{_FUNCTION}s[^)]*\)|(?:contributions?|difference"
+        rf"|marginals?(?: contributions?| costs?)?|mc|Δ)(?: {_OF}(?P<who>.+))?",
         "after": rf"after|with|{_AFTER}{_WHO}",
         "before": rf"before|without|{_BEFORE}{_WHO}",
         "worth": rf"worth|{_FUNCTION}s ?\)",
         "weight": r"weights?|probability|w|w ?\(\|?s\|?\)|\W*(?:frac\W)?\|?s\|?!.*n!\}?",
-        "term": r"(?:weighted )?terms?|product|weighted(?: marginal)?(?: contribution)?|weight ?[×x*·] ?marginal",
+        "term": r"(?:weighted )?terms?|product|weighted(?: marginal)?(?: contribution)?"
+        r"|weight ?[×x*·] ?marginal",
         "dividend": r"(?:harsanyi )?dividends?|d ?\(s\)",
         "pivot": r"pivot|pivotal(?: player| voter)?",
         "sum": r"(?:row |column )?(?:sum|total)s?|Σ|pivots|pivot count|times pivotal|合計",
-        "value": rf"means?|averages?|avg\.?|(?:final |shapley )?values?|shapley(?:.shubik)?(?: index)?"
-        rf"|payoffs?|(?:cost )?shares?|costs?|results?|answers?|index|power|平均|(?:{_SYMBOL})(?:_?i)?(?:\(v\))?",
+        "value": r"means?|averages?|avg\.?|(?:final |shapley )?values?|payoffs?|(?:cost )?shares?"
+        r"|shapley(?:.shubik)?(?: index)?|costs?|results?|answers?|power|平均"
+        rf"|(?:{_SYMBOL})(?:_?i)?(?:\(v\))?",
         "baseline": r"baseline",
         "everything": r"baseline \+ total",
     }.items()
@@ -43,8 +46,8 @@ _ROLES = {
 KEYS = ("order", "coalition", "size", "player")
 
 _PAYOFF = re.compile(
-    rf"(?:(?:the )?(?:shapley(?: value)?|value|payoff|share|mean)s? {_OF}|player |(?:{_SYMBOL}|x(?=_))_? ?)?"
-    r"(?P<who>.+?)(?: ?\((?:N, ?)?[vc]\))?",
+    rf"(?:(?:the )?(?:shapley(?: value)?|value|payoff|share|mean)s? {_OF}|player "
+    rf"|(?:{_SYMBOL}|x(?=_))_? ?)?(?P<who>.+?)(?: ?\((?:N, ?)?[vc]\))?",
     re.IGNORECASE,
 )
 WORTH = re.compile(r"(?:[vcuν]|\\nu) ?[({].*")

@@ -55,6 +55,7 @@ class WorkTable:
         owners = {column.player for column in columns if column and column.player is not None}
         self._player = owners.pop() if len(owners) == 1 else player
         self._seen: set[int] = set()
+        self._rows = 0
 
     def __len__(self) -> int:
         return len(self._columns)
@@ -159,9 +160,13 @@ class WorkTable:
 
     def read(self, cells: Sequence[str]) -> list[Item] | None:
         """File a row's cells; None if the row is not one of this table's."""
-        keys, items = self._keys(cells), []
+        keys = self._keys(cells)
         if keys is None:
             return None
+        if self._roles.isdisjoint(KEYS) and self._rows:
+            raise InputError("the rows of this table need labels. Add a column headed 'Order'.")
+        self._rows += 1
+        items: list[Item] = []
         for number, cell in enumerate(cells):
             column = self._columns[number] if number < len(self) else None
             if cell in BLANK or (column and column.role in (*KEYS, "remark")):

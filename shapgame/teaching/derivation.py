@@ -22,10 +22,9 @@ from shapgame.display import (
 from shapgame.errors import InputError, LimitError, UndefinedError
 from shapgame.exact.numbers import Exact, divide, is_zero
 from shapgame.exact.numerals import quoted
-from shapgame.exact.subsets import halves
+from shapgame.games import is_simple
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game, expect_game
-from shapgame.games.voting import WeightedVotingGame
 from shapgame.solutions import Allocation, dividends, shapley
 from shapgame.solutions.marginals import (
     Order,
@@ -61,18 +60,6 @@ class Derivation(Document):
     def __init__(self, blocks: Iterable[Block], result: Allocation) -> None:
         super().__init__(blocks)
         self.result = result
-
-
-def _is_simple(game: Game) -> bool:
-    if isinstance(game, WeightedVotingGame):  # monotone by construction, at any size
-        return bool(game.worth == 1)
-    table = game.net_table
-    if table.symbolic or game.worth != 1:
-        return False
-    values = table.numerators()
-    wins = values == table.denominator
-    steps = (halves(wins, i) for i in range(game.n))
-    return not (values[~wins].any() or any((before & ~after).any() for before, after in steps))
 
 
 class _Working:
@@ -209,7 +196,7 @@ class _Working:
         return [Paragraph(lead), table, *note]
 
     def pivots(self) -> list[Block]:
-        if not _is_simple(self.game):
+        if not is_simple(self.game):
             raise UndefinedError(
                 "Pivots need a simple game: every coalition is worth 0 or 1, all players together "
                 "win, and nobody turns a win into a loss. Use method='permutations' for this game."

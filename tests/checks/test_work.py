@@ -70,7 +70,7 @@ def test_published_worked_examples(shared):
         ("6.17", True), (6.17, True), ("6,17", True), ("6.2", True), (37 / 6, True),
         (np.float32(6.17), True), (Decimal("6.17"), True), ("6 1/6", True), ("74/12", True),
         ("6.16", False), ("6.170", False), (Decimal("6.170"), False), (6, False), ("6.1", False),
-        (["37/6", "6.17"], True), (["37/6", "6.71"], False),
+        (sympy.Float(6.17), True), (["37/6", "6.17"], True), (["37/6", "6.71"], False),
     ],
 )  # fmt: skip
 def test_a_decimal_is_judged_by_its_printed_precision(written, right):

@@ -1,4 +1,5 @@
 import contextlib
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -98,6 +99,12 @@ def test_weights_and_terms(read, work_game):
     assert sg.check_work(work_game, **inside).ok
 
 
+def test_the_example_in_the_manual(read, work_game):
+    page = (Path(__file__).parents[2] / "docs" / "working.md").read_text(encoding="utf-8")
+    work = read(page.split("```text\n")[1].split("```")[0])
+    assert sg.check_work(work_game, **work).message == "No slip in 20 entries."
+
+
 def test_an_order_written_twice_is_marked_twice(read, work_game):
     work = read("Order,A,B,C\nACB,5,6,3\nACB,5,7,3")
     assert [f.found for f in sg.check_work(work_game, **work).findings] == [6]
@@ -156,6 +163,7 @@ def test_every_sheet_of_a_workbook_is_read(tmp_path, work_game):
         ("Order,A,B,C\nABC,5,5,5\n,5,7,3", "line 3"),
         ("Order,A,B,C\nABC,5,five,5", "line 2.*'five' is not a number"),
         ("Order,A,B,C\nABC,5,5,5,15", "line 2.*'15' in column 5"),
+        ("A,B,C\n5,5,5\n5,7,3", "line 3.*need labels"),
         ("Order,A,B,D\nABC,5,5,5", "line 2.*column 4"),
         ("Order,A,B,C\nABC,5,5,5\nMedian,6,5,3", "line 3"),
         ("Order,A,B,C\nABC,5,5,5\nThe answer is 6.33", "line 3"),

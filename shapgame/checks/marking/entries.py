@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
@@ -58,9 +59,9 @@ def as_written(given: Any, scale: Exact, measured: bool) -> Written:
         written = given
     elif isinstance(given, str):
         written = read_written(given)
-    elif is_float(given) or hasattr(given, "as_tuple"):  # a Decimal keeps its zeros, too
+    elif is_float(given) or isinstance(given, Decimal):
         to_exact(given)  # refuses NaN
-        written = read_written(str(given), ".")
+        written = read_written(str(float(given) if isinstance(given, sympy.Float) else given), ".")
     else:
         value = to_exact(given)
         return Written(exact_text(value), value)

@@ -22,6 +22,7 @@ from shapgame.checks.rules.catalogue import (
 from shapgame.checks.rules.samples import letters, samples
 from shapgame.checks.rules.trial import Case, Trial, Violation
 from shapgame.checks.rules.unknowns import (
+    NAMES,
     Form,
     Magnitude,
     Name,
@@ -32,6 +33,7 @@ from shapgame.checks.rules.unknowns import (
 )
 from shapgame.errors import LimitError, UndefinedError
 from shapgame.exact.numbers import divide
+from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import listed
 from shapgame.games.game import Game
@@ -63,7 +65,9 @@ class _Formulas:
                 result = watch.run_watched(self._rule, game)
                 forms = [form_of(entry) for entry in in_player_order(game, result)]
             except Exception as error:
-                deeds.append(f"raises {type(error).__name__} on unknown values ({error})")
+                deeds.append(
+                    f"raises {type(error).__name__} on unknown values ({quoted(str(error), 80)})"
+                )
         if states != repr([generator.state for generator in self._generators]):
             deeds.append("uses random numbers")
         if deeds:
@@ -106,7 +110,7 @@ class _Formulas:
             except _Undecided:
                 same = False
             if not same:
-                raise _Undecided("depends on the players' names")
+                raise _Undecided(NAMES)
         if self._run(players, cost=True) != forms:
             raise _Undecided("treats cost games differently")
 

@@ -11,6 +11,7 @@ from shapgame.exact.subsets import membership, sizes, subset_sums, zeta_array
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.game import Game
 
+LARGEST_BITS = 40  # so that an exact payoff never has as many bits as a float
 _SCALES = ((1, 1),) * 7 + ((-1, 1), (-1, 1), (1, 3), (1, 100), (1, 10**6), (1000, 1), (10**9, 1))
 _SIZE_WEIGHTS = (1, 5, 15, 15, 9, 4)  # of 1 to 6 players; a larger size has weight 1
 
@@ -79,7 +80,8 @@ _FAMILIES: tuple[Family, ...] = (
 
 
 def _game(rng: Random, n: int, family: Family, scale: tuple[int, int]) -> Game:
-    table = family(rng, n) * scale[0]
+    table = family(rng, n)
+    table *= scale[0] if int(np.abs(table).max()) * scale[0] < 2**LARGEST_BITS else 1
     table[0] = 0
     game = Game.from_vector(Vector.from_integers(table, scale[1]), letters(n))
     while n > 1 and rng.random() < 0.3:  # chance almost never supplies these

@@ -151,7 +151,7 @@ def check_rule(
     expect_rule(rule)
     tallies, trial = [_Tally(axiom) for axiom in chosen(axioms)], Trial(rule, tolerance)
     if given := isinstance(games, Game | Iterable):
-        own = [games] if isinstance(games, Game) else list(games)  # type: ignore[arg-type]
+        own = [games] if isinstance(games, Game) else list(games)
         if not own:
             raise InputError("games is empty. Give some games, or None to generate them.")
         rounds = _given(tallies, own)

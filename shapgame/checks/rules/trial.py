@@ -9,9 +9,11 @@ import sympy
 
 from shapgame.checks.report import Finding
 from shapgame.checks.rules.catalogue import RELATIONS, Axiom, Claim, Rule
+from shapgame.checks.rules.samples import LARGEST_BITS
 from shapgame.display import Block, Heading, Inline, Number, Table, elide, number_text
 from shapgame.errors import InputError, ShapgameError, UndefinedError
 from shapgame.exact.numbers import Exact, is_float, is_zero, to_exact
+from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import Player, nth_mask
 from shapgame.games.game import Game
 from shapgame.solutions import Allocation
@@ -79,13 +81,14 @@ class Violation:
         return [Heading(title, 4), Table(["Coalition", *header], rows, [] if crashed else footer)]
 
 
-def _rounding(entry: Any) -> Exact:
+def _rounding(entry: Any, table: Vector) -> Exact:
     """Return the relative error to allow a payoff, from its type."""
     if isinstance(entry, np.float32 | np.float16):
         return _SINGLE
     if isinstance(entry, sympy.Rational):  # an Allocation keeps a float as its binary fraction
-        floated = entry.q > 1 and entry.q & (entry.q - 1) == 0 and 48 < entry.p.bit_length() <= 53
-        return _DOUBLE if floated else 0
+        binary = entry.q > 1 and entry.q & (entry.q - 1) == 0 and 50 < entry.p.bit_length() <= 53
+        narrow = binary and not table.symbolic and table.bits <= LARGEST_BITS + 2
+        return _DOUBLE if narrow else 0
     return _DOUBLE if is_float(entry) else 0
 
 
@@ -93,7 +96,8 @@ class Trial:
     """Runs a rule for axioms. `allowed` is the largest relative tolerance that it has used."""
 
     def __init__(self, rule: Rule, tolerance: Any = None) -> None:
-        self._rule, self._tolerance = rule, None if tolerance is None else to_exact(tolerance)
+        self._rule = rule
+        self._tolerance: Any = None if tolerance is None else to_exact(tolerance)
         if tolerance is not None and not (self._tolerance.is_Rational and self._tolerance >= 0):
             raise InputError(f"tolerance must be a number of at least 0, not {tolerance}.")
         self.allowed: Exact = self._tolerance or 0
@@ -112,7 +116,7 @@ class Trial:
             payoffs = [to_exact(entry, "binary") for entry in entries]
         except ShapgameError as error:
             raise _Crash(f"The rule returns a bad payoff. {error}") from error
-        rounding = max(map(_rounding, entries))
+        rounding = max(_rounding(entry, game.table) for entry in entries)
         if self._tolerance is None:
             self.allowed = max(self.allowed, rounding)
         return Allocation.of(game, payoffs, "Payoff", bool(rounding))

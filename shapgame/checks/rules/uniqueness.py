@@ -18,9 +18,8 @@ from shapgame.exact.numbers import Exact
 from shapgame.games import dummy_players
 from shapgame.games.coalitions import Player, listed
 from shapgame.games.game import Game
-from shapgame.solutions import Allocation
+from shapgame.solutions import Allocation, banzhaf, equal_division
 from shapgame.solutions.marginals import Worths, weight
-from shapgame.solutions.semivalues import marginal_sums, weigh
 
 MAX_SOLVED_PLAYERS = 7
 _UNSOLVABLE = ("strong monotonicity", "balanced contributions")  # an inequality; other sizes
@@ -129,16 +128,6 @@ def solve_axioms(n_players: int, axioms: Axioms = None) -> AxiomSolution:
     return AxiomSolution(n, tuple(a.name for a in wanted), count, count - len(pivots), weights)
 
 
-def _mean_marginal(game: Game) -> list[Exact]:
-    """The Banzhaf value: the plain mean of each player's marginal contributions."""
-    return weigh(marginal_sums(game), [1] * game.n, 2 ** (game.n - 1))
-
-
-def _equal_split(game: Game) -> list[Exact]:
-    """Everyone gets the same."""
-    return [game.worth / game.n] * game.n
-
-
 def _listed_order(game: Game) -> list[Exact]:
     """Each gets what they add when the players arrive in the order listed."""
     return Worths(game).row(tuple(range(game.n)))
@@ -164,8 +153,8 @@ def independence_rules() -> dict[str, Rule]:
     ['symmetry']
     """
     return {
-        "efficiency": _mean_marginal,
-        "dummy": _equal_split,
+        "efficiency": banzhaf,
+        "dummy": equal_division,
         "symmetry": _listed_order,
         "additivity": _equal_split_after_dummies,
     }

@@ -20,6 +20,7 @@ from shapgame.games.game import Game
 
 _NONLINEAR = "is not linear in the values"
 _LOOKS = "looks at a value"
+NAMES = "depends on the players' names"
 
 
 class Magnitude(NamedTuple):
@@ -109,13 +110,17 @@ class Unknown(sympy.Expr):  # type: ignore[misc]
             watch.asked(_LOOKS, about_type=name == "__class__")
         return object.__getattribute__(self, name)
 
+    # The engine may ask whether the baseline is 0, as the answer is the same for every game.
     def __eq__(self, other: object) -> bool:
+        if type(other) is int and not self.form.terms and watch.library_asks():
+            return other == 0
         watch.asked(_LOOKS)
         return self is other
 
     def __ne__(self, other: object) -> bool:
-        watch.asked(_LOOKS)
-        return self is not other
+        if type(other) is int and not self.form.terms and watch.library_asks():
+            return other != 0
+        watch.stop(_LOOKS)
 
     def __hash__(self) -> int:
         watch.asked(_LOOKS)
@@ -134,7 +139,7 @@ class Unknown(sympy.Expr):  # type: ignore[misc]
     def atoms(self, *_: Any) -> set[Any]:
         return set()
 
-    def __neg__(self) -> Unknown:
+    def __neg__(self) -> Any:
         return Unknown(_scaled(self, -1))
 
     __add__ = __radd__ = _sum(1, 1)
@@ -161,16 +166,19 @@ class Name(str):
 
     def __eq__(self, other: object) -> bool:
         same = str.__eq__(self, other) is True
-        if not same and type(other) is not Name:
-            watch.asked_of_name()
+        if not same and type(other) is not Name and not watch.library_asks():
+            watch.stop(NAMES)
         return same
 
     def __ne__(self, other: object) -> bool:
-        return not self == other
+        differs = str.__ne__(self, other) is not False
+        if differs and type(other) is not Name and not watch.library_asks():
+            watch.stop(NAMES)
+        return differs
 
     def __getattribute__(self, name: str) -> Any:
-        if not name.startswith("__") and hasattr(str, name):
-            watch.asked_of_name()
+        if not name.startswith("__") and hasattr(str, name) and not watch.library_asks():
+            watch.stop(NAMES)
         return str.__getattribute__(self, name)
 
     __hash__ = str.__hash__

@@ -19,10 +19,7 @@ import numpy as np
 from shapgame.exact.vector import Vector
 
 # These ask what kind of value they hold, and give the same number whatever the answer.
-_INDIFFERENT = frozenset(
-    ["to_exact", "to_ratio", "divide", "is_float", "Vector.from_expressions", "Game.net_table",
-     "Combination._total"]
-)  # fmt: skip
+_INDIFFERENT = frozenset(["to_exact", "to_ratio", "divide", "is_float", "Vector.from_expressions"])
 _ARITHMETIC = frozenset(
     ["__add__", "__radd__", "__sub__", "__rsub__", "__mul__", "__rmul__", "__truediv__", "expand",
      "sympify", "AssocOp.__new__"]
@@ -55,17 +52,15 @@ def stop(deed: str) -> NoReturn:
 
 def asked(deed: str, about_type: bool = False) -> None:
     """Let a question to an unknown pass only if the answer cannot change a result."""
-    frame, entry = sys._getframe(2), None
+    frame, inside = sys._getframe(2), []
     while frame.f_back and (package := _package(frame)) in ("sympy", "abc"):
-        if package == "sympy" and frame.f_code.co_name not in _WRAPPERS:
-            entry = frame.f_code  # in the end, the function that sympy was entered by
-        elif package == "sympy" and entry is None:
-            entry = False  # type: ignore[assignment]
+        inside += [frame.f_code] * (package == "sympy")
         frame = frame.f_back
     package, code = _package(frame), frame.f_code
+    # The function that sympy was entered by. Behind a decorator alone, it has yet to ask.
+    entry = next((c for c in reversed(inside) if c.co_name not in _WRAPPERS), None)
     harmless = (
-        entry is False  # a decorator: the function behind it has yet to ask
-        or (entry and not _ARITHMETIC.isdisjoint((entry.co_name, entry.co_qualname)))
+        (inside and (not entry or _ARITHMETIC & {entry.co_name, entry.co_qualname}))
         or (package == "shapgame" and code.co_qualname.partition(".<")[0] in _INDIFFERENT)
         or (about_type and package == "numpy")
         or (about_type and package == "fractions" and code.co_name in ("forward", "reverse"))
@@ -74,10 +69,9 @@ def asked(deed: str, about_type: bool = False) -> None:
         stop(deed)
 
 
-def asked_of_name() -> None:
-    """Stop a rule that asks about a player's name, as opposed to looking the player up."""
-    if _records and _package(sys._getframe(2)) != "shapgame":
-        stop("depends on the players' names")
+def library_asks() -> bool:
+    """Whether the method that calls this was itself called by shapgame, and not by the rule."""
+    return not _records or _package(sys._getframe(2)) == "shapgame"
 
 
 def _profile(frame: Any, event: str, function: Any) -> None:
@@ -116,7 +110,7 @@ def watching() -> Iterator[list[str]]:
 
 def run_watched(rule: Any, game: Any) -> Any:
     """Run a rule, and also record its use of chance or of the engine's integers."""
-    previous = sys.getprofile()
+    previous: Any = sys.getprofile()
     sys.setprofile(_profile)
     try:
         return rule(game)

@@ -61,6 +61,9 @@ def test_the_shapley_value_is_proved_at_five_players():
         lambda game: sg.shapley(sg.Game(game.to_dict(), game.players)),
         lambda game: sg.shapley(sg.Game.from_function(game.players, game.__getitem__)),
         lambda game: sg.shapley(sg.dual(game)),
+        lambda game: sg.myerson(game, combinations(game.players, 2)),
+        lambda game: sg.owen(game, [game.players]),
+        lambda game: sg.weighted_shapley(game, [2] * game.n),
     ],
 )
 def test_linear_rules_are_proved_however_written(rule):
@@ -100,11 +103,16 @@ QUESTIONS = [
     "not (a - RARE)", "a in {RARE}", "a in [RARE]", "{RARE: 1}.get(a)", "len({a, b}) > 2",
     "sorted([a, b])[0] == RARE", "max(a, b) is None", "abs(a) is None", "float(a) == RARE",
     "int(a) == RARE", "round(a) is None", "(a - RARE).is_zero", "(a - 10**30).is_positive",
-    "a.q == RARE", "a.equals(RARE)", "str(a) == str(RARE)", "f'{a}' == str(RARE)", "hash(a) == RARE",
+    "a.q == RARE", "a.equals(RARE)", "str(a) == str(RARE)", "f'{a}' == str(RARE)",
+    "hash(a) == RARE", "sg.is_convex(game) is None", "sg.is_simple(game) is None",
+    "sg.is_monotone(game) is None", "sg.nucleolus(game) is None", "sg.tau(game) is None",
+    "sg.core(game).is_empty is None", "sg.veto_players(game) is None",
+    "not game.players[0] != 'Z'",
     "a % 2 is None", "a * b is None", "a**2 is None", "1 / (a + RARE) is None",
     "sympy.Add(a, b) == RARE", "sympy.Add(a, a) == RARE", "sympy.Mul(a, a) == RARE + 1",
     "sympy.Mul(2, a) == RARE", "sympy.Max(a, b) is None", "sympy.Eq(a, RARE) is sympy.true",
-    "sympy.sign(a) is None", "sympy.simplify(a - RARE) is sympy.S.Zero", "sympy.sqrt(2) * a is None",
+    "sympy.sign(a) is None", "sympy.simplify(a - RARE) is sympy.S.Zero",
+    "sympy.sqrt(2) * a is None",
     "sympy.Matrix([a, b]) == sympy.Matrix([RARE, 0])", "sympy.Tuple(a) == (RARE,)",
     "(np.array([a, b]) == RARE).any()", "math.isclose(a, RARE)", "isinstance(a, float)",
     "sg.dummy_players(game) is None", "sg.null_players(game) is None",
@@ -120,18 +128,20 @@ QUESTIONS = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("question", QUESTIONS)
+@pytest.mark.parametrize("question", [*QUESTIONS, "a + 2 * b is None"])
 def test_a_rule_that_asks_is_never_proved(question):
     code = compile(question, "question", "eval")
 
     def rule(game):
         a, b = (game[player] for player in game.players[:2])
         with contextlib.suppress(BaseException):  # swallowing the refusal must not help
-            if eval(code, globals(), {"game": game, "a": a, "b": b}):
+            if eval(
+                code, globals(), {"game": game, "a": a, "b": b, "random": random, "time": time}
+            ):
                 return [0] * game.n
         return sg.shapley(game)
 
-    assert sg.prove(rule, 3).verdict == "undecided"
+    assert sg.prove(rule, 3).verdict == ("undecided" if question in QUESTIONS else "right")
 
 
 @pytest.mark.parametrize(
@@ -172,6 +182,3 @@ def test_sizes():
     for n in (0, 2.5, 11):
         with pytest.raises(sg.ShapgameError):
             sg.prove(sg.shapley, n)
-
-
-USED_BY_QUESTIONS = (random, time)

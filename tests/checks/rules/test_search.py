@@ -8,6 +8,7 @@ import shapgame as sg
 from tests import naive
 
 FOUR = ["efficiency", "dummy", "symmetry", "additivity"]
+BY_MARGINALS = ["marginality", "strong monotonicity", "balanced contributions"]
 
 
 def table(game):
@@ -84,9 +85,9 @@ def test_the_four_axioms_are_independent(broken):
     ("broken", "failed"),
     [
         ("efficiency", ["efficiency"]),
-        ("dummy", ["null player", "dummy", "marginality", "strong monotonicity", "balanced contributions"]),
+        ("dummy", ["null player", "dummy", *BY_MARGINALS]),
         ("symmetry", ["symmetry", "anonymity", "balanced contributions"]),
-        ("additivity", ["additivity", "linearity", "marginality", "strong monotonicity", "balanced contributions"]),
+        ("additivity", ["additivity", "linearity", *BY_MARGINALS]),
     ],
 )  # fmt: skip
 def test_every_axiom_can_fail(broken, failed):
@@ -111,6 +112,11 @@ def test_rounding_is_allowed_and_stated(convert):
     report = sg.check_rule(lambda game: convert(sg.shapley(game).to_numpy()), games=80)
     assert report.ok
     assert "may be off by" in report.message
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_exact_rule_gets_no_tolerance(seed):
+    assert "may be off" not in sg.check_rule(sg.banzhaf, "additivity", seed=seed).message
 
 
 def test_a_small_float_error_needs_a_tolerance():
