@@ -9,10 +9,11 @@ from shapgame.checks.marking.entries import Written
 from shapgame.errors import InputError, ShapgameError
 from shapgame.exact.numerals import Mark, quoted
 from shapgame.files import disk
-from shapgame.files.grid import Grid, Prose, _unmark, grids, is_number
+from shapgame.files.grid import Grid, Prose, _unmark, grids, is_number, text_grid
 from shapgame.files.work_cells import BLANK, numerals, read_writing, writings
 from shapgame.files.work_labels import WEIGHT, WORTH, Labels
 from shapgame.files.work_rows import Item, WorkTable
+from shapgame.files.workbook import is_workbook
 from shapgame.games.coalitions import listed
 from shapgame.games.game import Game, expect_game
 from shapgame.games.names import Names
@@ -26,7 +27,23 @@ _STATEMENT = re.compile(
 _NEXT = re.compile(r"(?:[,;] ?| and )(?=(?:[^\W\d]|\\)(?:[^,;=()]|\([^()]*\))*[=≈])")
 _EFFICIENCY = re.compile(r"Efficiency: the payoffs sum to (\S+), which .* = (\S+)")
 _ELISION = re.compile(r"Only [\d,]+ of the [\d,]+ \w+ are shown\. The totals cover all")
-_RESULT = re.compile(r"[=≈] ?[-−]?\d|(?<![\w./-])-?\d+[.,/]\d+(?![\w/-]|\.\d)")
+_NUMBER = r"[-−]?\d+(?:[./]\d+)?"
+_WORK = re.compile(rf"[=≈] ?[-−]?\d|(?<![\w:/.-])(?:{_NUMBER}[\s,;|]+){{2}}{_NUMBER}(?![\w:/-])")
+_RESULT = re.compile(rf"(?<![\w./-])(?:-?\d+[.,/]\d+|{_NUMBER}[\s;|]+{_NUMBER})(?![\w/-]|\.\d)")
+_APART = re.compile(r"(?:[^,;\t|=:≈()\"\s]| (?! )|\([^()]*\))+(?:[=＝≈]|: )")
+_MASK = "\ue000"
+
+
+def _text_grid(text: str) -> Grid:
+    """Cut a text that mixes tables with lines such as `A = 6.5`, which must not choose the cut."""
+    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    apart = {k: line.strip() for k, line in enumerate(lines, 1) if _APART.match(line.strip())}
+    rest = "\n".join("" if k in apart else line for k, line in enumerate(lines, 1))
+    grid = text_grid(re.sub("(?<!')=(?!=)", _MASK, rest))  # nor must `15 - 8 = 7` in a cell
+    rows: dict[int, list[str]] = {k: [Prose(line)] for k, line in apart.items()}
+    for k, row in zip(grid.lines, grid.rows, strict=True):
+        rows[k] = [type(cell)(cell.replace(_MASK, "=")) for cell in row]
+    return Grid([rows[k] for k in sorted(rows)], sorted(rows), grid.separator)
 
 
 @contextmanager
@@ -47,7 +64,7 @@ class _Reader:
         self._player: int | None = None
         self._started = False
         names = (f"[Pp]layer {p}" if is_number(str(p)) else re.escape(str(p)) for p in game.players)
-        self._mention = re.compile(rf"(?<!\w)(?:{'|'.join(names)})(?: [a-z]+){{0,3}} [-−$]?\d")
+        self._mention = re.compile(rf"(?<!\w)(?:{'|'.join(names)})(?: [a-z]+){{0,3}}[ ,;]+[-−$]?\d")
 
     def _labelled(self, label: str, cells: list[str]) -> list[Item] | None:
         """Read a label and its numbers, with no header to go by."""
@@ -90,9 +107,9 @@ class _Reader:
     def _unreadable(self, text: str) -> InputError:
         players = self._labels.names.players
         return InputError(
-            f"{quoted(text, 60)} seems to hold work, and cannot be read. A row starts with an order "
-            f"of {listed(players)}, a coalition under a header, Sum or Mean, and a result is "
-            f"written as '{players[0]} = 6.5'. Start a remark with '#'."
+            f"{quoted(text, 60)} seems to hold work, and cannot be read. A row starts with an "
+            f"order of {listed(players)}, a coalition under a header, Sum or Mean, and a result "
+            f"is written as '{players[0]} = 6.5'. Start a remark with '#'."
         )
 
     def _line(self, line: str) -> list[Item]:
@@ -110,7 +127,9 @@ class _Reader:
             return [item for items in statements for item in items or ()]
         remark = line.startswith("#") or _ELISION.fullmatch(text)
         results = self._started and (_RESULT.search(text) or is_number(text))
-        if not remark and (any(statements) or results or self._mention.search(text)):
+        if not remark and (
+            any(statements) or results or _WORK.search(text) or self._mention.search(text)
+        ):
             raise self._unreadable(line)
         return []
 
@@ -132,16 +151,12 @@ class _Reader:
 
     def read(self, row: Sequence[str]) -> list[Item]:
         """File what a row holds."""
-        cells, filled = list(row), [cell for cell in row if cell not in BLANK]
+        filled = [cell for cell in row if cell not in BLANK]
         if not filled or set("".join(filled)) <= set("─=-+:| "):
             return []
-        if len(row) == 1 and "=" not in row[0]:  # an aligned table among lines of another kind
-            cells = re.split(r"\s{2,}|\t", row[0]) if re.search(r"\s{2}|\t", row[0]) else cells
-        items = None
-        if self._separator == "=" and len(row) == 2:
-            items = self._line(" = ".join(row))
-        elif len(cells) > 1 and not any(_STATEMENT.match(cell) for cell in filled[:1]):
-            items = self._cells(cells)
+        if self._separator == " " and self._labels.player(" ".join(row)) is not None:
+            return self._line(" ".join(row))
+        items = self._cells(list(row)) if len(row) > 1 else None
         if items is None:
             tabular = self._separator not in " :" and not isinstance(row[0], Prose)
             text = {" ": " ", ":": ": "}.get(self._separator, ", ").join(filled)
@@ -209,7 +224,8 @@ def read_work(path: disk.PathLike, game: Game, *, decimal: Mark | None = None) -
         raise InputError(f"decimal must be '.' or ',', not {quoted(decimal)}.")
     entries: dict[tuple[str, Any], list[Written]] = {}
     with disk.naming(path):
-        for grid in grids(disk.read_bytes(path)):
+        data = disk.read_bytes(path)
+        for grid in grids(data) if is_workbook(data) else [_text_grid(disk.decode(data))]:
             for item, written in _read_grid(grid, game, decimal):
                 if written not in (same := entries.setdefault((item.argument, item.key), [])):
                     same.append(written)

@@ -37,7 +37,7 @@ _ROLES = {
         "pivot": r"pivot|pivotal(?: player| voter)?",
         "sum": r"(?:row |column )?(?:sum|total)s?|Σ|pivots|pivot count|times pivotal|合計",
         "value": r"means?|averages?|avg\.?|(?:final |shapley )?values?|payoffs?|(?:cost )?shares?"
-        r"|shapley(?:.shubik)?(?: index)?|costs?|results?|answers?|power|平均"
+        r"|sum ?/ ?\d+|shapley(?:.shubik)?(?: index)?|costs?|results?|answers?|power|平均"
         rf"|(?:{_SYMBOL})(?:_?i)?(?:\(v\))?",
         "baseline": r"baseline",
         "everything": r"baseline \+ total",

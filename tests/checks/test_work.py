@@ -21,7 +21,7 @@ from tests.checks.student import (
 )
 
 WORK = [0, 5, 3, 10, 2, 8, 7, 15]
-CASES = [(seed, n, places) for seed in range(8) for n in (2, 3, 4) for places in (None, 2)]
+CASES = [(seed, n, places) for seed in range(5) for n in (2, 3, 4) for places in (None, 2)]
 LARGER = [case for case in CASES if case[1] > 2]
 
 

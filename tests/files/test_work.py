@@ -43,6 +43,7 @@ def test_the_reference_answers(shared, work_game):
         'B,Order,A,C,Note\n7,"A,C,B",5,3,checked 2 times',
         "順序\tA\tB\tC\nA→C→B\t5\t7\t3",
         "ACB,5,7,3",
+        "Name: Kim\nDate: 2 January 2026\nStudent ID: 12345\nOrder,A,B,C\nACB,5,7,3",
         "(A, C, B): (5, 7, 3)",
         "A -> C -> B: 5, 7, 3",
         "Order      A  B  C\n---------  -  -  -\nA → C → B  5  7  3",
@@ -99,6 +100,15 @@ def test_weights_and_terms(read, work_game):
     assert sg.check_work(work_game, **inside).ok
 
 
+@pytest.mark.parametrize("separator", [",", ";", "\t", " | ", "  "])
+def test_results_and_equals_signs_do_not_hide_a_table(read, separator):
+    table = "Order,A,B,C\nACB,5,15 - 8 = 7,8 - 5 = 3\n".replace(",", separator)
+    assert read(table + "A = 39/6 = 6,5\nB: 5\nC = 3,5") == {
+        "marginals": {("A", "C", "B"): ["5", ["15 - 8", "7"], ["8 - 5", "3"]]},
+        "values": {"A": ["39/6", "6,5"], "B": "5", "C": "3,5"},
+    }
+
+
 def test_the_example_in_the_manual(read, work_game):
     page = (Path(__file__).parents[2] / "docs" / "working.md").read_text(encoding="utf-8")
     work = read(page.split("```text\n")[1].split("```")[0])
@@ -112,7 +122,7 @@ def test_an_order_written_twice_is_marked_twice(read, work_game):
 
 NAMES = [
     "ABC", [1, 2, 3], [0, 1, 2], ["Ann Lee", "田中", "c"], ["weight", "Total", "value"],
-    ["<b>", "a|b", "$x_1$"], ["S", "T", "i"],
+    ["<b>", "a|b", "$x_1$"], ["=1+1", "a: b", "c=d"], ["S", "T", "i"],
 ]  # fmt: skip
 
 
@@ -168,6 +178,9 @@ def test_every_sheet_of_a_workbook_is_read(tmp_path, work_game):
         ("Order,A,B,C\nABC,5,5,5\nMedian,6,5,3", "line 3"),
         ("Order,A,B,C\nABC,5,5,5\nThe answer is 6.33", "line 3"),
         ("A = 6.5\nD = 5", "line 2"),
+        ("D = 5\nA = 6.5", "line 1"),
+        ("ACX 5 7 3\nA = 6.5", "line 1"),
+        ("Order,A,B,C\nABC,5,5,5\nACB 5 7 3", "line 3"),
         ("A = 6.5\nB ends up with 5", "line 2"),
         ("Coalition,Term\nB,7/6", "line 2.*whose"),
         ("Order,Coalition,A\nBAC,C,7", "line 2.*A joins {B}"),

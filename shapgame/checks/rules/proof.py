@@ -20,7 +20,7 @@ from shapgame.checks.rules.catalogue import (
     expect_rule,
 )
 from shapgame.checks.rules.samples import letters, samples
-from shapgame.checks.rules.trial import Case, Trial, Violation
+from shapgame.checks.rules.trial import Case, Trial, Violation, refutation
 from shapgame.checks.rules.unknowns import (
     NAMES,
     Form,
@@ -205,13 +205,7 @@ def prove(rule: Rule, n_players: int, axioms: Axioms = None) -> Report:
         return Report("undecided", message, (), {axiom.name: "undecided" for axiom in wanted})
     outcomes = {name: r if isinstance(r, str) else "fails" for name, r in results.items()}
     if violations:
-        return Report(
-            "wrong",
-            f"The rule fails {listed([violation.subject for violation in violations])}.",
-            tuple(violation.finding() for violation in violations),
-            outcomes,
-            [block for violation in violations for block in violation.blocks()],
-        )
+        return refutation(violations, outcomes)
     if left := [name for name, outcome in outcomes.items() if outcome.startswith("undecided")]:
         return Report("undecided", f"There is no proof of {listed(left)}.", (), outcomes)
     rounding = ", but for the rounding of its floats" * bool(formulas.trial.allowed)

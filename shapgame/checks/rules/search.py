@@ -10,7 +10,7 @@ from shapgame.checks.report import Report
 from shapgame.checks.rules.catalogue import Axiom, Axioms, Rule, chosen, expect_count, expect_rule
 from shapgame.checks.rules.samples import sample_sizes, samples
 from shapgame.checks.rules.shrinking import shrink
-from shapgame.checks.rules.trial import CRASH, Case, Trial, Violation
+from shapgame.checks.rules.trial import CRASH, Case, Trial, Violation, refutation
 from shapgame.display import number_text
 from shapgame.errors import InputError, LimitError, UndefinedError
 from shapgame.games.coalitions import listed
@@ -87,15 +87,7 @@ def _report(tallies: Sequence[_Tally], crash: Violation | None, count: int, allo
     )  # fmt: skip
     failed = [tally.violation for tally in tallies if tally.violation]
     if violations := failed + ([crash] if crash else []):
-        faults = [f"fails {listed([v.subject for v in failed])}"] * bool(failed)
-        faults += ["gives no payoffs for some game"] * bool(crash)
-        return Report(
-            "wrong",
-            f"The rule {' and '.join(faults)}.{within}",
-            tuple(violation.finding() for violation in violations),
-            outcomes,
-            [block for violation in violations for block in violation.blocks()],
-        )
+        return refutation(violations, outcomes, within)
     if untested := [tally.axiom.name for tally in tallies if not tally.passed]:
         message = f"No game tested {listed(untested)}: the rule is undefined, or the axiom silent."
         return Report("undecided", message, (), outcomes)

@@ -1,20 +1,20 @@
 """Trying one axiom on concrete games, and reporting a counterexample."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
 
-from shapgame.checks.report import Finding
+from shapgame.checks.report import Finding, Report
 from shapgame.checks.rules.catalogue import RELATIONS, Axiom, Claim, Rule
 from shapgame.checks.rules.samples import LARGEST_BITS
 from shapgame.display import Block, Heading, Inline, Number, Table, elide, number_text
 from shapgame.errors import InputError, ShapgameError, UndefinedError
 from shapgame.exact.numbers import Exact, is_float, is_zero, to_exact
 from shapgame.exact.vector import Vector
-from shapgame.games.coalitions import Player, nth_mask
+from shapgame.games.coalitions import Player, listed, nth_mask
 from shapgame.games.game import Game
 from shapgame.solutions import Allocation
 from shapgame.solutions.allocation import in_player_order
@@ -81,6 +81,18 @@ class Violation:
         return [Heading(title, 4), Table(["Coalition", *header], rows, [] if crashed else footer)]
 
 
+def refutation(
+    violations: Sequence[Violation], outcomes: Mapping[str, str], note: str = ""
+) -> Report:
+    """Report the counterexamples to a rule."""
+    failed = [violation.subject for violation in violations if violation.subject != CRASH]
+    faults = [f"fails {listed(failed)}"] * bool(failed)
+    faults += ["gives no payoffs for some game"] * (len(failed) < len(violations))
+    findings = tuple(violation.finding() for violation in violations)
+    details = [block for violation in violations for block in violation.blocks()]
+    return Report("wrong", f"The rule {' and '.join(faults)}.{note}", findings, outcomes, details)
+
+
 def _rounding(entry: Any, table: Vector) -> Exact:
     """Return the relative error to allow a payoff, from its type."""
     if isinstance(entry, np.float32 | np.float16):
@@ -98,7 +110,9 @@ class Trial:
     def __init__(self, rule: Rule, tolerance: Any = None) -> None:
         self._rule = rule
         self._tolerance: Any = None if tolerance is None else to_exact(tolerance)
-        if tolerance is not None and not (self._tolerance.is_Rational and self._tolerance >= 0):
+        if self._tolerance is not None and not (
+            self._tolerance.is_Rational and self._tolerance >= 0
+        ):
             raise InputError(f"tolerance must be a number of at least 0, not {tolerance}.")
         self.allowed: Exact = self._tolerance or 0
         self._calls: list[tuple[Game, Allocation | None]] = []
