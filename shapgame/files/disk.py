@@ -9,7 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from shapgame.errors import FileError, InputError, LimitError, MissingFileError, ShapgameError
+from shapgame.errors import (
+    FileError,
+    InputError,
+    InputTypeError,
+    LimitError,
+    MissingFileError,
+    ShapgameError,
+)
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -29,6 +36,10 @@ def check_size(size: int, what: str) -> None:
 @contextmanager
 def naming(path: PathLike) -> Iterator[None]:
     """Put the file's name before any message, and make a system error one of ours."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputTypeError(
+            f"Expected a path, not {type(path).__name__}. For text, use parse_game."
+        )
     name = "standard input" if path == "-" else os.fspath(path)
     try:
         yield

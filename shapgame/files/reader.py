@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from shapgame.errors import InputError, ShapgameError
+from shapgame.errors import InputError, InputTypeError, ShapgameError
 from shapgame.exact.numerals import Mark, quoted
 from shapgame.files import disk, workbook
 from shapgame.files.grid import Grid, grids, is_number, text_grid
@@ -146,6 +146,10 @@ def parse_game(text: str, *, decimal: Mark | None = None) -> Game:
     >>> parse_game("[51: 50, 49, 1]")[1, 3]
     1
     """
+    if not isinstance(text, str):
+        raise InputTypeError(
+            f"Expected text, not {type(text).__name__}. For a file, use read_game."
+        )
     if decimal not in (None, ".", ","):
         raise InputError(f"decimal must be '.' or ',', not {quoted(decimal)}.")
     text = text.removeprefix("\ufeff")

@@ -115,8 +115,8 @@ def write_game(game: Game, path: disk.PathLike) -> None:
     v(A,B) = 2
     """
     expect_game(game)
-    suffix = Path(path).suffix.lower()
     with disk.naming(path):
+        suffix = Path(path).suffix.lower()
         if suffix == ".json":
             disk.check_size(4 << game.n, "The file")
             data = to_json(game).encode(errors="backslashreplace")

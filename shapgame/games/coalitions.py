@@ -12,6 +12,7 @@ from shapgame.exact.numerals import quoted
 Player: TypeAlias = Hashable
 
 MAX_PLAYERS = 28
+MAX_NUMBERED = 10**7
 _EMPTY = ("", "∅", "{}")
 
 
@@ -49,7 +50,12 @@ def as_players(players: Iterable[Player] | int | None, n: int | None = None) -> 
     ((1, 2, 3), ('A', 'B'), ('A', 'B', 'C'))
     """
     if players is None or isinstance(players, int | np.integer):
-        players = range(1, int((n or 0) if players is None else players) + 1)
+        count = int((n or 0) if players is None else players)
+        if count > MAX_NUMBERED:
+            raise LimitError(
+                f"{count:,} players are past the limit of {MAX_NUMBERED:,} for a game."
+            )
+        players = range(1, count + 1)
     elif isinstance(players, str) and "," in players:
         players = [name.strip() for name in players.split(",")]
     try:

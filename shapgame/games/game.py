@@ -415,7 +415,18 @@ class _CallableGame(Game):
 
 class _FunctionGame(_CallableGame):
     def _call(self, subsets: list[frozenset[Player]]) -> Vector:
-        return self._read(list(map(self._function, subsets)), subsets.__getitem__)
+        values: list[Any] = []
+        try:
+            values.extend(map(self._function, subsets))
+        except Exception as error:
+            if failed := subsets[len(values)]:
+                error.add_note(f"It was raised for coalition {self.label(self.mask(failed))}.")
+                raise
+            raise InputError(
+                f"The function fails for the empty coalition ({error!r}). Make it return 0 there, "
+                "or the baseline."
+            ) from error
+        return self._read(values, subsets.__getitem__)
 
     def _compute(self, present: NDArray[np.bool_]) -> Vector:
         return self._call([self._members(row) for row in present])

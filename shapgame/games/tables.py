@@ -1,6 +1,6 @@
 """From what a user lists, in any order, to a complete table in binary order."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -92,6 +92,8 @@ def _discover(keys: Iterable[Any]) -> tuple[tuple[Player, ...], list[int]]:
     def read(key: Any) -> int:
         mask = 0
         for name in split_key(key, ()):
+            if not isinstance(name, Hashable):
+                raise InputTypeError(f"Coalition {quoted(key)} holds {quoted(name)}, not a name.")
             if name not in bits:
                 if name == "":
                     raise InputError(f"Coalition {quoted(key)} has an empty name in it.")

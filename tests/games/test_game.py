@@ -72,6 +72,8 @@ def test_default_fills_gaps_but_not_the_baseline():
         (lambda: sg.Game.from_array([1] * 3, order="size"), "lexicographic"),
         (lambda: sg.Game.from_array([1, 1, np.inf] + [1] * 4, order="lexicographic"), r"\{3\}"),
         (lambda: sg.Game.from_function("AB", lambda s: None).table, "value of ∅"),
+        (lambda: sg.Game.from_function("AB", max).table, "fails for the empty coalition"),
+        (lambda: sg.Game.from_function(10**9, len), "past the limit"),
         (lambda: sg.Game.from_batch("AB", lambda rows: [1]).table, "one number for each row"),
     ],
 )
