@@ -48,33 +48,36 @@ def solve_linear(problem: Problem) -> tuple[Array, Array]:
     slopes = np.atleast_2d(stored.toarray() if hasattr(stored, "toarray") else stored).T
     intercept = model.select(np.zeros(slopes.shape[1]) + estimator.intercept_)
     slopes = model.select(slopes.astype(np.float64))
-    values = np.zeros((len(problem.rows), len(problem.players), len(intercept)), dtype=np.float64)
-    if not len(values):
-        return values, values.sum(axis=1)
+    shape = len(problem.rows), len(problem.players), len(intercept)
+    if not shape[0]:
+        return np.empty(shape), np.empty((0, shape[2]))
     with checking.model_may_fail():
-        seen = model.transform(problem.rows)
-        rows = numbers(seen, np.float64)
+        rows = numbers(model.transform(problem.rows), np.float64)
         background = numbers(model.transform(problem.background), np.float64)
     if not rows.shape[1] == len(players) == len(slopes):
         raise UnsupportedModelError(f"The model takes {len(slopes)} columns, not {rows.shape[1]}.")
-    # The library multiplies in float32 only if both the rows and the coefficients have that type.
-    single = stored.dtype == np.float32 and np.array_equal(rows, rows.astype(np.float32))
+    accuracy = checking.rounding(len(slopes), single=stored.dtype == np.float32)
 
     def predict(table: Array) -> Any:
         return table @ slopes + intercept
 
     def slack(table: Array, _: Array) -> Any:
-        return checking.rounding(len(slopes), single) * (abs(table) @ abs(slopes) + abs(intercept))
+        return accuracy * (abs(table) @ abs(slopes) + abs(intercept))
 
-    own = checking.predictions(problem, problem.rows)
-    checking.expect_same(predict(rows), own, slack(rows, own), "row")
-    checking.check_background(problem, predict, slack, players, rows, background)
+    # These classes have no branches, so a sample vouches for every row that they accept.
+    checking.check_sample(problem, predict, slack, players, rows, background)
     # Averaging distances from one row keeps a constant column's mean exact, and so its value 0.
     mean = background[0] + np.average(background - background[0], axis=0, weights=problem.weights)
     rows -= mean
-    if np.array_equal(players, np.arange(values.shape[1])):
-        np.multiply(rows[:, :, None], slopes, out=values)
+    if not np.isfinite(rows).all():
+        raise UnsupportedModelError(
+            "A linear model cannot take NaN or infinity. Impute them first."
+        )
+    if np.array_equal(players, np.arange(shape[1])):
+        values = rows[:, :, None]
+        values = np.multiply(values, slopes, out=values if shape[2] == 1 else None)
     else:
+        values = np.zeros(shape, dtype=np.float64)
         for player in np.unique(players):
             values[:, player] = rows[:, players == player] @ slopes[players == player]
     return values, np.tile(predict(mean), (len(rows), 1))

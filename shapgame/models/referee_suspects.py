@@ -95,7 +95,8 @@ def _rounded_thresholds(model: Model) -> Any:
     """Return a copy of a scikit-learn tree model with float32 thresholds, or None."""
 
     def trees(estimator: Any) -> list[Any]:
-        members = np.ravel(getattr(estimator, "estimators_", [estimator]))
+        members = getattr(estimator, "estimators_", [estimator])
+        members = getattr(members, "flat", members)  # boosting keeps a matrix of them
         return [member.tree_ for member in members if hasattr(member, "tree_")]
 
     if not trees(model.estimator):

@@ -53,6 +53,14 @@ def test_float32_a_constant_column_and_no_rows():
     assert solve_linear(prepare(model, rows[:0], rows))[0].shape == (0, 4, 1)
 
 
+def test_a_late_row_with_nan_is_refused():
+    rows = np.tile(X, (9, 1))
+    rows[-1, 2] = np.nan
+    for tables in ((rows, X), (X, rows)):
+        with pytest.raises(sg.UnsupportedModelError, match="NaN"):
+            solve_linear(prepare(lm.Ridge().fit(X, Y), *tables))
+
+
 @pytest.mark.parametrize(
     ("model", "y", "output"),
     [

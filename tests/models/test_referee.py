@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 import xgboost
 from sklearn.datasets import load_iris
-from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor, VotingRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeRegressor
 
@@ -112,6 +112,20 @@ def test_another_unit_and_another_class():
     assert "another class, top" in report.message
     with pytest.raises(sg.InputError, match="target="):
         sg.check_explanation(chances[..., 2], model, ROWS, X[:9])
+
+
+def test_any_model_that_explain_takes():
+    members = [("trees", RandomForestRegressor(2, random_state=0)), ("line", LinearRegression())]
+    vote = VotingRegressor(members).fit(X, Y)
+    values = brute_force(vote.predict, background=X[:9])
+    assert sg.check_explanation(values, vote, ROWS, X[:9]).ok
+    assert "times 2" in sg.check_explanation(2 * values, vote, ROWS, X[:9]).message
+
+    def good(texts):
+        return [text.count("good") for text in texts]
+
+    assert sg.check_explanation([[0, 1]], good, ["so good"], sg.Words()).ok
+    assert "reordered" in sg.check_explanation([[1, 0]], good, ["so good"], sg.Words()).message
 
 
 def test_a_wrong_base_value_alone():

@@ -13,7 +13,7 @@ from shapgame.models import data
 from shapgame.models.columns import Columns
 from shapgame.models.problem import Problem, UnsupportedModelError
 
-MIXTURES = 64
+SAMPLE, MIXTURES = 256, 64
 
 
 @contextmanager
@@ -57,31 +57,35 @@ def expect_same(read: Array, own: Array, slack: Any, role: str) -> None:
         )
 
 
-def check_background(
+def check_sample(
     problem: Problem,
     predict: Callable[[Array], Array],
-    slack: Callable[[Array, Array], Any],
+    slack: Callable[[Array, Array], Array],
     players: Array,
     rows: Array,
     background: Array,
 ) -> Array:
-    """Check a reading on the whole background, and return its outputs there.
+    """Check a reading on the first SAMPLE rows of both tables, in one call of the model.
 
-    `slack(encoded rows, outputs)` is the difference allowed.
     The game is made of mixtures of two rows, so some of those are checked too. They are mixed
     before the Pipeline for the model and after it for `predict`, which puts `players` to the test.
+    `slack(encoded rows, outputs)` is the difference allowed. Returns the model's outputs for the
+    explained rows among them.
     """
-    outputs = predict(background)
-    own = predictions(problem, problem.background)
-    expect_same(outputs, own, slack(background, outputs), "background row")
+    rows, background = rows[:SAMPLE], background[:SAMPLE]
+    first, second = (
+        data.take(table, slice(SAMPLE)) for table in (problem.rows, problem.background)
+    )
+    cells = Columns(replace(problem, rows=first, background=second, weights=np.ones(len(second))))
     rng = np.random.default_rng(0)
     ours, theirs = (rng.integers(len(table), size=MIXTURES) for table in (rows, background))
     present = rng.random((MIXTURES, len(problem.players))) < 0.5
-    first, second = data.take(problem.rows, ours), data.take(problem.background, theirs)
-    cells = Columns(replace(problem, rows=first, background=second, weights=np.ones(MIXTURES)))
-    from_first = present.T[problem.owners]
-    own = predictions(problem, cells.decode(np.where(from_first, cells.rows, cells.background)))
+    mixed = np.where(present.T[problem.owners], cells.rows[:, ours], cells.background[:, theirs])
+    own = predictions(problem, cells.decode(np.hstack([cells.rows, cells.background, mixed])))
     mixed = np.where(present[:, players], rows[ours], background[theirs])
-    read = predict(mixed)
-    expect_same(read, own, slack(mixed, read), "test mixture")
-    return outputs
+    owns = np.split(own, np.cumsum([len(rows), len(background)]))
+    roles = "row", "background row", "test mixture"
+    for role, table, own in zip(roles, (rows, background, mixed), owns, strict=True):
+        read = predict(table)
+        expect_same(read, own, slack(table, read), role)
+    return owns[0]

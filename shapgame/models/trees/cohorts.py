@@ -11,9 +11,10 @@ and a subtree with none left is skipped, so the cost follows the pairs that reac
 import numpy as np
 
 from shapgame.exact.vector import Array
-from shapgame.models.trees.grove import LEFT, RIGHT, Grove, by_column, padded, route
+from shapgame.models.trees.grove import LEFT, RIGHT, Grove
 from shapgame.models.trees.lanes import helper, kernel
 from shapgame.models.trees.pairs import credit, extend, ledger_shape, pair_weights, settle
+from shapgame.models.trees.routing import by_column, padded, route
 
 
 def cohorts(

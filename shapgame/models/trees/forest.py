@@ -115,11 +115,18 @@ class Forest:
         """Return the outputs for encoded rows."""
         return self.offset + self.total(lambda grove: grove.predict(rows), len(rows))
 
-    def base(self, background: Array | None) -> Array:
-        """Return v(∅). A background is first checked against the model, row by row."""
+    def consult(self, background: Array | None) -> tuple[Array, Array]:
+        """Return the model's own outputs for the rows, and v(∅), checking the whole background."""
+        problem = self.problem
         if background is None:
-            return self.offset + self.total(lambda grove: grove.mean)
-        outputs = checking.check_background(
-            self.problem, self.predict, self.slack, self.players, self.rows, background
-        )
-        return np.asarray(np.average(outputs, axis=0, weights=self.problem.weights))
+            base = self.offset + self.total(lambda grove: grove.mean)
+            return checking.predictions(problem, problem.rows), base
+        tables = self.rows, background
+        own = checking.check_sample(problem, self.predict, self.slack, self.players, *tables)
+        if len(self.rows) > checking.SAMPLE:
+            own = checking.predictions(problem, problem.rows)
+        outputs = self.predict(background)
+        if len(background) > checking.SAMPLE:
+            theirs = checking.predictions(problem, problem.background)
+            checking.expect_same(outputs, theirs, self.slack(background, outputs), "background row")
+        return own, np.average(outputs, axis=0, weights=problem.weights)

@@ -97,11 +97,19 @@ def _nodes(trees: bytes, width: int, weights: Any) -> Nodes:
     return Nodes(sizes, left, right, column, threshold, missing_left, cover, value, sets)
 
 
-def _categories(stored: Any) -> list[Any]:
-    if "offsets" not in stored:
+def _categories(stored: Any, column: Any) -> list[Any]:
+    """Return a column's categories as they were in training, where the model has kept them."""
+    if stored and "offsets" not in stored:
         return list(stored["values"].tolist())
-    text = stored["values"].tobytes()
-    return [text[a:b].decode(errors="replace") for a, b in pairwise(stored["offsets"].tolist())]
+    own = list(column.dtype.categories)
+    if not stored:
+        return own
+    text, offsets = stored["values"].tobytes(), stored["offsets"].tolist()
+    # Some versions count characters as bytes, which garbles all but ASCII on both sides alike.
+    lengths = [len(str(name)) for name in own]
+    if lengths == np.diff(offsets).tolist() and "".join(map(str, own)).encode().startswith(text):
+        return own
+    return [text[a:b].decode(errors="replace") for a, b in pairwise(offsets)]
 
 
 def read_xgboost(model: Any) -> Ensemble:
@@ -123,17 +131,18 @@ def read_xgboost(model: Any) -> Ensemble:
     if wrapped and "best_iteration" in learner["attributes"]:
         used = int(inner["iteration_indptr"][int(learner["attributes"]["best_iteration"]) + 1])
 
-    offset = np.zeros(count) + np.array(json.loads(settings["base_score"]), dtype=np.float32)
+    offset: Array = np.array(json.loads(settings["base_score"]), dtype=np.float32)
     if learner["objective"]["name"] in _LOGIT:
-        offset = np.log(offset / (1 - offset))
+        offset = -np.log(1 / offset.clip(1e-6, 1 - 1e-6) - 1)  # in float32, as XGBoost does
     elif learner["objective"]["name"] in _LOG:
         offset = np.log(offset)
+    offset = np.zeros(count, dtype=np.float64) + offset
     stored = inner.get("cats", {}).get("enc", [])
     missing = model.missing if wrapped else None
 
     def encode(rows: Any) -> Array:
         categories = {
-            i: _categories(stored[i]) if stored else rows.dtypes.iloc[i].categories.tolist()
+            i: _categories(stored[i] if stored else None, rows[rows.columns[i]])
             for i in categorical_columns(rows)
         }
         values = numbers(rows, np.float32, categories, absent=np.nan)

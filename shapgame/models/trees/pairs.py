@@ -19,7 +19,6 @@ from functools import lru_cache
 import numpy as np
 
 from shapgame.exact.vector import Array
-from shapgame.models.trees.grove import padded
 from shapgame.models.trees.lanes import (
     add,
     bit_count,
@@ -30,6 +29,7 @@ from shapgame.models.trees.lanes import (
     repeat,
     short_loop,
 )
+from shapgame.models.trees.routing import padded
 
 
 @lru_cache(maxsize=64)

@@ -12,9 +12,10 @@ share one table, whose key is the misses above their split and one bit for the w
 import numpy as np
 
 from shapgame.exact.vector import Array
-from shapgame.models.trees.grove import Grove, by_column, padded, route
+from shapgame.models.trees.grove import Grove
 from shapgame.models.trees.lanes import add, disjoint, flag, helper, kernel, load, store
 from shapgame.models.trees.pairs import credit, extend, ledger_shape, pair_weights, settle
+from shapgame.models.trees.routing import by_column, padded, route
 
 
 def patterns(

@@ -23,8 +23,9 @@ import numpy as np
 
 from shapgame.exact.vector import Array
 from shapgame.models.trees.costs import QUADRATURE_FLOATS
-from shapgame.models.trees.grove import LEFT, RIGHT, Grove, by_column, route
+from shapgame.models.trees.grove import LEFT, RIGHT, Grove
 from shapgame.models.trees.lanes import add, helper, keep, kernel, load, repeat, short_loop, store
+from shapgame.models.trees.routing import by_column, route
 
 
 @lru_cache(maxsize=64)

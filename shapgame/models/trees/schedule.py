@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shapgame.exact.vector import Array
-from shapgame.models.trees import checking, costs
+from shapgame.models.trees import costs
 from shapgame.models.trees.cohorts import cohorts
 from shapgame.models.trees.forest import Forest
 from shapgame.models.trees.grove import Grove
@@ -91,11 +91,10 @@ def solve_forest(forest: Forest, pairwise: bool) -> tuple[Array, Array]:
     )
     problem.progress.announce(cycles / costs.CYCLES_PER_SECOND, advice + ".")
 
-    def consult() -> tuple[Array, Array]:  # one task, as a model need not be safe for threads
-        return checking.predictions(problem, problem.rows), forest.base(background)
-
     with forest.workers() as run:
-        consulted = run([consult])  # awaited last, so that no results pile up behind it
+        # One task calls the model, which need not be safe for threads. It is awaited last, so
+        # that no results pile up behind it.
+        consulted = run([partial(forest.consult, background)])
         for task, result in zip(tasks, run(task.solve for task in tasks), strict=True):
             total[:, :, task.outputs, task.rows] += result
             problem.progress.advance(task.cycles / cycles)

@@ -10,7 +10,7 @@ import numpy as np
 from shapgame.errors import LimitError, require
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
-from shapgame.models.problem import Problem, prepare
+from shapgame.models.problem import Problem, UnsupportedModelError
 from shapgame.models.trees.readers import find_reader
 
 if TYPE_CHECKING:
@@ -73,9 +73,17 @@ def tree_interactions(
     array([[[2., 4.],
             [4., 0.]]])
     """
-    problem = prepare(
-        model, X, background, output=output, target=target, groups=groups, n_jobs=n_jobs
-    )
+    from shapgame.models.jobs import TableJob, make_job  # these two import this module
+    from shapgame.models.running import check_jobs
+
+    check_jobs(n_jobs)
+    job = make_job(model, X, background, output=output, target=target, groups=groups, n_jobs=n_jobs)
+    if not isinstance(job, TableJob) or job.conditional:
+        raise UnsupportedModelError(
+            f"tree_interactions does not solve the {job.labels()['game']} game. For one row, use "
+            "interactions(model_game(...))."
+        )
+    problem = job.problem
     forest, players = read_trees(problem), len(problem.players)
     each = players**2 * len(forest.offset)
     if max(len(problem.rows), 8) * each > MAX_INTERACTIONS:  # the kernels take eight rows at least

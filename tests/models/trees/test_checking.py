@@ -20,7 +20,6 @@ import shapgame as sg
 from shapgame.models.linear import solve_linear
 from shapgame.models.problem import prepare
 from shapgame.models.trees import forest, from_sklearn
-from shapgame.models.trees.games import path_dependent_game
 from shapgame.models.trees.solve import solve_trees
 from tests.models.trees import oracles
 
@@ -86,8 +85,8 @@ def test_mixtures_catch_columns_traced_to_the_wrong_players(monkeypatch):
         solve_trees(prepare(model, X[:5], X[5:20]))
 
 
-@pytest.mark.parametrize("where", ["row 1", "background row 1"])
-def test_one_misread_row_is_caught(monkeypatch, where):
+@pytest.mark.parametrize("place", [1, 999])
+def test_one_misread_row_is_caught(monkeypatch, place):
     """The reader is given the fault of other explainers: thresholds in float32."""
     read = from_sklearn._nodes
 
@@ -96,13 +95,16 @@ def test_one_misread_row_is_caught(monkeypatch, where):
         return replace(nodes, threshold=nodes.threshold.astype(np.float32))
 
     model = DecisionTreeRegressor().fit([[0.2], [0.4]], [0, 1])
-    tables = [[0.1], [0.3]], [[0.2]]
-    assert solve_trees(prepare(model, *tables))[0].ravel().tolist() == [0, 1]
+    rows = [[0.1]] * place + [[0.3]]
+    assert sg.explain(model, rows, [0.2], method="tree").values[-1] == 1
     monkeypatch.setattr(from_sklearn, "_nodes", rounded)
-    with pytest.raises(sg.UnsupportedModelError, match=f"For {where} the model gives 1"):
-        solve_trees(prepare(model, *(tables[:1] if where == "row 1" else tables[::-1])))
-    with pytest.raises(sg.UnsupportedModelError):
-        path_dependent_game(prepare(model, [0.3]))
+    for role, *tables in [("row", rows), ("row", rows, [0.2]), ("background row", [0.2], rows)]:
+        with pytest.raises(sg.UnsupportedModelError, match=f"For {role} {place} the model gives 1"):
+            sg.explain(model, *tables, method="tree")
+    with pytest.raises(sg.UnsupportedModelError, match="background"):
+        sg.model_game(model, [0.3])
+    rescued = sg.explain(model, rows, [0.2])
+    assert (rescued.method, rescued.values[-1]) == ("exact", 1)
 
 
 def test_a_subclass_with_its_own_predictions_is_refused():

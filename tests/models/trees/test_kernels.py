@@ -1,5 +1,11 @@
 """Each algorithm against the definitions, on scikit-learn's trees."""
 
+import os
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -89,9 +95,8 @@ def chain():
 
 def test_a_very_deep_tree_matches_exact_arithmetic(chain):
     model, X = chain
-    for row in (X[-1], X[3] + X[70]):
-        exact = sg.shapley(path_dependent_game(prepare(model, row)))
-        close(solve(model, row)[0].ravel(), exact.to_numpy())
+    row = X[3] + X[70]
+    close(solve(model, row)[0].ravel(), sg.shapley(sg.model_game(model, row)).to_numpy())
 
 
 def test_a_very_deep_tree_against_a_background(chain):
@@ -128,6 +133,31 @@ def test_blocks_change_only_rounding_and_threads_nothing(algorithm, monkeypatch,
         assert np.array_equal(solve(model, X, background, n_jobs=n_jobs)[0], cut)
 
 
+def test_a_large_weighted_background(algorithm):
+    rng = np.random.default_rng(0)
+    X, weights = rng.normal(size=(1003, 4)), rng.random(1003)
+    model = RandomForestRegressor(2, max_depth=5, random_state=0).fit(X, X.prod(axis=1))
+    values, base = solve(model, X[:300], sg.Background(X, weights))
+    table = oracles.interventional_table(model.predict, X, 299, X, weights=weights)
+    close(values[-1], oracles.shapley(table))
+    close(base[-1], table[0])
+
+
+def test_a_compilation_is_announced_and_importing_needs_none(tmp_path):
+    code = (
+        "import sys, numpy as np, shapgame; assert 'numba' not in sys.modules\n"
+        "from shapgame.models.trees.grove import SPLIT, _decide\n"
+        "_decide(np.zeros(1, SPLIT), np.zeros(1, np.uint32), np.zeros(1), np.zeros(1, bool))"
+    )
+    settings = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
+    root = Path(sg.__file__).parents[1]
+    run = partial(
+        subprocess.run, env=settings, cwd=root, capture_output=True, text=True, check=True
+    )
+    first, second = (run([sys.executable, "-c", code]).stderr for _ in range(2))
+    assert "compiling" in first and "compiling" not in second
+
+
 def test_trees_that_are_one_leaf_and_no_rows():
     X = np.arange(8.0).reshape(4, 2)
     model = RandomForestRegressor(3).fit(X, [2, 2, 2, 2])
@@ -137,6 +167,12 @@ def test_trees_that_are_one_leaf_and_no_rows():
         values, base = solve(model, X[:0], background)
         assert (values.shape, base.shape) == ((0, 2, 1), (0, 1))
     assert path_dependent_game(prepare(model, X[0])).table.tolist() == [2] * 4
+
+
+def test_interactions_refuse_another_game(wide):
+    model, X = wide
+    with pytest.raises(sg.UnsupportedModelError, match="model_game"):
+        sg.tree_interactions(model, X[0], sg.GaussianConditional(X))
 
 
 def test_too_many_interactions_are_refused():

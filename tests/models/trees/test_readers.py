@@ -80,6 +80,7 @@ MODELS = {
     "xgboost, two targets": (XGBR(), "numbers"),
     "xgboost, vector leaves": (XGBC(multi_strategy="multi_output_tree"), "three"),
     "xgboost, two classes": (XGBC(), "two"),
+    "xgboost, nearly one class": (XGBC(base_score=0.9999), "two"),
     "xgboost, raw logit": (XGBC(objective="binary:logitraw"), "two"),
     "xgboost, forest": (XGBRF(), "three"),
     "lightgbm": (LGBR(), "number"),
@@ -144,7 +145,7 @@ def test_numeric_splits(name, holes):
     agrees(model, rows[:4], rows[4:])
 
 
-def frame(rng, count, words=("ant", "bee", "cat", "dög", "蛙")):
+def frame(rng, count, words=("ant", "bee", "cat", "dog", "fly")):
     columns = {
         "size": rng.normal(size=count),
         "word": pd.Categorical(rng.choice([*words, None], count), sorted(words)),
@@ -176,9 +177,26 @@ def test_categorical_splits(name):
     codes = train["word"].cat.codes, train["code"].cat.codes
     model.fit(train, (codes[0] % 2) * train["size"] + np.sin(codes[1] * 2.0) + (codes[0] == 4))
     unseen = () if name.startswith("xgboost") else ("eel",)  # XGBoost refuses a new category
-    rows = frame(rng, 20, ("bee", "cat", "dög", "蛙", *unseen))
+    rows = frame(rng, 20, ("bee", "cat", "dog", "fly", *unseen))
     values = agrees(model, rows[:6], rows[6:])
     assert values[:, 1].any() and values[:, 3].any()
+
+
+@pytest.mark.parametrize("name", ["lightgbm", "xgboost"])
+def test_categories_outside_ascii(name):
+    train = frame(np.random.default_rng(0), 200, ("bée", "cat", "蛙", "蜂"))
+    model = CATEGORICAL[name]().fit(train, train["word"].isin(["cat", "蜂"]) + train["size"] / 9)
+    assert agrees(model, train[:4], train[4:12])[:, 1].any()
+
+
+def test_xgboost_with_polars_categories():
+    words = np.random.default_rng(0).choice(["b", "c", "a"], 300)
+    train = pl.DataFrame(
+        {"word": pl.Series(words, dtype=pl.Enum(["c", "a", "b"])), "size": X[:, 0]}
+    )
+    model = CATEGORICAL["xgboost"]().fit(train, (words == "a") * X[:, 0])
+    values, base = solve_trees(prepare(model, train[:9], train[9:30]))
+    np.testing.assert_allclose((values.sum(1) + base)[:, 0], model.predict(train[:9]), atol=1e-6)
 
 
 @pytest.mark.parametrize("library", ["lightgbm", "xgboost"])
