@@ -40,6 +40,11 @@ _WIDE_FONT = (
     r"\ifdefined\Umathcode\usepackage{fontspec}"
     r"\IfFontExistsTF{Noto Serif CJK JP}{\setmainfont{Noto Serif CJK JP}}{}\fi"
 )
+_COLUMNS = 64  # characters that surely fit on a line
+_SHRINK = (  # to the width of the line, where graphicx is loaded
+    "\n" r"\providecommand{\resizebox}[3]{#3}"
+    r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+)  # fmt: skip
 _PAGE_ROWS = 36  # a longer table is cut into several, as a tabular cannot break across pages
 
 
@@ -117,16 +122,19 @@ def _table(table: Table) -> str:
         return [" & ".join(map(inline, row)) + r" \\" for row in rows] + [r"\hline"] * bool(rows)
 
     body, parts = table.body, []
+    columns = zip(table.header, *body, *table.footer, strict=True)
+    wide = sum(max(len(text.inline(cell)) for cell in column) + 3 for column in columns) > _COLUMNS
     for start in range(0, max(len(body), 1), _PAGE_ROWS):
         parts += [
-            r"\begin{center}\renewcommand{\arraystretch}{1.25}",
+            r"\par\nopagebreak\smallskip" * (start == 0)  # stay with the sentence that leads in
+            + r"{\centering\renewcommand{\arraystretch}{1.25}"
+            + _SHRINK * wide,
             rf"\begin{{tabular}}{{{table.alignment}}}",
             r"\hline",
             *lines([table.header]),
             *lines(body[start : start + _PAGE_ROWS]),
             *lines(table.footer if start + _PAGE_ROWS >= len(body) else ()),
-            r"\end{tabular}",
-            r"\end{center}",
+            r"\end{tabular}" + "}" * wide + r"\par}\medskip",
         ]
     return "\n".join(parts)
 
@@ -149,7 +157,7 @@ def render(blocks: Sequence[Block], standalone: bool = False) -> str:
         return body
     preamble = [
         r"\documentclass{article}",
-        r"\usepackage{amsmath}",
+        r"\usepackage{amsmath,graphicx}",
         r"\usepackage[margin=2cm]{geometry}",
         *[_WIDE_FONT] * wide,
         r"\setlength{\parindent}{0pt}\setlength{\parskip}{1ex}",

@@ -114,7 +114,7 @@ def _delimited(lines: Iterable[str], separator: str) -> Rows:
         raise InputError(f"line {line}: {error}. Look for a quote that is not closed.") from None
 
 
-def _unmark(cell: str) -> str:
+def unmark(cell: str) -> str:
     """Take the Markdown and TeX off a cell."""
     cell = cell.strip()
     if not any(sign in cell for sign in "*_`$\\&"):
@@ -131,14 +131,14 @@ def _markdown(lines: Iterable[str]) -> Rows:
             yield number, [Prose(line.strip())]
         elif not _RULE.fullmatch(line):
             cells = re.findall(r"((?:\\.|[^|])*)\|", line.strip().removeprefix("|") + "|")
-            yield number, [_unmark(cell) for cell in cells]
+            yield number, [unmark(cell) for cell in cells]
 
 
 def _equations(lines: Iterable[str]) -> Rows:
     """Split `v(A) = 5, v(B) = v(C) = 2` into a row for each coalition."""
     for number, line in enumerate(lines, start=1):
         line = re.sub(r"^\s*[-*•] |\s+(?:#|//) .*", "", line) if " " in line else line
-        first, *parts = _unmark(line).replace("＝", "=").replace(":=", "=").split("=")
+        first, *parts = unmark(line).replace("＝", "=").replace(":=", "=").split("=")
         head = _HEAD.search(first)
         waiting = [first[head.start() :] if head and ":" in first[: head.start()] else first]
         for i, part in enumerate(parts, start=1):

@@ -9,7 +9,7 @@ from shapgame.checks.marking.entries import Written
 from shapgame.errors import InputError, ShapgameError
 from shapgame.exact.numerals import Mark, quoted
 from shapgame.files import disk
-from shapgame.files.grid import Grid, Prose, _unmark, grids, is_number, text_grid
+from shapgame.files.grid import Grid, Prose, unmark, grids, is_number, text_grid
 from shapgame.files.work_cells import BLANK, numerals, read_writing, writings
 from shapgame.files.work_labels import WEIGHT, WORTH, Labels
 from shapgame.files.work_rows import Item, WorkTable
@@ -116,7 +116,7 @@ class _Reader:
         """Read a line outside any table: results, a player's heading, or a remark."""
         if len(line) > _LONGEST:
             raise self._unreadable(line)
-        text = _LEAD_IN.sub("", _unmark(_DECORATION.sub("", line)))
+        text = _LEAD_IN.sub("", unmark(_DECORATION.sub("", line)))
         if (player := self._labels.player(text.rstrip(":"))) is not None and not is_number(text):
             self._player = player
             return []
