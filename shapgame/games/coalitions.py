@@ -161,3 +161,12 @@ def nth_mask(place: int, n: int) -> int:
         else:
             place -= with_i
     return mask
+
+
+def all_subsets(players: Sequence[Player]) -> list[frozenset[Player]]:
+    """Return every coalition in binary order."""
+    subsets: list[frozenset[Player]] = [frozenset()]
+    for player in players:
+        single = frozenset([player])
+        subsets += [subset | single for subset in subsets]
+    return subsets

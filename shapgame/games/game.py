@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-import sympy
 from numpy.typing import NDArray
 
 from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide
@@ -113,7 +112,9 @@ class Game(Displayable):
         >>> Game.from_function(range(100), lambda coalition: len(coalition) ** 2)[3, 7, 9]
         9
         """
-        return _FunctionGame(players, f, cost, floats)
+        from shapgame.games.functions import FunctionGame  # it derives from this class
+
+        return FunctionGame(players, f, cost, floats)
 
     @staticmethod
     def from_batch(
@@ -131,7 +132,9 @@ class Game(Displayable):
         >>> Game.from_batch(["A", "B"], lambda present: present @ [2, 5])["A", "B"]
         7
         """
-        return _BatchGame(players, f, cost, "binary")
+        from shapgame.games.functions import BatchGame
+
+        return BatchGame(players, f, cost, "binary")
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -232,7 +235,7 @@ class Game(Displayable):
     def to_dict(self) -> dict[frozenset[Player], Exact]:
         """Return every coalition with its value, in binary order."""
         table = self.table
-        return dict(zip(_all_subsets(self._players), table.tolist(), strict=True))
+        return dict(zip(coalitions.all_subsets(self._players), table.tolist(), strict=True))
 
     def reorder(self, players: Iterable[Player]) -> Game:
         """Return the same game with its players listed in another order."""
@@ -241,6 +244,8 @@ class Game(Displayable):
             return self
         names, back = tuple(self._players[i] for i in places), np.argsort(places)
         if self._table is None:
+            from shapgame.games.functions import DerivedGame
+
             return DerivedGame(names, self.cost, lambda present: self.values(present[:, back]))
         table = self._table.take(subset_sums([1 << i for i in places]))
         return Game.from_vector(table, names, self.cost)
@@ -252,19 +257,9 @@ class Game(Displayable):
         return Game.from_vector(values, self._players, self.cost)
 
     def _combine(self, other: Any, mine: int, theirs: int) -> Game:
-        if not isinstance(other, Game):
-            return combination([(sympy.Integer(mine), self)], theirs * to_exact(other))
-        if self.cost != other.cost:
-            raise InputError(
-                "A cost game and a profit game do not add. Turn the costs into savings first."
-            )
-        if set(self._players) != set(other._players):
-            raise InputError(
-                f"Games add only on the same players, and these have "
-                f"{coalitions.listed(self._players)} and {coalitions.listed(other._players)}."
-            )
-        other = other.reorder(self._players)
-        return combination([(sympy.Integer(mine), self), (sympy.Integer(theirs), other)])
+        from shapgame.games.algebra import add
+
+        return add(self, other, mine, theirs)
 
     def __add__(self, other: Any) -> Game:
         return self._combine(other, 1, 1)
@@ -278,6 +273,8 @@ class Game(Displayable):
         return self._combine(other, -1, 1)
 
     def __mul__(self, factor: Any) -> Game:
+        from shapgame.games.algebra import combination
+
         if isinstance(factor, Game):
             raise InputTypeError("A game can be multiplied by a number, not by another game.")
         return combination([(to_exact(factor), self)])
@@ -287,7 +284,7 @@ class Game(Displayable):
     def __truediv__(self, divisor: Any) -> Game:
         if to_exact(divisor) == 0:
             raise InputError("A game cannot be divided by zero.")
-        return combination([(1 / to_exact(divisor), self)])
+        return self.__mul__(1 / to_exact(divisor))
 
     def __neg__(self) -> Game:
         return self * -1
@@ -339,111 +336,3 @@ def expect_game(game: object) -> None:
             f"Expected a Game, not {type(game).__name__}. Build one with Game(table), "
             "Game.from_array or read_game."
         )
-
-
-def _all_subsets(players: Sequence[Player]) -> list[frozenset[Player]]:
-    subsets: list[frozenset[Player]] = [frozenset()]
-    for player in players:
-        single = frozenset([player])
-        subsets += [subset | single for subset in subsets]
-    return subsets
-
-
-class DerivedGame(Game):
-    """A game computed on demand from other games, by compute(bool matrix) -> Vector."""
-
-    def __init__(
-        self, players: tuple[Player, ...], cost: bool, compute: Callable[[Any], Vector]
-    ) -> None:
-        self._start(players, cost)
-        self._function = compute
-
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
-        return self._function(present)
-
-
-class Combination(Game):
-    """A constant plus a weighted sum of games, kept apart so that each keeps its structure."""
-
-    def __init__(self, terms: Sequence[tuple[Exact, Game]], constant: Exact) -> None:
-        self._start(terms[0][1].players, terms[0][1].cost)
-        self.terms: list[tuple[Exact, Game]] = []
-        self.constant = constant
-        for factor, game in terms:  # flat, so that a long sum does not nest
-            if isinstance(game, Combination):
-                self.terms += [(factor * inner, part) for inner, part in game.terms]
-                self.constant += factor * game.constant
-            else:
-                self.terms.append((factor, game))
-
-    def _total(self, part: Callable[[Game], Vector]) -> Vector:
-        first, *rest = (part(g) if f == 1 else part(g).scale(f) for f, g in self.terms)
-        total = sum(rest, start=first)
-        return total if self.constant == 0 else total + read_values([self.constant])
-
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
-        return self._total(lambda game: game.values(present))
-
-    def _tabulate(self) -> Vector:
-        return self._total(lambda game: game.table)
-
-
-def combination(terms: Sequence[tuple[Exact, Game]], constant: Exact = sympy.S.Zero) -> Game:
-    """Return constant + sum(factor * game), for games whose players are in the same order."""
-    game = Combination(terms, constant)
-    if all(part.is_tabulated for _, part in game.terms):
-        return Game.from_vector(game.table, game.players, game.cost)
-    return game
-
-
-class _CallableGame(Game):
-    def __init__(self, players: Any, f: Callable[[Any], Any], cost: bool, floats: Floats) -> None:
-        if not callable(f):
-            raise InputTypeError(f"The second argument must be a function, not {type(f).__name__}.")
-        self._start(coalitions.as_players(players), cost)
-        self._function, self._floats = f, floats
-
-    def _read(self, values: Any, present: Callable[[int], Any]) -> Vector:
-        def describe(row: int) -> str:
-            return f"The value of {self.label(self.mask(present(row)))}"
-
-        return read_values(values, self._floats, describe, whole_table=False)
-
-    def _members(self, row: NDArray[np.bool_]) -> frozenset[Player]:
-        return frozenset([self._players[i] for i in np.flatnonzero(row).tolist()])
-
-
-class _FunctionGame(_CallableGame):
-    def _call(self, subsets: list[frozenset[Player]]) -> Vector:
-        values: list[Any] = []
-        try:
-            values.extend(map(self._function, subsets))
-        except Exception as error:
-            if failed := subsets[len(values)]:
-                error.add_note(f"It was raised for coalition {self.label(self.mask(failed))}.")
-                raise
-            raise InputError(
-                f"The function fails for the empty coalition ({error!r}). Make it return 0 there, "
-                "or the baseline."
-            ) from error
-        return self._read(values, subsets.__getitem__)
-
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
-        return self._call([self._members(row) for row in present])
-
-    def _tabulate(self) -> Vector:
-        low, high = _all_subsets(self._players[:12]), _all_subsets(self._players[12:])
-        return Vector.concatenate([self._call(list(map(top.union, low))) for top in high])
-
-
-class _BatchGame(_CallableGame):
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
-        values = self._function(present.copy())
-        # numpy would round a list that mixes floats with large integers.
-        values = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
-        if values.shape not in ((len(present),), (len(present), 1)):
-            raise InputError(
-                f"The function returned shape {values.shape} for {len(present):,} coalitions. "
-                "It must return one number for each row."
-            )
-        return self._read(values.reshape(-1), lambda row: self._members(present[row]))

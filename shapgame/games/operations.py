@@ -14,7 +14,8 @@ from shapgame.exact.vector import Array, Vector
 from shapgame.games.amounts import mask_rows, stand_alone
 from shapgame.games.coalitions import Player, as_players, members
 from shapgame.games.families import AdditiveGame
-from shapgame.games.game import DerivedGame, Game, expect_game
+from shapgame.games.functions import DerivedGame
+from shapgame.games.game import Game, expect_game
 
 
 def _derive(

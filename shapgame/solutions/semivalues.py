@@ -9,7 +9,8 @@ import sympy
 
 from shapgame.exact.graded import graded_sums
 from shapgame.exact.numbers import Exact, divide
-from shapgame.games.game import Combination, Game
+from shapgame.games.algebra import Combination
+from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation
 
 

@@ -6,7 +6,8 @@ from typing import Literal
 
 from shapgame.errors import InputError
 from shapgame.exact.numerals import quoted
-from shapgame.games.game import Combination, Game, expect_game
+from shapgame.games.algebra import Combination
+from shapgame.games.game import Game, expect_game
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.harsanyi import shapley_by_dividends
 from shapgame.solutions.permutations import shapley_by_permutations
