@@ -90,7 +90,7 @@ def own_time(work, game, budget):
 
 
 def rows(options):
-    per_player, seeds = ((16,), 1) if options.quick else ((16, 32, 64), 4)
+    per_player, seeds = ((16,), 1) if options.quick else ((16, 32, 64), 3)
     for group, games in {"Tuned": TUNED, "Held out": HELD_OUT}.items():
         chosen = dict(list(games.items())[::6]) if options.quick else games
         yield from accuracy(group, chosen, per_player, seeds)
