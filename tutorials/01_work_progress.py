@@ -7,16 +7,17 @@
 # finishes 2. That accounts for 10 of the 15. The other 5 exist only because the three
 # work together, and nobody can point to them and say "those are mine". This tutorial
 # arrives at a fair answer, the *Shapley value*, in two ways. If you have met this
-# example with 6.33 as A's share, [the last section](#why-a-gets-132-and-not-633) shows
+# example with 6.33 as A's share, [a section below](#why-a-gets-132-and-not-633) shows
 # where that number comes from.
 #
 # ## The game
 #
 # To judge what each person brings, we need to know how every possible team would do.
 # The people are the **players**, and the set of all $n$ of them is $N$. Any set $S$ of
-# players is a **coalition**. A **game** is a function $v$ that gives each coalition its
-# value $v(S)$. The empty coalition $\varnothing$ does no work, so $v(\varnothing) = 0$,
-# and three players leave seven values to fill in.
+# players is a **coalition**, and $N$ itself is the **grand coalition**. A **game** is a
+# function $v$ that gives each coalition its value $v(S)$. The empty coalition
+# $\varnothing$ does no work, so $v(\varnothing) = 0$, and three players leave seven
+# values to fill in.
 
 # %%
 import matplotlib.pyplot as plt

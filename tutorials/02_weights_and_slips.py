@@ -23,9 +23,11 @@ from sympy import Rational
 
 import shapgame as sg
 
-found = Counter(
-    "".join(sorted(order[: order.index("A")])) for order in permutations("ABCD")
-)
+found = Counter()
+for order in permutations("ABCD"):
+    ahead = order[: order.index("A")]
+    found["".join(sorted(ahead))] += 1
+
 for coalition in sorted(found, key=len):
     print(f"A finds {coalition or 'nobody':6} in {found[coalition]} orders")
 
@@ -63,7 +65,8 @@ assert all(
 # ## Every size gets an equal say
 #
 # The weights dip in the middle, which might suggest that middling coalitions matter
-# less. But there are more of them: $\binom{n-1}{s}$ of size $s$. Multiply the two.
+# less. But there are more of them: $\binom{n-1}{s}$ of size $s$. Multiply the two, here
+# for five players.
 
 # %%
 for s in range(5):
@@ -114,14 +117,14 @@ shuffled = sg.check_work(
 print(shuffled)
 
 # %% [markdown]
-# The row for B, C, A has the right three numbers, but they were written down as the
+# The row for B → C → A has the right three numbers, but they were written down as the
 # players arrived, and so landed in the wrong columns. The means were then taken
 # correctly. A fair marker takes off marks once, and the report does the same: it
 # separates a **root** slip from the **consequences** that follow from it.
 #
 # A third check would have caught this one: *the same coalition must give the same
-# contribution.* In both B, C, A and C, B, A, player A joins $\{B, C\}$, so those two
-# entries of A's column must agree. Here they are 3 and 8.
+# contribution.* In both B → C → A and C → B → A, player A joins $\{B, C\}$, so those
+# two entries of A's column must agree. Here they are 3 and 8.
 #
 # ## No weights at all
 #

@@ -37,9 +37,9 @@ print(sg.check_rule(sg.shapley))
 #
 # ### Without the dummy axiom
 #
-# Split the total evenly. This is efficient, symmetric and additive, but it pays people
-# for doing nothing. When `check_rule` finds a failure, it shrinks it to a game small
-# enough to check by eye.
+# Split the total, which the library calls `game.worth`, evenly. This is efficient,
+# symmetric and additive, but it pays people for doing nothing. When `check_rule` finds
+# a failure, it shrinks it to a game small enough to check by eye.
 
 
 # %%
@@ -58,10 +58,8 @@ print(sg.check_rule(even_split))
 
 # %%
 def first_come(game):
-    players = game.players
-    return {
-        p: game[players[: i + 1]] - game[players[:i]] for i, p in enumerate(players)
-    }
+    line = game.players
+    return {p: game[line[: i + 1]] - game[line[:i]] for i, p in enumerate(line)}
 
 
 print(sg.check_rule(first_come))
@@ -85,7 +83,7 @@ print(sg.check_rule(sg.banzhaf))
 
 # %%
 def dummies_first(game):
-    owed = {player: game[player] - game.baseline for player in sg.dummy_players(game)}
+    owed = {player: game[player] for player in sg.dummy_players(game)}
     rest, others = game.worth - sum(owed.values()), game.n - len(owed)
     return {p: owed[p] if p in owed else rest / others for p in game.players}
 
@@ -187,7 +185,7 @@ assert proof.ok
 
 # %% tags=["solution"]
 def even_surplus(game):
-    alone = {player: game[player] - game.baseline for player in game.players}
+    alone = {player: game[player] for player in game.players}
     surplus = game.worth - sum(alone.values())
     return {player: alone[player] + surplus / game.n for player in game.players}
 
@@ -209,8 +207,8 @@ jobs = sg.Game.from_function(
 print(sg.shapley(jobs))
 
 # %% [markdown]
-# **Exercise 3.** What is the fewest players for which the Banzhaf value fails to be
-# efficient?
+# **Exercise 3.** What is the smallest number of players for which the Banzhaf value
+# fails to be efficient?
 
 # %% [markdown] tags=["solution"]
 # Three. With two players the Shapley weights are both $1/2$, so the two rules are the

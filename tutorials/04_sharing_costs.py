@@ -102,9 +102,8 @@ start = 0
 for k, end in enumerate(costs.values()):
     users = list(costs)[k:]
     bars = ax.barh(users, end - start, left=start, edgecolor="white", color="#9ecae1")
-    ax.bar_label(
-        bars, [f"pays {(end - start) / len(users):g}"] * len(users), label_type="center"
-    )
+    label = f"pays {(end - start) / len(users):g}"
+    ax.bar_label(bars, [label] * len(users), label_type="center")
     start = end
 ax.set(xticks=[0, *costs.values()], xlabel="Cost of the runway up to this point")
 ax.invert_yaxis()
@@ -123,7 +122,7 @@ plt.show()
 # At a real airport each *landing* is a player. A table for 1,000 landings would need
 # $2^{1000}$ rows, but the formula needs no table, and `shapley` uses it whenever it is
 # given an airport game. Take 700 landings by light aircraft, 250 by regional ones and
-# 50 by large jets.
+# 50 by large jets, whose runways would cost 100,000, 250,000 and 600,000.
 
 # %%
 season = sg.airport([100_000] * 700 + [250_000] * 250 + [600_000] * 50)

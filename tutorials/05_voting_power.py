@@ -3,9 +3,9 @@
 #
 # **Does twice the votes mean twice the power?**
 #
-# A company has three shareholders, with 50, 49 and 1 of its 100 shares. A motion
-# needs 51. B holds 49 times as many shares as C, and you might expect B to matter 49
-# times as much. But list the coalitions that can pass a motion.
+# A company has three shareholders, A, B and C, with 50, 49 and 1 of its 100 shares. A
+# motion needs 51. B holds 49 times as many shares as C, and you might expect B to
+# matter 49 times as much. But list the coalitions that can pass a motion.
 
 # %%
 import matplotlib.pyplot as plt
@@ -13,7 +13,7 @@ import matplotlib.pyplot as plt
 import shapgame as sg
 
 company = sg.weighted_voting([50, 49, 1], quota=51, players="ABC")
-print(sg.Game(company.to_dict()))
+print(company)
 
 # %% [markdown]
 # A game like this, in which a coalition either wins (1) or loses (0), is a **simple
@@ -57,10 +57,12 @@ sg.plot.power(council)
 plt.show()
 
 # %% [markdown]
-# Luxembourg's power is exactly zero. Everyone else has an even number of votes, so any
-# coalition of them has an even total. Luxembourg could be the pivot only by joining a
-# total of 11, which never occurs. Under this rule its vote could not change a single
-# outcome: it was a null player.
+# The figure sets each member's share of the votes beside two measures of power. (We
+# come to Banzhaf's [below](#another-way-to-count).) By both, Luxembourg's power is
+# exactly zero. Everyone else has an even number of votes, so any coalition of them has
+# an even total. Luxembourg could be the pivot only by joining a total of 11, which
+# never occurs. Under this rule its vote could not change a single outcome: it was a
+# null player.
 
 # %%
 print(sg.null_players(council))

@@ -48,10 +48,13 @@ plt.show()
 # Here the Shapley value lies well inside. That is no accident. This game is **convex**:
 # a player never adds less to a coalition when it grows. In a convex game, the marginal
 # contributions of every arrival order form a point of the core, and so their average is
-# in the core too.
+# in the core too. Look at the six corners: they are the six rows of the first
+# tutorial's table of orders.
 
 # %% tags=["hidden"]
 assert offer not in sg.core(game)
+orders = {(5, 5, 5), (5, 7, 3), (7, 3, 5), (8, 3, 4), (6, 7, 2), (8, 5, 2)}
+assert {tuple(corner.values()) for corner in sg.core(game).vertices} == orders
 assert sg.is_convex(game) and sg.shapley(game) in sg.core(game)
 
 # %% [markdown]
@@ -142,7 +145,8 @@ for estate, debts in estates.items():
 # %%
 debts = estates[200]
 for rule in [sg.shapley, sg.nucleolus]:
-    print(f"{rule.__name__:9}", dict(rule(debts)), excesses(debts, rule(debts)))
+    print(rule.__name__, dict(rule(debts)))
+    print("    excesses", excesses(debts, rule(debts)))
 
 # %% [markdown]
 # Under the Shapley value the least contented coalition is A alone, who gets only

@@ -44,9 +44,9 @@ background = pd.DataFrame(
 print(background.assign(rent=rent))
 
 # %% [markdown]
-# Their mean predicted rent is 965. That is the **baseline**: our best guess before we
-# know anything about the flat. The question is now a sharp one. Why is this flat 1,195
-# dearer than the baseline?
+# Their mean predicted rent is 965. That is the **baseline**, or **base value**: our
+# best guess before we know anything about the flat. The question is now a sharp one.
+# Why is this flat 1,195 dearer than the baseline?
 #
 # ## The value of a coalition
 #

@@ -11,10 +11,10 @@
 # ## A model of delivery times
 #
 # We generate 400 deliveries, and write the model ourselves so that we know the truth.
-# Each kilometre takes 3 minutes, each stop 2, rain costs 4, and the rush hour costs a
-# van 10. The interesting feature is the vehicle. A bike beats a van by 8 minutes in the
-# rush hour, and loses by 8 when the roads are clear. When the effect of one feature
-# depends on another like this, the two **interact**.
+# Each kilometre takes 3 minutes, each stop 2, and rain costs 4. The interesting feature
+# is the vehicle. On clear roads a bike is 8 minutes slower than a van. But the rush
+# hour costs a van 16 minutes and a bike nothing, so then the bike is 8 minutes faster.
+# When the effect of one feature depends on another like this, the two **interact**.
 
 # %%
 import matplotlib.pyplot as plt
@@ -24,23 +24,21 @@ import pandas as pd
 import shapgame as sg
 
 rng = np.random.default_rng(0)
-trips = (
-    pd.DataFrame(  # generated data, with each mix of vehicle and hour equally common
-        {
-            "km": rng.uniform(1, 7, 400).round(1),
-            "stops": rng.integers(0, 4, 400),
-            "rain": rng.binomial(1, 0.2, 400),
-            "bike": np.tile([1, 1, 0, 0], 100),
-            "rush hour": np.tile([1, 0, 1, 0], 100),
-        }
-    )
+# Generated data, in which each mix of vehicle and hour is equally common
+trips = pd.DataFrame(
+    {
+        "km": rng.uniform(1, 7, 400).round(2),
+        "stops": rng.integers(0, 4, 400),
+        "rain": rng.binomial(1, 0.2, 400),
+        "bike": np.tile([1, 1, 0, 0], 100),
+        "rush hour": np.tile([1, 0, 1, 0], 100),
+    }
 )
 
 
 def minutes(trips):
     usual = 10 + 3 * trips["km"] + 2 * trips["stops"] + 4 * trips["rain"]
-    rush = trips["rush hour"]
-    return usual + 10 * rush + trips["bike"] * (8 - 16 * rush)
+    return usual + np.where(trips["bike"], 8, 16 * trips["rush hour"])
 
 
 explanation = sg.explain(minutes, trips, background=trips)
@@ -53,8 +51,9 @@ explanation = sg.explain(minutes, trips, background=trips)
 
 # %% alt="Two waterfalls. The bike saves time in the first and costs time in the second."
 _, axes = plt.subplots(2, figsize=(7, 6), layout="constrained")
-sg.plot.waterfall(explanation[0], ax=axes[0])
-sg.plot.waterfall(explanation[1], ax=axes[1])
+for row, title in enumerate(["By bike in the rush hour", "By bike on clear roads"]):
+    sg.plot.waterfall(explanation[row], ax=axes[row])
+    axes[row].set(title=title, xlabel="Minutes")
 plt.show()
 
 # %% [markdown]
@@ -71,11 +70,11 @@ plt.show()
 # $$\frac1m \sum_r \varphi_i^{(r)} \qquad\text{or}\qquad \frac1m \sum_r \big|\varphi_i^{(r)}\big|.$$
 
 # %%
-values = pd.DataFrame(explanation.values, columns=trips.columns)
+values = explanation.to_frame()
 summary = pd.DataFrame(
     {"signed mean": values.mean(), "mean absolute": values.abs().mean()}
 )
-print(summary.round(2) + 0)
+print(summary.round(2) + 0)  # adding 0 turns -0.0 into 0.0
 
 # %% [markdown]
 # The bike's signed mean is zero: its gains and losses cancel. So is every other
@@ -96,7 +95,8 @@ plt.show()
 #
 # A bar has no direction and no spread. A **beeswarm** keeps both. Each feature has a
 # line, with one dot for each delivery. A dot's position is its Shapley value, and its
-# colour is the value of the feature itself, from blue for low to red for high.
+# colour is the value of the feature itself, from blue for low to red for high. Dots
+# with the same Shapley value pile up in a column.
 
 # %% alt="A beeswarm. The line for bike has both colours on both sides of zero."
 sg.plot.beeswarm(explanation)
@@ -117,8 +117,9 @@ plt.show()
 # clears.
 
 # %%
-by_case = trips.assign(effect=values["bike"])
-print(by_case.pivot_table("effect", index="bike", columns="rush hour").round(2))
+vehicle = np.where(trips["bike"], "bike", "van")
+hour = np.where(trips["rush hour"], "rush hour", "clear roads")
+print(values["bike"].groupby([vehicle, hour]).mean().unstack().round(2))
 
 # %% [markdown]
 # Once we know the hour, the vehicle's effect is no mystery. In the

@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 9. Forests
 #
-# **Why does a forest of trees call this flower a versicolor, and how would you know if
-# the explanation were wrong?**
+# **Why does a forest of trees call a flower an *Iris versicolor*, and how would you
+# know if the explanation were wrong?**
 #
 # Nobody can read a hundred decision trees. But trees have a structure that lets us
 # solve their games exactly without listing the coalitions, in a time that grows with
@@ -11,9 +11,10 @@
 #
 # ## One game for each class
 #
-# The iris data, which comes with scikit-learn, has four measurements of 150 flowers of
-# three species. A classifier gives each flower three probabilities. Each of them makes
-# a game of its own, so the values have three axes: rows, features and classes.
+# Fisher's iris data, which comes with scikit-learn, has four measurements of 150
+# flowers of three species. A classifier gives each flower three probabilities. Each of
+# them makes a game of its own, so the values have three axes: rows, features and
+# classes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -56,9 +57,9 @@ assert explanation.values[60, 2:, 1].sum() > 0.8 * explanation.values[60, :, 1].
 # %% [markdown]
 # ## A regression
 #
-# The diabetes data, also from scikit-learn, has ten measurements of 442 patients, and a
-# score for how far the disease had advanced a year later. The values are now in points
-# of that score.
+# The diabetes data of Efron and colleagues, also from scikit-learn, has ten
+# measurements of 442 patients, and a score for how far the disease had advanced a year
+# later. The values are now in points of that score.
 
 # %% alt="A beeswarm in which high bmi and high s5 raise the predicted score most."
 patients, score = load_diabetes(return_X_y=True, as_frame=True, scaled=False)
@@ -113,9 +114,10 @@ print(shares.astype(float).round(3))
 # %% [markdown]
 # This tree never splits on `bp`, which is null in both games. The first two columns
 # come from the tables above. The third comes from the fast algorithm, which never sees
-# a table, and it matches its game. Prefer a background when you have one. Its game
-# depends only on what the model predicts, so two models that always agree get the same
-# explanation.
+# a table, and it matches its game.
+#
+# Prefer a background when you have one. Its game depends only on what the model
+# predicts, so two models that always agree get the same explanation.
 
 # %% tags=["hidden"]
 assert set(patients.columns[np.abs(effects.values).mean(axis=0).argsort()[-2:]]) == {
@@ -145,9 +147,8 @@ rows, background = patients[:3], patients[100:150]
 def shortcut(model, row):
     game = sg.model_game(model, row, background)
     everyone = set(game.players)
-    lost = np.array(
-        [game[everyone] - game[everyone - {p}] for p in game.players], float
-    )
+    lost = [game[everyone] - game[everyone - {p}] for p in game.players]
+    lost = np.array(lost, dtype=float)
     return lost + (float(game.worth) - lost.sum()) / game.n
 
 
@@ -221,7 +222,7 @@ stumps = RandomForestRegressor(20, max_depth=1, random_state=0).fit(patients, sc
 easy = sg.check_explanation(
     [shortcut(stumps, patients[:1])], stumps, patients[:1], background
 )
-print(easy.verdict)
+print("The shortcut is", easy.verdict)
 
 # %% tags=["hidden"]
 assert np.allclose(explanation.values.sum(axis=2), 0)

@@ -15,6 +15,11 @@
 # minute, with six measurements for each of five services, on a standard scale. All of
 # them rise and fall with the general load. Into one ordinary minute we plant an attack
 # on `ssh`: many connections, to many ports, with many failures.
+#
+# The detector is an **isolation forest**, which cuts the data at random until each row
+# stands alone. Odd rows are cut off sooner, so its output, the mean number of cuts or
+# **path length**, is *low* for an anomaly. We compare the attack with ten ordinary
+# minutes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -36,18 +41,15 @@ planted = ["ssh connections", "ssh ports", "ssh failures"]
 traffic.loc[0, planted] = [6.0, 5.0, 7.0]
 attack, background = traffic[:1], traffic[1:11]
 
-detector = IsolationForest(n_estimators=60, max_samples=1000, random_state=0).fit(
-    traffic
-)
+detector = IsolationForest(n_estimators=60, max_samples=1000, random_state=0)
+detector.fit(traffic)
 game = sg.model_game(detector, attack, background)
 print(f"background {float(game.baseline):.2f}, attack {float(game[columns]):.2f}")
 
 # %% [markdown]
-# An **isolation forest** cuts the data at random until each row stands alone. Odd rows
-# are cut off sooner, so its output, the mean number of cuts or **path length**, is
-# *low* for an anomaly. We are looking for the features with large negative values.
-# Nothing has been tabulated yet: this game calls the model only when it is asked for a
-# coalition.
+# The attack has the shorter path, so we are looking for the features with large
+# negative values. Nothing has been tabulated yet: this game calls the model only when
+# it is asked for a coalition.
 #
 # ## Sample the orders
 #
@@ -59,7 +61,8 @@ print(f"background {float(game.baseline):.2f}, attack {float(game[columns]):.2f}
 #
 # and about 95 times in 100 it lands within two standard errors of the truth. The number
 # of coalitions appears nowhere in this formula. What we pay for is the number that we
-# evaluate, the **budget**.
+# evaluate, the **budget**. (The library also follows each order with its reverse, so
+# that a player who came early comes late, and much of the noise cancels.)
 
 # %% alt="Estimates with error bars. The three planted ssh features stand out."
 rough = sg.estimate_shapley(game, budget=600, method="sampling")
@@ -77,8 +80,8 @@ plt.show()
 # Sampling orders uses each evaluation for only two players: the one who has just
 # arrived, and the next. A **regression** uses every evaluation for all of them.
 # KernelSHAP fits a weighted linear model to the sampled coalitions, with weights chosen
-# so that its coefficients tend to the Shapley values. The default method goes further,
-# and models the interactions as well.
+# so that its coefficients tend to the Shapley values. The default method, `"auto"`,
+# [builds on that idea](../estimates.md).
 #
 # We chose a detector made of trees so that we can mark these estimates: the [tree
 # method](09_forests.md) gives the exact answer. With most models you would have only
@@ -94,20 +97,19 @@ for method in ["sampling", "kernel", "auto"]:
     errors[method] = {
         "typical error": np.sqrt(np.mean((estimate.values - truth) ** 2)),
         "typical stated error": np.sqrt(np.mean(estimate.stderr**2)),
-        "share of intervals that hold the truth": np.mean(
-            (low <= truth) & (truth <= high)
-        ),
+        "intervals that are right": np.mean((low <= truth) & (truth <= high)),
     }
-print(pd.DataFrame(errors).round(3))
+print(pd.DataFrame(errors).round(4))
 
 # %% [markdown]
 # The stated errors are about the size of the real ones, which is what makes them worth
-# having. An interval that misses now and then is no fault: one in twenty should. As the
-# budget grows, the intervals close in on the exact values, drawn dashed.
+# having. An interval that misses now and then is no fault: one in twenty should. Here
+# is the largest value at four budgets, with the exact value drawn dashed. The interval
+# narrows as the budget grows.
 
-# %% alt="Estimates and their intervals closing in on the exact values as the budget grows."
+# %% alt="An estimate and its interval closing in on the exact value as the budget grows."
 estimates = [sg.estimate_shapley(game, budget) for budget in [150, 300, 600, 1200]]
-sg.plot.convergence(estimates, exact=truth, max_players=4)
+sg.plot.convergence(estimates, exact=truth, max_players=1)
 plt.show()
 
 # %% tags=["hidden"]

@@ -95,8 +95,9 @@ print(table)
 # stand-in for the model, on the coalitions that it weighted*. It says nothing about a
 # fair division of the prediction.
 #
-# It is still a useful warning. Here is a real classifier of scikit-learn's wine data,
-# with 13 features, and 30 of its predictions.
+# It is still a useful warning. Here is a real classifier of the UCI wine data that
+# comes with scikit-learn, with 13 features. We explain 30 of its predictions, and draw
+# the two that LIME fits best and worst.
 
 # %% alt="LIME's coefficients against Shapley values for the best and the worst fit."
 from sklearn.datasets import load_wine
@@ -122,6 +123,10 @@ plt.show()
 # %% [markdown]
 # Each dot is a feature, and on the grey line the two methods agree. Where fidelity is
 # low the game is far from linear, and the dots stray from the line.
+#
+# So neither explainer need be wrong. Use Shapley values to divide a prediction among
+# the features, and LIME when you want a simple stand-in for the model near one row.
+# Then report the kernel width and the fidelity with it.
 
 # %% tags=["hidden"]
 plain = compare(points, [0.75]).to_numpy()

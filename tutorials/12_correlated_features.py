@@ -38,7 +38,8 @@ print(f"correlation {rho:.2f}, prediction {swimmers(hot_day).item():.0f}")
 # ## The marginal game
 #
 # So far we have filled in absent features from the background, whatever the present
-# ones were. This is the **marginal** or **interventional** game:
+# ones were. Write $X$ for a day drawn at random, and $\mathbb{E}$ for the mean over
+# such days. This is the **marginal** or **interventional** game:
 #
 # $$v(S) = \mathbb{E}\big[f(x_S, X_{N \setminus S})\big].$$
 

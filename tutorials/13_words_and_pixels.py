@@ -44,7 +44,7 @@ def score(texts):
 # the place of a background.
 
 # %% alt="A review with each word shaded by its Shapley value."
-review = "The plot was slow, but the acting was great and the ending was clever."
+review = "The plot was slow, but the acting was great."
 words = sg.explain(score, review, sg.Words())
 sg.plot.text(words[0])
 plt.show()
@@ -77,7 +77,7 @@ print(sg.derive(game, method="dividends"))
 
 # %% tags=["hidden"]
 value = dict(zip(words[0].feature_names, words[0].values, strict=True))
-assert value["slow"] < 0 < min(value["great"], value["clever"])
+assert value["slow"] < 0 < value["great"]
 assert max(abs(v) for name, v in value.items() if name.startswith("was")) > 0.01
 assert abs(game["not"]) < 0.05 and game["bad"] < 0 < game["not", "bad"]
 assert sg.shapley(game)["bad"] > 0
@@ -87,8 +87,9 @@ assert sg.shapley(game)["bad"] > 0
 #
 # One pixel seldom matters alone, and a photograph has millions. So the players of an
 # image are regions, called **superpixels**, and an absent region is painted over. Our
-# images are scikit-learn's handwritten digits, 8 pixels square. We cut each into 16
-# patches, and paint an absent patch black, the colour of the blank page.
+# images are the UCI handwritten digits that come with scikit-learn, 8 pixels square. We
+# cut each into 16 patches, and paint an absent patch black, the colour of the blank
+# page.
 
 # %% alt="A handwritten 3, and its patches tinted by their Shapley values for the class 3."
 from sklearn.datasets import load_digits
@@ -118,6 +119,10 @@ sg.plot.image(patches[0, :, 8])
 plt.show()
 
 # %% [markdown]
+# The ink at the upper left counted against the 3, and counts for the 8, whose upper
+# loop it would close. But read the scale: all these values are small, because an 8 was
+# never likely.
+#
 # ## What the fill hides
 #
 # A person might say that this is a 3 and not an 8 because its left side is *open*. Our
@@ -141,6 +146,8 @@ plt.show()
 # %% tags=["hidden"]
 assert digits.target[3] == 3 == chances(three).argmax()
 blank = [k for k in range(16) if not three[grid == k].any()]
+assert patches.values[0, 5, 3] < 0 < patches.values[0, 5, 8]
+assert abs(patches.values[0, :, 8]).max() < 0.05
 assert blank and not patches.values[0, blank].any()
 assert against_average.values[0, 9] > 0.02 > abs(patches.values[0, 9, 3])
 

@@ -5,7 +5,14 @@ from pathlib import Path
 import shapgame as sg
 from shapgame.display import Document, Table
 
-GAMES, MAX_PLAYERS = 60, 4
+GAMES, MAX_PLAYERS = 600, 4
+# A rule that fails the first of a pair must fail the second, or the search was too short.
+IMPLIED = {
+    "null player": "dummy",
+    "symmetry": "anonymity",
+    "additivity": "linearity",
+    "marginality": "strong monotonicity",
+}
 
 
 def _numbers(game: sg.Game) -> dict[object, int]:
@@ -24,6 +31,10 @@ RULES = {
 }
 
 INTRODUCTION = f"""\
+---
+hide: [toc]
+---
+
 # Which rule meets which axiom
 
 Each entry is the result of `check_rule(rule, "all", games={GAMES}, max_players={MAX_PLAYERS})`,
@@ -44,6 +55,10 @@ def publish(folder: Path) -> None:
         name: sg.check_rule(rule, "all", games=GAMES, max_players=MAX_PLAYERS)
         for name, rule in RULES.items()
     }
+    for name, report in reports.items():
+        for weaker, stronger in IMPLIED.items():
+            if report.outcomes[weaker] == "fails" != report.outcomes[stronger]:
+                raise ValueError(f"{name} fails {weaker}, so {stronger} too. Search more games.")
 
     def sign(outcome: str) -> str:
         return "✗" if outcome == "fails" else "✓" if outcome.startswith("no counter") else "?"

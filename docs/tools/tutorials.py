@@ -54,6 +54,12 @@ def without_last_print(source: str) -> str:
     return source
 
 
+def _is_result(output: NotebookNode) -> bool:
+    """Tell results from progress bars and notices, which depend on the machine."""
+    figure = "image/png" in output.get("data", {})
+    return figure or output.output_type == "execute_result" or output.get("name") == "stdout"
+
+
 def execute(script: Path) -> NotebookNode:
     """Run a tutorial against this checkout, and return the cells that a reader sees."""
     notebook = jupytext.read(script)
@@ -73,8 +79,8 @@ def execute(script: Path) -> NotebookNode:
     client.execute(env=environment)
     notebook.cells = [cell for cell in notebook.cells if not _tagged(cell, "hidden")]
     for cell in notebook.cells:
-        if cell.cell_type == "code":  # notes on progress say nothing about the result
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+        if cell.cell_type == "code":
+            cell.outputs = list(filter(_is_result, cell.outputs))
     return notebook
 
 
