@@ -104,12 +104,16 @@ print(pd.DataFrame(errors).round(4))
 # %% [markdown]
 # The stated errors are about the size of the real ones, which is what makes them worth
 # having. An interval that misses now and then is no fault: one in twenty should. Here
-# is the largest value at four budgets, with the exact value drawn dashed. The interval
-# narrows as the budget grows.
+# is one feature's estimate at four budgets, with the exact value drawn dashed. The
+# interval narrows as the budget grows.
 
 # %% alt="An estimate and its interval closing in on the exact value as the budget grows."
-estimates = [sg.estimate_shapley(game, budget) for budget in [150, 300, 600, 1200]]
-sg.plot.convergence(estimates, exact=truth, max_players=1)
+k = columns.index("ssh failures")
+estimates = [
+    sg.explain(detector, attack, background, method="kernel", budget=budget)[0, [k]]
+    for budget in [150, 300, 600, 1200]
+]
+sg.plot.convergence(estimates, exact=truth[[k]])
 plt.show()
 
 # %% tags=["hidden"]
