@@ -78,7 +78,7 @@ print(summary.round(2) + 0)  # adding 0 turns -0.0 into 0.0
 
 # %% [markdown]
 # The bike's signed mean is zero: its gains and losses cancel. So is every other
-# feature's, even that of distance, which plainly matters most. Shapley values measure
+# feature's, even that of distance, which matters most. Shapley values measure
 # departures from the background, and when we explain the background itself the
 # departures balance. A signed mean tells you how a group of rows *differs* from the
 # background. It does not measure importance.

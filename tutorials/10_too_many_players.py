@@ -59,10 +59,11 @@ print(f"background {float(game.baseline):.2f}, attack {float(game[columns]):.2f}
 #
 # $$\frac{\sigma_i}{\sqrt{m}},$$
 #
-# and about 95 times in 100 it lands within two standard errors of the truth. The number
-# of coalitions appears nowhere in this formula. What we pay for is the number that we
-# evaluate, the **budget**. (The library also follows each order with its reverse, so
-# that a player who came early comes late, and much of the noise cancels.)
+# and once $m$ is fairly large, about 95 times in 100 it lands within two standard
+# errors of the truth. The number of coalitions appears nowhere in this formula. What we
+# pay for is the number that we evaluate, the **budget**. (The library also follows each
+# order with its reverse, so that a player who came early comes late, and much of the
+# noise cancels.)
 
 # %% alt="Estimates with error bars. The three planted ssh features stand out."
 rough = sg.estimate_shapley(game, budget=600, method="sampling")
@@ -97,7 +98,7 @@ for method in ["sampling", "kernel", "auto"]:
     errors[method] = {
         "typical error": np.sqrt(np.mean((estimate.values - truth) ** 2)),
         "typical stated error": np.sqrt(np.mean(estimate.stderr**2)),
-        "intervals that are right": np.mean((low <= truth) & (truth <= high)),
+        "95% intervals: share right": np.mean((low <= truth) & (truth <= high)),
     }
 print(pd.DataFrame(errors).round(4))
 
@@ -105,9 +106,10 @@ print(pd.DataFrame(errors).round(4))
 # The stated errors are about the size of the real ones, which is what makes them worth
 # having. An interval that misses now and then is no fault: one in twenty should. Here
 # is one feature's estimate at four budgets, with the exact value drawn dashed. The
-# interval narrows as the budget grows.
+# interval narrows as the budget grows, though the estimate itself need not improve at
+# every step.
 
-# %% alt="An estimate and its interval closing in on the exact value as the budget grows."
+# %% alt="An estimate beside the exact value. Its interval narrows as the budget grows."
 k = columns.index("ssh failures")
 estimates = [
     sg.explain(detector, attack, background, method="kernel", budget=budget)[0, [k]]
