@@ -42,8 +42,8 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
         add_folder("tutorials/", cached(script.stem, key, partial(_publish, script)))
     key = digest(library, Path(axiom_table.__file__))
     add_folder("", cached("axiom-table", key, axiom_table.publish))
-    for name, (title, module) in api.PAGES.items():
-        add_text(f"api/{name}.md", api.page(title, module))
+    for name, entry in api.PAGES.items():
+        add_text(f"api/{name}.md", api.page(*entry))
     add_file("changelog.md", ROOT / "CHANGELOG.md")
 
     add_folder("assets/katex/", downloads.katex())
