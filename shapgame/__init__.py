@@ -16,7 +16,6 @@ from shapgame.errors import *
 from shapgame.files import *
 from shapgame.games import *
 from shapgame.models import *
-from shapgame.models.trees import *
 from shapgame.solutions import *
 from shapgame.solutions.sampling import *
 from shapgame.teaching import *

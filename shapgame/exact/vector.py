@@ -185,7 +185,7 @@ class Vector:
     def to_float(self) -> NDArray[np.float64]:
         """Return the nearest float to each value."""
         if not self.symbolic and self.bits <= 53 and self.denominator <= 2**53:
-            return np.divide(self.data, float(self.denominator), dtype=np.float64)
+            return self.data.astype(np.float64) / float(self.denominator)
         if not self.symbolic and self.bits < 1000:
             return np.asarray(self.data.astype(object) / self.denominator, dtype=np.float64)
         return np.array([to_float(value) for value in self.tolist()], dtype=np.float64)

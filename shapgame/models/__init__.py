@@ -8,8 +8,10 @@ from shapgame.models.guarantees import check_consistency, check_local_accuracy, 
 from shapgame.models.images import Superpixels
 from shapgame.models.maskers import Background, Masker
 from shapgame.models.problem import UnsupportedModelError
+from shapgame.models.referee import check_explanation
 from shapgame.models.surrogate import lime
 from shapgame.models.text import Words
+from shapgame.models.trees.solve import tree_interactions
 
 __all__ = [
     "Background",
@@ -21,9 +23,11 @@ __all__ = [
     "UnsupportedModelError",
     "Words",
     "check_consistency",
+    "check_explanation",
     "check_local_accuracy",
     "check_missingness",
     "explain",
     "lime",
     "model_game",
+    "tree_interactions",
 ]

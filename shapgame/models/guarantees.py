@@ -9,51 +9,14 @@ from shapgame.checks.report import Finding, Report
 from shapgame.errors import InputError, InputTypeError, LimitError
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
+from shapgame.models.attributions import KEPT_FINDINGS, job_for, place, read_attributions
 from shapgame.models.calls import Caller, precision
 from shapgame.models.explaining import explain
-from shapgame.models.explanation import Explanation
 from shapgame.models.jobs import Job, TableJob, make_job
 from shapgame.models.summary import count
 from shapgame.models.tables import marginals
 
 MAX_COMPARED_PLAYERS = 16
-_KEPT_FINDINGS = 1_000
-
-
-def _read(values: Any, job: Job) -> Explanation:
-    """Return anyone's attributions with all three axes, and the players in the job's order."""
-    if not isinstance(values, Explanation):
-        array = values.values if hasattr(values, "base_values") else values
-        try:
-            array = np.asarray(array, dtype=np.float64)
-        except (TypeError, ValueError):
-            raise InputTypeError(
-                "Attributions are an Explanation or an array of numbers."
-            ) from None
-        single = len(job) == 1 and array.ndim == 2 and array.shape != (1, job.width)
-        names = getattr(values, "feature_names", getattr(values, "columns", None))
-        axes: dict[str, Any] = {"axes": ("player", "output")} if single else {}
-        values = Explanation(array, getattr(values, "base_values", np.nan), None, names, **axes)
-    full: Explanation = values.expanded()
-    if full.shape[:2] != (len(job), job.width):
-        raise InputError(
-            f"The attributions are for {count(full.shape[0], 'row')} and "
-            f"{count(full.shape[1], 'player')}, but X has {len(job):,} and {job.width:,}."
-        )
-    players = list(job.labels()["feature_names"])
-    if set(players) == set(full.feature_names):
-        return full[:, [full.feature_names.index(player) for player in players]]
-    return full
-
-
-def _job(values: Any, model: Any, X: Any, background: Any, **options: Any) -> Job:
-    """Take the output and target from an Explanation, unless they are given."""
-    if isinstance(values, Explanation):
-        if options["target"] is None and len(values.output_names) == 1:
-            name = values.output_names[0]
-            options["target"] = None if name == "output" else name
-        options["output"] = options["output"] or values.output
-    return make_job(model, X, background, **{**options, "output": options["output"] or "raw"})
 
 
 def _rounding(outputs: Array, spread: Array) -> float:
@@ -61,10 +24,6 @@ def _rounding(outputs: Array, spread: Array) -> float:
     size = np.abs(outputs).max(initial=0, where=np.isfinite(outputs))
     largest = spread.max(initial=0, where=np.isfinite(spread))
     return float(1e-5 * largest + 4 * precision(outputs) * size)
-
-
-def _subject(row: int, full: Explanation, output: int) -> str:
-    return f"In row {row}" + f", output {full.output_names[output]}" * (full.shape[2] > 1)
 
 
 def _report(name: str, findings: list[Finding], faults: int, cases: int, noun: str) -> Report:
@@ -75,7 +34,7 @@ def _report(name: str, findings: list[Finding], faults: int, cases: int, noun: s
         message = f"{name} holds in {count(cases, 'case')} of a {noun}."
         return Report("right", message, outcomes={name: "holds"})
     message = f"{name} fails in {faults:,} of {count(cases, 'case')} of a {noun}."
-    return Report("wrong", message, tuple(findings[:_KEPT_FINDINGS]), {name: "fails"})
+    return Report("wrong", message, tuple(findings[:KEPT_FINDINGS]), {name: "fails"})
 
 
 def _predict(job: Job) -> Array:
@@ -114,8 +73,8 @@ def check_local_accuracy(
     """
     if not hasattr(explanation, "base_values"):
         raise InputTypeError("Local accuracy needs base values: pass Explanation(values, base).")
-    job = _job(explanation, model, X, background, output=output, target=target, groups=groups)
-    full = _read(explanation, job)
+    job = job_for(explanation, model, X, background, output=output, target=target, groups=groups)
+    full = read_attributions(explanation, job)
     found = full.predictions
     expected = _predict(job) if len(job) else found
     if expected.shape != found.shape:
@@ -129,13 +88,13 @@ def check_local_accuracy(
     faults = np.argwhere(~(np.abs(found - expected) <= tolerance)).tolist()
     findings = [
         Finding(
-            f"{_subject(row, full, k)}, the base value and the attributions add up to "
+            f"{place(row, full, k)}, the base value and the attributions add up to "
             f"{found[row, k]:.8g}, but the model gives {expected[row, k]:.8g}.",
             float(expected[row, k]),
             float(found[row, k]),
             {"row": row, "output": full.output_names[k]},
         )
-        for row, k in faults[:_KEPT_FINDINGS]
+        for row, k in faults[:KEPT_FINDINGS]
     ]
     return _report("Local accuracy", findings, len(faults), found.size, "prediction")
 
@@ -161,7 +120,7 @@ def check_missingness(
     job = make_job(lambda rows: np.zeros(len(rows)), X, background, groups=groups)
     if not (isinstance(job, TableJob) and job.by_pairs):
         raise InputError("Missingness is defined by rows that stand in: pass a plain background.")
-    full, step = _read(values, job), job.most_rows
+    full, step = read_attributions(values, job), job.most_rows
     missing = np.zeros(full.shape, dtype=bool)
     for start in range(0, len(job), step):
         differ = job.part(start, start + step).columns.differences()
@@ -169,13 +128,13 @@ def check_missingness(
     faults = np.argwhere(missing & ~(np.abs(full.values) <= tolerance)).tolist()
     findings = [
         Finding(
-            f"{_subject(row, full, k)}, {job.problem.players[i]} has the same value as all of the "
+            f"{place(row, full, k)}, {job.problem.players[i]} has the same value as all of the "
             f"background, yet it gets {full.values[row, i, k]:.8g}.",
             0.0,
             float(full.values[row, i, k]),
             {"row": row, "player": job.problem.players[i], "output": full.output_names[k]},
         )
-        for row, i, k in faults[:_KEPT_FINDINGS]
+        for row, i, k in faults[:KEPT_FINDINGS]
     ]
     return _report("Missingness", findings, len(faults), int(missing.sum()), "missing feature")
 
@@ -212,7 +171,7 @@ def check_consistency(
     options: dict[str, Any] = {"output": output, "target": target, "groups": groups}
     given: tuple[Any, ...] = values or (None, None)
     jobs = [
-        _job(v, m, X, background, **options) for v, m in zip(given, (model, other), strict=True)
+        job_for(v, m, X, background, **options) for v, m in zip(given, (model, other), strict=True)
     ]
     if jobs[0].width > MAX_COMPARED_PLAYERS:
         raise LimitError(
@@ -222,7 +181,7 @@ def check_consistency(
     if values is None:
         options["output"] = output or "raw"
         given = tuple(explain(m, X, background, method="exact", **options) for m in (model, other))
-    first, second = (_read(v, job) for v, job in zip(given, jobs, strict=True))
+    first, second = (read_attributions(v, job) for v, job in zip(given, jobs, strict=True))
     findings, cases = [], 0
     for games in zip(*(job.games(Caller(job.model)) for job in jobs), strict=True):
         before, after = (game.table() for game in games)
@@ -240,7 +199,7 @@ def check_consistency(
                 cases += bool(signs)
                 for sign in [sign for sign in signs if not sign * (two - one) >= -allowed][:1]:
                     message = (
-                        f"{_subject(row, first, k)}, {player} adds no "
+                        f"{place(row, first, k)}, {player} adds no "
                         f"{'less' if sign > 0 else 'more'} to any coalition in the other model, "
                         f"yet its attribution goes from {one:.8g} to {two:.8g}."
                     )

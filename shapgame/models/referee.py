@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from shapgame.checks.report import Report
 from shapgame.games.coalitions import Player
+from shapgame.models.referee_case import open_case
+from shapgame.models.referee_verdict import judge
 
 
 def check_explanation(
@@ -53,9 +55,6 @@ def check_explanation(
     >>> report.findings[0].message
     'In row 0, x0 is given 2, but its Shapley value is 3.'
     """
-    # These import `explain`, which imports the package that exports this function.
-    from shapgame.models.referee_case import open_case
-    from shapgame.models.referee_verdict import judge
 
     options = {"output": output, "target": target, "groups": groups, "n_jobs": n_jobs}
     return judge(open_case(values, model, X, background, options, tolerance, budget, seed))

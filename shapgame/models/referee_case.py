@@ -11,9 +11,9 @@ import numpy as np
 from shapgame.errors import InputError
 from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Array
+from shapgame.models.attributions import job_for, read_attributions
 from shapgame.models.explaining import explain
 from shapgame.models.explanation import Explanation
-from shapgame.models.guarantees import _job, _read
 from shapgame.models.jobs import Job
 from shapgame.models.summary import count
 
@@ -104,8 +104,8 @@ def open_case(
     if isinstance(values, list) and values and all(np.ndim(part) == 2 for part in values):
         by_class = all(isinstance(part, np.ndarray) and len(part) == len(X) for part in values)
         values = np.stack(values, axis=-1) if by_class else values  # as older explainers give them
-    job = _job(values, model, X, background, **options)
-    claim, classes = _read(values, job), job.model.classes
+    job = job_for(values, model, X, background, **options)
+    claim, classes = read_attributions(values, job), job.model.classes
     targets = [job.model.target]
     if targets == [None] and claim.shape[2] == len(classes) == 2:
         targets = list(classes)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shapgame.checks.report import Finding, Report, Verdict
-from shapgame.models.guarantees import _KEPT_FINDINGS, _subject
+from shapgame.models.attributions import KEPT_FINDINGS, place
 from shapgame.models.referee_case import Case
 from shapgame.models.referee_suspects import diagnose
 from shapgame.models.summary import count
@@ -13,12 +13,12 @@ def _value_findings(case: Case) -> list[Finding]:
     truth, claim, cells = case.truth, case.claim, np.argwhere(case.wrong)
     errors = np.nan_to_num(np.abs(claim.values - truth.values)[case.wrong], nan=np.inf)
     findings = []
-    for row, i, k in cells[np.argsort(-errors, kind="stable")[:_KEPT_FINDINGS]].tolist():
+    for row, i, k in cells[np.argsort(-errors, kind="stable")[:KEPT_FINDINGS]].tolist():
         expected, found = float(truth.values[row, i, k]), float(claim.values[row, i, k])
         name = truth.feature_names[i]
         bar = f" with a standard error of {truth.stderr[row, i, k]:.2g}" * case.sampled
         message = (
-            f"{_subject(row, truth, k)}, {name} is given {found:.8g}, but its Shapley value is "
+            f"{place(row, truth, k)}, {name} is given {found:.8g}, but its Shapley value is "
             f"{expected:.8g}{bar}."
         )
         witness = {"row": row, "feature": name, "output": truth.output_names[k]}
@@ -36,7 +36,7 @@ def _row_findings(case: Case) -> list[Finding]:
     ]
     return [
         Finding(
-            f"{_subject(row, truth, k)}, {subject} is {found[row, k]:.8g}, but should be "
+            f"{place(row, truth, k)}, {subject} is {found[row, k]:.8g}, but should be "
             f"{expected[row, k]:.8g}.",
             float(expected[row, k]),
             float(found[row, k]),
@@ -44,7 +44,7 @@ def _row_findings(case: Case) -> list[Finding]:
             subject=subject,
         )
         for subject, faulty, expected, found in kinds
-        for row, k in np.argwhere(faulty)[:_KEPT_FINDINGS].tolist()
+        for row, k in np.argwhere(faulty)[:KEPT_FINDINGS].tolist()
     ]
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -17,6 +17,7 @@ from shapgame.models.jobs import Job, MaskerJob, TableJob, needs_background
 from shapgame.models.progress import Progress
 from shapgame.models.row_game import RowGame
 from shapgame.models.trees.solve import read_trees
+from shapgame.solutions.sampling.threads import one_thread
 
 _TASK_INPUTS = 2**18  # model inputs that are worth sending to a worker
 
@@ -39,21 +40,8 @@ def check_jobs(n_jobs: Any) -> None:
         raise InputError(f"n_jobs is a number of workers, or -1 for all, not {quoted(n_jobs)}.")
 
 
-@cache
-def _blas(with_scipy: bool) -> Any:
-    """Find the BLAS libraries, which is slow; once more when scipy has brought its own."""
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")
-
-
-def _one_thread() -> Any:
-    """A product's last bit can depend on the threads, of which a worker has fewer."""
-    return _blas("scipy.linalg" in sys.modules).limit(limits=1)
-
-
 def _in_worker(solve: Solver, part: Job) -> Solved:
-    with _one_thread():
+    with one_thread():
         return solve(part, Caller(part.model))
 
 
@@ -104,7 +92,7 @@ def run(job: Job, solve: Solver, costs: Array, n_jobs: int | None, advice: str) 
     if not len(job):
         return _nothing(job)
     whole: list[Any] = []
-    with Progress(advice) as progress, _one_thread():
+    with Progress(advice) as progress, one_thread():
         for start, piece in _pieces(job, solve, costs, n_jobs, progress):
             rows, players, outputs = piece.values.shape
             if not whole:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -69,25 +69,27 @@ class Importance(Displayable):
         return self.to_text()
 
 
-def _by_word(full: Explanation) -> tuple[list[Any], Array, Array]:
-    """Total the sizes and the values of each distinct word, wherever it stands in a text."""
-    real = full.data != ""
-    words, places = np.unique(full.data[real], return_inverse=True)
-    sizes, totals = np.zeros((2, len(words), len(full.output_names)))
-    np.add.at(sizes, places, np.abs(full.values[real]))
-    np.add.at(totals, places, full.values[real])
-    return words.tolist(), sizes, totals
+def by_word(full: Explanation) -> Explanation:
+    """Make the players of several texts their distinct words, wherever each stands in a text."""
+    if len(full.sources) < 2 or not isinstance(full.sources[0], TextSource):
+        return full
+    rows, places = np.nonzero(full.data != "")
+    words, columns = np.unique(full.data[rows, places], return_inverse=True)
+    values, stderr = np.zeros((2, len(full), len(words), full.shape[2]))
+    np.add.at(values, (rows, columns), full.values[rows, places])
+    np.add.at(stderr, (rows, columns), full.stderr[rows, places])
+    data = np.full(values.shape[:2], np.nan)
+    names = words.tolist()
+    return replace(full, values=values, stderr=stderr, data=data, feature_names=names, sources=())
 
 
 def importance(full: Explanation) -> Importance:
     """Average an expanded explanation over its rows."""
-    if len(full.sources) > 1 and isinstance(full.sources[0], TextSource):
-        names, sizes, totals = _by_word(full)
-    else:
-        names, sizes, totals = full.feature_names, np.abs(full.values).sum(0), full.values.sum(0)
+    full = by_word(full)
     outputs = 0 if len(full.output_names) == 1 else slice(None)
-    rows = len(full.values) or np.nan
-    return Importance(names, full.output_names, sizes[:, outputs] / rows, totals[:, outputs] / rows)
+    values, rows = full.values[:, :, outputs], len(full.values) or np.nan
+    sizes, totals = np.abs(values).sum(axis=0), values.sum(axis=0)
+    return Importance(full.feature_names, full.output_names, sizes / rows, totals / rows)
 
 
 def _local(full: Explanation) -> Table:

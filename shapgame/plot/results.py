@@ -16,6 +16,7 @@ from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import to_float
 from shapgame.games.coalitions import listed
 from shapgame.models.explanation import Explanation
+from shapgame.models.summary import by_word
 from shapgame.plot.labels import decimal, fraction
 from shapgame.plot.layout import canvas, caption, check_drawable
 from shapgame.plot.payoffs import read_payoffs
@@ -63,6 +64,8 @@ def read(result: Any, figure: str, *, rows: bool = False, outputs: bool = False)
         check_drawable(numbers)
     if not np.isfinite(full.stderr).all():
         raise InputError(f"{figure} cannot draw a standard error that is NaN or infinite.")
+    if rows:
+        full = by_word(full)
     if full.source and len(players := full.source.players) == full.shape[1]:
         return replace(full, feature_names=players)
     return full

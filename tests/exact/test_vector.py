@@ -43,6 +43,7 @@ def test_arithmetic_never_overflows_or_rounds(a, b, factor):
     assert exact(Vector.concatenate([x, y])) == a + b
     assert x.equals(y) == (a == b)
     assert x.equals(x + y - y)
+    assert (x + y - y).to_float().tolist() == list(map(float, a))
 
 
 @given(EIGHT)

@@ -4,6 +4,8 @@ The Shapley value depends only on the odd part o(S) = (v(S) - v(N∖S)) / 2, so 
 observation. It is named by its smaller side, and at size n/2 by the side with the first player.
 """
 
+from __future__ import annotations  # or numpy.random would load with the package
+
 from collections.abc import Set
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shapgame.solutions.sampling.balance import balance
-from shapgame.solutions.sampling.numerics import Evaluate, Floats, Members, batches, one_thread
+from shapgame.solutions.sampling.numerics import Evaluate, Floats, Members, batches, repeatable
 
 _CACHED_CELLS = 2**22
 
@@ -120,7 +122,7 @@ def _balanced(n: int, pairs: int) -> Members:
     rng = np.random.default_rng(0)
     design = _sample(np.eye(n, dtype=np.bool_), pairs - n, shares, rng)
     movable = np.flatnonzero(design.stands_for > 2)
-    with one_thread():
+    with repeatable():
         return balance(design.members(), movable, rng)
 
 

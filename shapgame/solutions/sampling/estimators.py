@@ -15,7 +15,7 @@ from shapgame.solutions.sampling.numerics import (
     Floats,
     Members,
     batches,
-    one_thread,
+    repeatable,
     unit_of,
 )
 from shapgame.solutions.sampling.orders import sample_orders
@@ -149,7 +149,7 @@ def estimate(
     odd, total = (small - large) / 2, ends[1] - ends[0]
     unit = unit_of(odd, total[None])
     odd, total = odd / unit, total / unit
-    with one_thread():
+    with repeatable():
         if fitted:
             fits = [fit_surrogate(design, *output) for output in zip(odd.T, total, strict=True)]
             values, variance = np.stack(fits, axis=-1)

@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from shapgame.solutions.sampling.threads import one_thread
+
 Floats: TypeAlias = NDArray[np.float64]
 Members: TypeAlias = NDArray[np.bool_]
 Evaluate: TypeAlias = Callable[[Members], Floats]
@@ -36,19 +38,12 @@ def student(freedom: Any) -> Any:
     return stdtrit(freedom, 0.975) / ndtri(0.975)
 
 
-@cache
-def _blas() -> Any:
-    """Find the BLAS libraries once: the search takes far longer than setting a limit."""
-    import scipy.linalg  # noqa: F401  (it brings a BLAS of its own)
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")
-
-
 @contextmanager
-def one_thread() -> Iterator[None]:
-    """Run BLAS on one thread, since its last bits depend on how the work is split."""
-    with _LOCK, _blas().limit(limits=1):  # the limit belongs to the whole process
+def repeatable() -> Iterator[None]:
+    """Make linear algebra give the same bits in any process or thread."""
+    import scipy.linalg  # noqa: F401  (it brings a BLAS of its own)
+
+    with _LOCK, one_thread():  # the limit belongs to the whole process
         yield
 
 

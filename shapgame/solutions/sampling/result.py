@@ -133,8 +133,7 @@ def estimate_shapley(
         # The baseline comes off before rounding, or a large one would swallow the rest.
         if isinstance(values, FloatVector) and isinstance(baseline[0], FloatVector):
             return values.to_float() - baseline[0].to_float()
-        net = values - baseline[0]
-        return (net if net.symbolic else Vector.from_integers(net.data, net.denominator)).to_float()
+        return (values - baseline[0]).to_float()
 
     values, stderr, evaluations = estimate(evaluate, game.n, budget, method, seed)
     values.flags.writeable = stderr.flags.writeable = False
