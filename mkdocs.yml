@@ -121,7 +121,6 @@ nav:
       - api/checks.md
       - api/teaching.md
       - api/models.md
-      - api/trees.md
       - api/plot.md
       - api/files.md
       - api/testing.md

@@ -10,8 +10,6 @@ Examples
 
 from shapgame import plot as plot
 from shapgame.checks import *
-from shapgame.checks.properties import *
-from shapgame.checks.stability import *
 from shapgame.errors import *
 from shapgame.files import *
 from shapgame.games import *

@@ -6,15 +6,9 @@ PAGES = {
     "games": ("Games", "shapgame.games"),
     "solutions": ("Solutions", "shapgame.solutions"),
     "sampling": ("Estimates", "shapgame.solutions.sampling"),
-    "checks": (
-        "Checks",
-        "shapgame.checks",
-        "shapgame.checks.properties",
-        "shapgame.checks.stability",
-    ),
+    "checks": ("Checks", "shapgame.checks"),
     "teaching": ("Derivations and exercises", "shapgame.teaching"),
     "models": ("Models", "shapgame.models"),
-    "trees": ("Trees", "shapgame.models.trees"),
     "plot": ("Plots", "shapgame.plot"),
     "files": ("Files", "shapgame.files"),
     "testing": ("Testing", "shapgame.testing"),
@@ -23,11 +17,11 @@ PAGES = {
 }
 
 
-def page(title: str, *module_names: str) -> str:
-    """Return a page of mkdocstrings directives, one for each public name of the modules."""
-    modules, package = list(map(import_module, module_names)), import_module("shapgame")
-    paths = {name: f"{module.__name__}.{name}" for module in modules for name in module.__all__}
-    home = "shapgame" if all(hasattr(package, name) for name in paths) else module_names[0]
-    summary = str(modules[0].__doc__).split("\n\n")[0]
-    directives = [f"::: {paths[name]}" for name in sorted(paths, key=str.lower)]
+def page(title: str, module_name: str) -> str:
+    """Return a page of mkdocstrings directives, one for each public name of a module."""
+    module, package = import_module(module_name), import_module("shapgame")
+    names = sorted(module.__all__, key=str.lower)
+    home = "shapgame" if all(hasattr(package, name) for name in names) else module_name
+    summary = str(module.__doc__).split("\n\n")[0]
+    directives = [f"::: {module_name}.{name}" for name in names]
     return "\n\n".join([f"# {title}", f"{summary} Import these from `{home}`.", *directives])

@@ -1,11 +1,22 @@
 """Checks of allocations, rules and worked answers. Each returns a `Report`."""
 
 from shapgame.checks.axioms import check_axioms
+from shapgame.checks.properties import (
+    check_concave,
+    check_constant_sum,
+    check_convex,
+    check_essential,
+    check_monotone,
+    check_simple,
+    check_subadditive,
+    check_superadditive,
+)
 from shapgame.checks.report import Finding, Report
 from shapgame.checks.rules.catalogue import AXIOMS, Axiom, Claim
 from shapgame.checks.rules.proof import prove
 from shapgame.checks.rules.search import check_rule
 from shapgame.checks.rules.uniqueness import AxiomSolution, independence_rules, solve_axioms
+from shapgame.checks.stability import check_balanced, check_core, check_nucleolus
 from shapgame.checks.work import check_work
 
 __all__ = [
@@ -16,7 +27,18 @@ __all__ = [
     "Finding",
     "Report",
     "check_axioms",
+    "check_balanced",
+    "check_concave",
+    "check_constant_sum",
+    "check_convex",
+    "check_core",
+    "check_essential",
+    "check_monotone",
+    "check_nucleolus",
     "check_rule",
+    "check_simple",
+    "check_subadditive",
+    "check_superadditive",
     "check_work",
     "independence_rules",
     "prove",

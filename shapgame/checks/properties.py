@@ -7,17 +7,6 @@ from shapgame.games.amounts import net_values, stand_alone
 from shapgame.games.game import Game
 from shapgame.games.properties import counterexample, is_essential
 
-__all__ = [
-    "check_concave",
-    "check_constant_sum",
-    "check_convex",
-    "check_essential",
-    "check_monotone",
-    "check_simple",
-    "check_subadditive",
-    "check_superadditive",
-]
-
 _NAMED_MEMBERS = 8  # a larger coalition may be written by who is missing
 
 

@@ -24,8 +24,6 @@ from shapgame.solutions.excesses import Excesses, Free, Point
 from shapgame.solutions.nucleolus_value import nucleolus, prenucleolus
 from shapgame.solutions.programs import Programs, transfers
 
-__all__ = ["check_balanced", "check_core", "check_nucleolus"]
-
 _KOHLBERG_PLAYERS = 16  # beyond this, a family's formula is compared with instead
 _LISTED_COALITIONS = 1_000
 

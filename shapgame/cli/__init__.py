@@ -10,13 +10,13 @@ from shapgame.errors import ShapgameError
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command. The exit status is 0, 1 if a check is not right, or 2 for bad input."""
-    from shapgame.cli.commands import app, with_default_steps
+    from shapgame.cli.commands import app
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would not take "∅"
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(with_default_steps(sys.argv[1:] if arguments is None else arguments), "shapgame")
+        app(arguments, "shapgame")
     except ShapgameError as error:
         print(f"shapgame: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)

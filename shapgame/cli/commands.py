@@ -1,74 +1,54 @@
 """The subcommands and their options."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Any, get_args
 
-import typer
+import click
+from click import Choice, option
 
 import shapgame as sg
 from shapgame.cli import concepts
 from shapgame.cli.inputs import load_game, parse_allocation
 from shapgame.cli.output import Format, Results, render, typeset
+from shapgame.exact.numerals import Mark
 from shapgame.files import disk
 from shapgame.teaching.derivation import Method
 from shapgame.teaching.exercises import Kind
 
 _CHECKED_PLAYERS = 22  # past this, checking the axioms would take far longer than solving
-
-app = typer.Typer(
-    help="Exact cooperative game theory: solve a game, check an answer, set an exercise.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,  # a name such as [red] must stay text
-    context_settings={"help_option_names": ["-h", "--help"]},
+_GAME = (
+    "GAME is a CSV, TSV, JSON, xlsx, Markdown or text file; - for standard input; or the game "
+    'itself, such as "[51: 50, 49, 1]" or "v(A)=1, v(B)=2, v(AB)=5".'
 )
 
 
-def _option(text: str, metavar: str | None = None, name: str | None = None) -> Any:
-    return typer.Option(*([name] if name else []), help=text, metavar=metavar, show_default=False)
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(sg.__version__, message="shapgame %(version)s")
+def app() -> None:
+    """Exact cooperative game theory: solve a game, check an answer, set an exercise."""
 
 
-GameArgument = Annotated[
-    str,
-    typer.Argument(
-        metavar="GAME",
-        help="A CSV, TSV, JSON, xlsx, Markdown or text file; - for standard input; or the game "
-        'itself, such as "[51: 50, 49, 1]" or "v(A)=1, v(B)=2, v(AB)=5".',
-    ),
-]
-FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
-Standalone = Annotated[bool, _option("Make the LaTeX a whole document.", name="--standalone")]
-Cost = Annotated[bool | None, _option("Whether the values are costs.", name="--cost/--profit")]
-Decimal = Annotated[Literal[".", ","] | None, _option("The file's decimal mark, if in doubt.")]
-Sheet = Annotated[str | None, _option("The worksheet, if several hold tables.", "NAME")]
+def _on_a_game(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the argument and options that say how to read a game and how to print results."""
 
+    @click.argument("source", metavar="GAME")
+    @option("--format", "style", type=Choice(get_args(Format)), default="text")
+    @option("--standalone", is_flag=True, help="Make the LaTeX a whole document.")
+    @option("--cost/--profit", default=None, help="Whether the values are costs.")
+    @option("--decimal", type=Choice(get_args(Mark)), help="The file's decimal mark, if in doubt.")
+    @option("--sheet", metavar="NAME", help="The worksheet, if several hold tables.")
+    @wraps(command)
+    def run(
+        source: str, cost: bool | None, decimal: Mark | None, sheet: str | None, **rest: Any
+    ) -> None:
+        if source == rest.get("work") == "-":
+            raise sg.InputError("Only one of GAME and --work can be standard input.")
+        command(load_game(source, cost, decimal, sheet), **rest)
 
-def with_default_steps(arguments: Sequence[str]) -> list[str]:
-    """Let a bare --steps mean --steps permutations, which typer cannot express."""
-    filled = []
-    for argument, following in zip(arguments, [*arguments[1:], "-"], strict=False):
-        bare = argument == "--steps" and not following.isalpha()
-        filled += [argument, *[get_args(Method)[0]] * bare]
-    return filled
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"shapgame {sg.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    pass
+    return run
 
 
 def _save_plot(game: sg.Game, results: Results, path: Path) -> None:
@@ -107,36 +87,40 @@ def _solve_all(names: Sequence[str], game: sg.Game, options: dict[str, str]) -> 
 def _finish(game: sg.Game, results: Results, style: Format, standalone: bool) -> None:
     print(render(game, results, style, standalone))
     if not all(result for result in results.values() if isinstance(result, sg.Report)):
-        raise typer.Exit(1)
+        raise click.exceptions.Exit(1)
 
 
-@app.command()
+@app.command(epilog=_GAME)
+@option(
+    "--concept",
+    multiple=True,
+    metavar="NAME",
+    help=f"One or more of: {', '.join(concepts.CONCEPTS)}. By default shapley.",
+)
+@option(
+    "--steps",
+    type=Choice(get_args(Method)),
+    is_flag=False,
+    flag_value="permutations",
+    help="Show the working of the Shapley value; alone, by permutations.",
+)
+@option("--plot", type=Path, metavar="FILE", help="Save a figure as .png, .svg or .pdf.")
+@option("--weights", metavar="1,2,3", help="For weighted_shapley and semivalue.")
+@option("--unions", metavar="A,B;C", help="For owen.")
+@option("--edges", metavar="A-B;B-C", help="For myerson.")
+@option("--order", metavar="K", help="For interactions. By default 2.")
+@option("--index", metavar="NAME", help="For interactions: shapley, banzhaf or shapley_taylor.")
+@_on_a_game
 def solve(
-    source: GameArgument,
-    concept: Annotated[
-        list[str] | None,
-        _option(f"One or more of: {', '.join(concepts.CONCEPTS)}. [default: shapley]", "NAME"),
-    ] = None,
-    steps: Annotated[
-        Method | None, _option("Show the working of the Shapley value; alone, by permutations.")
-    ] = None,
-    style: FormatOption = "text",
-    standalone: Standalone = False,
-    plot: Annotated[Path | None, _option("Save a figure as .png, .svg or .pdf.", "FILE")] = None,
-    weights: Annotated[str | None, _option("For weighted_shapley, semivalue.", "1,2,3")] = None,
-    unions: Annotated[str | None, _option("For owen.", "A,B;C")] = None,
-    edges: Annotated[str | None, _option("For myerson.", "A-B;B-C")] = None,
-    order: Annotated[str | None, _option("For interactions. [default: 2]", "K")] = None,
-    index: Annotated[
-        str | None, _option("For interactions: shapley, banzhaf or shapley_taylor.", "NAME")
-    ] = None,
-    cost: Cost = None,
-    decimal: Decimal = None,
-    sheet: Sheet = None,
+    game: sg.Game,
+    concept: Sequence[str],
+    steps: Method | None,
+    plot: Path | None,
+    style: Format,
+    standalone: bool,
+    **typed: str | None,
 ) -> None:
     """Solve a game exactly. The Shapley value comes with its axioms checked."""
-    game = load_game(source, cost, decimal, sheet)
-    typed = {"weights": weights, "unions": unions, "edges": edges, "order": order, "index": index}
     names = [name for text in concept or ["shapley"] for name in text.split(",")]
     results = _solve_all(names, game, {k: text for k, text in typed.items() if text is not None})
     if steps:
@@ -150,26 +134,17 @@ def solve(
     _finish(game, results, style, standalone)
 
 
-@app.command()
+@app.command(epilog=_GAME)
+@option("--work", metavar="FILE", help="A worked answer to mark.")
+@option("--allocation", metavar='"6.5, 5, 3.5"', help="Payoffs to hold against the axioms.")
+@_on_a_game
 def check(
-    source: GameArgument,
-    work: Annotated[str | None, _option("A worked answer to mark.", "FILE")] = None,
-    allocation: Annotated[
-        str | None, _option("Payoffs to hold against the axioms.", '"6.5, 5, 3.5"')
-    ] = None,
-    style: FormatOption = "text",
-    standalone: Standalone = False,
-    cost: Cost = None,
-    decimal: Decimal = None,
-    sheet: Sheet = None,
+    game: sg.Game, work: str | None, allocation: str | None, style: Format, standalone: bool
 ) -> None:
     """Mark a worked answer, or check payoffs (by default the Shapley value) against the axioms.
 
     The exit status is 1 unless all is right.
     """
-    if source == work == "-":
-        raise sg.InputError("Only one of GAME and --work can be standard input.")
-    game = load_game(source, cost, decimal, sheet)
     results = {}
     if work is not None:
         results["work"] = sg.check_work(game, **sg.read_work(work, game))
@@ -179,17 +154,15 @@ def check(
     _finish(game, results, style, standalone)
 
 
-@app.command()
+@app.command(context_settings={"show_default": True})
+@option("--players", default=3, help="How many players, from 2 to 6.")
+@option("--seed", default=0, help="The same seed gives the same sheet.")
+@option("--count", default=1, help="How many problems.")
+@option("--kind", type=Choice(get_args(Kind)), help="The kind of problem; by default each in turn.")
+@option("--solutions", is_flag=True, help="Print the solution sheet.")
+@option("--format", "style", type=Choice(["text", "markdown", "latex"]), default="text")
 def exercise(
-    players: Annotated[int, typer.Option(help="How many players, from 2 to 6.", metavar="N")] = 3,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same sheet.", metavar="N")] = 0,
-    solutions: Annotated[bool, _option("Print the solution sheet.", name="--solutions")] = False,
-    count: Annotated[int, typer.Option(help="How many problems.", metavar="N")] = 1,
-    kind: Annotated[Kind | None, _option("The kind of problem. [default: each in turn]")] = None,
-    style: Annotated[
-        Literal["text", "markdown", "latex"],
-        typer.Option("--format", help="LaTeX comes as a whole document."),
-    ] = "text",
+    players: int, seed: int, count: int, kind: Kind | None, solutions: bool, style: Format
 ) -> None:
     """Print a sheet of exercises on the Shapley value, or its solutions."""
     sheet = sg.exercise_sheet(count, players, seed, kind)

@@ -86,14 +86,17 @@ def _maybe_plain(values: Array) -> Array:
     shifted = size * 10.0 ** (PLAIN_DIGITS - 1 - np.floor(np.log10(size)))
     flagged |= np.abs(shifted - np.rint(shifted)) < 1e-3
     # A simple fraction is a convergent of the continued fraction of the float nearest to it.
-    live = np.flatnonzero(~flagged)
-    rest, before, q = size[live] % 1, np.zeros(len(live)), np.ones(len(live))
+    live, rest = np.arange(len(size)), size - np.floor(size)
+    before, q = np.zeros(len(size)), np.ones(len(size))
     while len(live):
-        whole, rest = np.divmod(1 / np.maximum(rest, 1e-9), 1)
-        before, q = q, before + whole * q
-        small = q <= PLAIN_DENOMINATOR
-        live, rest, before, q = live[small], rest[small], before[small], q[small]
-        flagged[live[np.rint(size[live] * q) / q == size[live]]] = True
+        for _ in range(4):  # a few steps between prunings, which cost more than a step
+            rest = 1 / np.maximum(rest, 1e-9)
+            whole = np.floor(rest)
+            rest -= whole
+            before, q = q, before + whole * q
+            flagged[live[(np.rint(size * q) / q == size) & (q <= PLAIN_DENOMINATOR)]] = True
+        kept = np.flatnonzero(q <= PLAIN_DENOMINATOR)
+        live, size, rest, before, q = (a.take(kept) for a in (live, size, rest, before, q))
     return np.asarray(flagged)
 
 

@@ -20,6 +20,7 @@ _SAMPLE = 100  # lines that the choice of separator looks at
 Rows = Iterable[tuple[int, list[str]]]
 
 _GUARDED = re.compile(r"'+[=+\-@\t\r]")
+_MARKUP = re.compile(r"[*_`$\\&]")
 _RULE = re.compile(r"[\s|:+=\-─]+")
 _HEAD = re.compile(r"(?<![^\W\d])(?:\\nu|cost|[a-zA-Zν]) ?[({（]")
 
@@ -117,7 +118,7 @@ def _delimited(lines: Iterable[str], separator: str) -> Rows:
 def unmark(cell: str) -> str:
     """Take the Markdown and TeX off a cell."""
     cell = cell.strip()
-    if not any(sign in cell for sign in "*_`$\\&"):
+    if not _MARKUP.search(cell):
         return cell
     while match := re.fullmatch(r"(\*\*|__|\*|`|\$)(.*[^\\])\1", cell):
         cell = match[2].strip()
@@ -129,7 +130,11 @@ def _markdown(lines: Iterable[str]) -> Rows:
     for number, line in enumerate(lines, start=1):
         if "|" not in line:
             yield number, [Prose(line.strip())]
-        elif not _RULE.fullmatch(line):
+        elif _RULE.fullmatch(line):
+            continue
+        elif not _MARKUP.search(line):
+            yield number, line.strip().removeprefix("|").removesuffix("|").split("|")
+        else:
             cells = re.findall(r"((?:\\.|[^|])*)\|", line.strip().removeprefix("|") + "|")
             yield number, [unmark(cell) for cell in cells]
 

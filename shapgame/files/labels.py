@@ -58,12 +58,15 @@ def _by_grand_coalition(labels: Sequence[str]) -> Reading | None:
             continue
         names = sorted(set(names), key=cores.index)
         bits, reader = {name: 1 << i for i, name in enumerate(names)}, Names(names)
-        masks = []
+        known, masks = {"": 0}, []
         try:
             for label, core in zip(labels, cores, strict=True):
-                pieces = core.split(separator)
-                mask = sum([bits.get(piece, 0) for piece in pieces])
-                masks.append(mask if mask.bit_count() == len(pieces) else reader.mask(label))
+                head, _, last = core.rpartition(separator)  # the head is mostly an earlier label
+                mask, bit = known.get(head, -1), bits.get(last, -1)
+                if mask < 0 or bit < 0 or mask & bit:
+                    masks.append(reader.mask(label))
+                else:
+                    masks.append(known.setdefault(core, mask | bit))
         except InputError:
             return None
         return Reading(names, masks)

@@ -47,26 +47,27 @@ class _CallableGame(Game):
 class FunctionGame(_CallableGame):
     """A game whose function takes one frozenset."""
 
-    def _call(self, subsets: list[frozenset[Player]]) -> Vector:
+    def _call(self, common: frozenset[Player], subsets: list[frozenset[Player]]) -> Vector:
+        """Evaluate `common` with each subset, making one coalition at a time to stay in cache."""
         values: list[Any] = []
         try:
-            values.extend(map(self._function, subsets))
+            values.extend(map(self._function, map(common.union, subsets)))
         except Exception as error:
-            if failed := subsets[len(values)]:
+            if failed := common | subsets[len(values)]:
                 error.add_note(f"It was raised for coalition {self.label(self.mask(failed))}.")
                 raise
             raise InputError(
                 f"The function fails for the empty coalition ({error!r}). Make it return 0 there, "
                 "or the baseline."
             ) from error
-        return self._read(values, subsets.__getitem__)
+        return self._read(values, lambda row: common | subsets[row])
 
     def _compute(self, present: NDArray[np.bool_]) -> Vector:
-        return self._call([self._members(row) for row in present])
+        return self._call(frozenset(), [self._members(row) for row in present])
 
     def _tabulate(self) -> Vector:
         low, high = all_subsets(self._players[:12]), all_subsets(self._players[12:])
-        return Vector.concatenate([self._call(list(map(top.union, low))) for top in high])
+        return Vector.concatenate([self._call(top, low) for top in high])
 
 
 class BatchGame(_CallableGame):

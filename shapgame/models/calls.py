@@ -12,7 +12,7 @@ from shapgame.models.adapter import Model
 from shapgame.models.data import take
 from shapgame.models.outputs import is_a
 
-CACHED_ROWS = 2**13  # a batch that stays in cache, for models that cost little to call
+CACHED_ROWS = 2**14  # a batch that stays in cache, for models that cost little to call
 LARGE_ROWS = 2**16  # for frames and ensembles, whose every call costs milliseconds
 MAX_CELLS = 2**22
 _LARGEST = 1e300  # sums of outputs must not overflow

@@ -1,6 +1,10 @@
 """A progress bar that appears only for long work, and only in a terminal or a notebook."""
 
 import logging
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from importlib import import_module
 from time import monotonic
 from typing import Any, Self
 
@@ -17,7 +21,8 @@ class Progress:
 
     def __init__(self, advice: str = "") -> None:
         self._start, self._done = monotonic(), 0.0
-        self._bar: Any = None
+        self._show: Callable[[float], None] | None = None
+        self._cleanup = ExitStack()
         self._announced = False
         self._first: tuple[float, float] | None = None
         self._advice = advice
@@ -26,8 +31,7 @@ class Progress:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._bar is not None and not self._bar.disable:
-            self._bar.stop()
+        self._cleanup.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Progress, ()  # a worker has no use for the caller's bar
@@ -42,10 +46,10 @@ class Progress:
             since, before = self._start, 0.0
         if self._advice and now - since > _PACE and self._done > before:
             self.announce((now - since) * (1 - self._done) / (self._done - before), self._advice)
-        if self._bar is None and now - self._start > _PATIENCE and self._done < 0.9:
-            self._bar = _start_bar()
-        if self._bar is not None:
-            self._bar.update(self._bar.task_ids[0], completed=min(self._done, 1))
+        if self._show is None and now - self._start > _PATIENCE and self._done < 0.9:
+            self._show = self._cleanup.enter_context(_bar())
+        if self._show is not None:
+            self._show(min(self._done, 1))
 
     def announce(self, seconds: float, advice: str) -> None:
         """Say once, on the `shapgame` logger, that a job will take a minute or more."""
@@ -55,13 +59,34 @@ class Progress:
             logging.getLogger("shapgame").warning("This will take about %s. %s", span, advice)
 
 
-def _start_bar() -> Any:
+@contextmanager
+def _bar() -> Iterator[Callable[[float], None]]:
+    """Give a function that shows the share done."""
     from rich.console import Console
     from rich.progress import Progress as Bar
 
     console = Console(stderr=True)
-    shown = console.is_terminal or console.is_jupyter
-    bar = Bar(console=console, transient=True, redirect_stdout=False, disable=not shown)
-    bar.add_task("Explaining", total=1)
-    bar.start()
-    return bar
+    if console.is_jupyter:
+        yield from _notebook_bar()
+    elif console.is_terminal:
+        with Bar(console=console, transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task("Explaining", total=1)
+            yield lambda done: bar.update(task, completed=done)
+    else:
+        yield lambda done: None
+
+
+def _notebook_bar() -> Iterator[Callable[[float], None]]:
+    """Use the browser's own bar, since rich's would need ipywidgets."""
+    display = import_module("IPython.display").display
+    handle = display({"text/plain": ""}, raw=True, display_id=True)
+
+    @lru_cache(maxsize=1)  # one message for each percent
+    def show(percent: int) -> None:
+        bar = f'Explaining <progress value="{percent}" max="100"></progress> {percent}%'
+        handle.update({"text/html": bar}, raw=True)
+
+    try:
+        yield lambda done: show(int(100 * done))
+    finally:
+        handle.update({"text/plain": ""}, raw=True)

@@ -191,4 +191,4 @@ def diagnose(case: Case) -> str:
         return f"No usual suspect fits. In {missed:,} of {len(case.excess):,} rows the sum is off."
     if not case.wrong.any():
         return "The features' values agree with the model."
-    return "No usual suspect fits. The sums are right, so a check of additivity would pass."
+    return "No usual suspect fits. The sums are right, so a check of local accuracy would pass."

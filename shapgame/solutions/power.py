@@ -9,7 +9,7 @@ import sympy
 
 from shapgame.errors import LimitError
 from shapgame.exact.graded import graded_sums
-from shapgame.exact.subsets import halves, sizes
+from shapgame.exact.subsets import halves, membership, sizes
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import MAX_PLAYERS, Player
 from shapgame.games.game import Game
@@ -24,6 +24,8 @@ from shapgame.solutions.coalition_counts import (
 )
 
 _TINY = 18  # up to this many players, the table is the quickest way
+_SHORT = 10
+_HOLDS = membership(np.arange(1 << _SHORT), _SHORT).T.copy()
 
 
 def _countable(game: Game) -> TypeGuard[WeightedVotingGame]:
@@ -33,6 +35,19 @@ def _countable(game: Game) -> TypeGuard[WeightedVotingGame]:
         and game.n > _TINY
         and counting_steps(game) <= min(MAX_STEPS, 1 << game.n)
     )
+
+
+def _swings(wins: Array, i: int) -> Array:
+    """Return whether each coalition wins with player i and loses without."""
+    step, swings = 1 << i, np.zeros_like(wins)
+    # One long comparison and a mask are far quicker than many short rows.
+    np.greater(wins[step:], wins[:-step], out=swings[step:])
+    if i < _SHORT:
+        rows = swings.reshape(-1, min(len(wins), 1 << _SHORT))
+        rows &= _HOLDS[i, : rows.shape[1]]
+    else:
+        halves(swings, i)[0][:] = False
+    return swings
 
 
 def _critical(game: Game, concept: str) -> tuple[Array, Array]:
@@ -47,9 +62,7 @@ def _critical(game: Game, concept: str) -> tuple[Array, Array]:
     wins = np.asarray(game.net_table.data != 0)
     critical = np.zeros(len(wins), dtype=np.uint8)
     for i in range(game.n):
-        without, with_i = halves(wins, i)
-        count = halves(critical, i)[1]
-        count += with_i > without
+        critical += _swings(wins, i).view(np.uint8)
     return wins, critical
 
 
@@ -66,10 +79,8 @@ def _minimal_by_size(game: Game, concept: str) -> list[list[int]]:
 
 def _critical_by_count(game: Game) -> list[list[int]]:
     wins, critical = _critical(game, "The Johnston index")
-    return [
-        np.bincount(halves(critical, i)[1][np.less(*halves(wins, i))]).tolist()
-        for i in range(game.n)
-    ]
+    swings = (np.flatnonzero(_swings(wins, i)) for i in range(game.n))
+    return [np.bincount(critical[masks]).tolist() for masks in swings]
 
 
 def _index(game: Game, counts: Sequence[Sequence[int]], title: str, shared: bool) -> Allocation:

@@ -44,7 +44,8 @@ def certified(game):
 def nucleoli(n, kinds):
     for kind in ("random integers", "random floats", "convex", "voting", "bankruptcy"):
         row = f"Nucleolus, {n} players, {kind}", kinds[kind], sg.nucleolus
-        yield on_table(*row, certified, "coopgame-py, with certify")
+        if (n, kind) != (20, "voting"):  # the peer takes three minutes to certify that one
+            yield on_table(*row, certified, "coopgame-py, with certify")
         if n >= 16:
             yield on_table(*row, coopgame.nucleolus, "coopgame-py, uncertified", goal=1)
 

@@ -33,7 +33,8 @@ def _subtraction(sheet: Sheet, entry: Entry) -> str:
 
 def _hint(sheet: Sheet, entry: Entry) -> str:
     if entry.cause:
-        return f"It follows from {sheet.place(entry.cause.subject, entry.cause.key)}."
+        relation = "repeats the slip in" if entry.cause.subject == entry.subject else "follows from"
+        return f"It {relation} {sheet.place(entry.cause.subject, entry.cause.key)}."
     gap, slack = abs(entry.truth) - abs(entry.value), entry.written.slack
     if not entry.note and gap.is_Rational and slack < gap < 2 * slack:
         return "The decimal is cut off, and not rounded."

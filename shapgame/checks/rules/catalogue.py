@@ -141,6 +141,7 @@ def _marginality(rule: Solve, v: Game, w: Game, i: Player) -> Iterator[Claim]:
 
 
 def _strong_monotonicity(rule: Solve, v: Game, w: Game, i: Player) -> Iterator[Claim]:
+    yield from _marginality(rule, v, w, i)  # with equal marginals, the inequality holds both ways
     idle = shapes.with_null(w, i)
     gains = magnitudes(w.table - idle.table)
     before, after = rule(v), rule(shapes.like(v, v.table + idle.net_table + gains))

@@ -47,7 +47,7 @@ class AxiomSolution(Displayable):
         return f"<AxiomSolution: {self.free} of {self.unknowns} coefficients are free>"
 
     def blocks(self) -> Sequence[Block]:
-        rule = Math("φ_i(v) = Σ_S c(i, S) v(S)", r"\varphi_i(v) = \sum_S c(i, S)\, v(S)")
+        rule = Math("φᵢ(v) = Σ c(i, S) v(S)", r"\varphi_i(v) = \sum_S c(i, S)\, v(S)")
         lead = (
             f"A linear rule for {self.n_players} players is ", rule,
             f", with {self.unknowns:,} unknown coefficients. The axioms ({listed(self.axioms)}) "

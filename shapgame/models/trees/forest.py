@@ -115,18 +115,23 @@ class Forest:
         """Return the outputs for encoded rows."""
         return self.offset + self.total(lambda grove: grove.predict(rows), len(rows))
 
-    def consult(self, background: Array | None) -> tuple[Array, Array]:
-        """Return the model's own outputs for the rows, and v(∅), checking the whole background."""
+    def consult(self, background: Array | None) -> tuple[Array, Array | None]:
+        """Return the model's own outputs for the rows, and for a background too long to sample."""
         problem = self.problem
         if background is None:
-            base = self.offset + self.total(lambda grove: grove.mean)
-            return checking.predictions(problem, problem.rows), base
+            return checking.predictions(problem, problem.rows), None
         tables = self.rows, background
         own = checking.check_sample(problem, self.predict, self.slack, self.players, *tables)
         if len(self.rows) > checking.SAMPLE:
             own = checking.predictions(problem, problem.rows)
-        outputs = self.predict(background)
-        if len(background) > checking.SAMPLE:
-            theirs = checking.predictions(problem, problem.background)
-            checking.expect_same(outputs, theirs, self.slack(background, outputs), "background row")
-        return own, np.average(outputs, axis=0, weights=problem.weights)
+        if len(background) <= checking.SAMPLE:
+            return own, None
+        return own, checking.predictions(problem, problem.background)
+
+    def base(self, outputs: Array | None, own: Array | None) -> Array:
+        """Return v(∅) from the outputs for the background, if they are the model's `own`."""
+        if outputs is None:
+            return np.asarray(self.offset + self.total(lambda grove: grove.mean))
+        if own is not None:
+            checking.expect_same(outputs, own, self.slack(outputs, outputs), "background row")
+        return np.asarray(np.average(outputs, axis=0, weights=self.problem.weights))

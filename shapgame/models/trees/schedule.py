@@ -95,10 +95,12 @@ def solve_forest(forest: Forest, pairwise: bool) -> tuple[Array, Array]:
         # One task calls the model, which need not be safe for threads. It is awaited last, so
         # that no results pile up behind it.
         consulted = run([partial(forest.consult, background)])
+        read = run([lambda: None if background is None else forest.predict(background)])
         for task, result in zip(tasks, run(task.solve for task in tasks), strict=True):
             total[:, :, task.outputs, task.rows] += result
             problem.progress.advance(task.cycles / cycles)
-        own, base = next(consulted)
+        own, own_background = next(consulted)
+        base = forest.base(next(read), own_background)
     total /= forest.divisor
     total += 0.0  # a negative divisor leaves -0.0
     sums = (np.trace(total) if pairwise else total.sum(axis=(0, 1))).T

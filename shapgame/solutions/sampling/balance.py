@@ -7,6 +7,8 @@ With k(t) = t³ + λt, swapping a member for an outsider wherever that lowers th
 of the error that three-way interactions cause.
 """
 
+from __future__ import annotations  # or numpy.random would load with the package
+
 import numpy as np
 from numpy.typing import NDArray
 
