@@ -8,14 +8,41 @@ Examples
 {'A': 13/2 (6.5), 'B': 5, 'C': 7/2 (3.5)}
 """
 
-from shapgame import plot as plot
-from shapgame.checks import *
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from shapgame.errors import *
-from shapgame.files import *
-from shapgame.games import *
-from shapgame.models import *
-from shapgame.solutions import *
-from shapgame.solutions.sampling import *
-from shapgame.teaching import *
+from shapgame.exact.collector import collector_paused
+
+with collector_paused():
+    from shapgame.games import *
+    from shapgame.solutions import *
 
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from shapgame import plot as plot
+    from shapgame.checks import *
+    from shapgame.files import *
+    from shapgame.models import *
+    from shapgame.solutions.sampling import *
+    from shapgame.teaching import *
+else:
+    # The upper layers load on first use, lowest first, so a script pays only for what it calls.
+    _LAYERS = "errors", "games", "solutions", "checks", "teaching"
+    _LAYERS += "solutions.sampling", "models", "files"
+
+    @collector_paused()
+    def __getattr__(name: str) -> Any:
+        modules = (import_module(f"shapgame.{layer}") for layer in _LAYERS)
+        if name == "plot":
+            return import_module("shapgame.plot")
+        if name == "__all__":
+            return ["plot", *(public for module in modules for public in module.__all__)]
+        for module in () if name.startswith("_") else modules:
+            if name in module.__all__:
+                return globals().setdefault(name, getattr(module, name))
+        raise AttributeError(f"module 'shapgame' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

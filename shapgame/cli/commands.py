@@ -14,7 +14,7 @@ from shapgame.cli import concepts
 from shapgame.cli.inputs import load_game, parse_allocation
 from shapgame.cli.output import Format, Results, render, typeset
 from shapgame.exact.numerals import Mark
-from shapgame.files import disk
+from shapgame.files import disk, read_work
 from shapgame.teaching.derivation import Method
 from shapgame.teaching.exercises import Kind
 
@@ -147,7 +147,7 @@ def check(
     """
     results = {}
     if work is not None:
-        results["work"] = sg.check_work(game, **sg.read_work(work, game))
+        results["work"] = sg.check_work(game, **read_work(work, game))
     if allocation is not None or work is None:
         payoffs = None if allocation is None else parse_allocation(allocation, game)
         results["axioms"] = sg.check_axioms(game, payoffs)

@@ -6,8 +6,7 @@ from typing import Any
 
 from shapgame.errors import InputError
 from shapgame.exact.numerals import Mark, quoted
-from shapgame.files import parse_game, read_game
-from shapgame.files.reader import with_cost
+from shapgame.files.reader import parse_game, read_game, with_cost
 from shapgame.games import Game
 from shapgame.games.names import Names
 

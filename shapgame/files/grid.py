@@ -120,8 +120,9 @@ def unmark(cell: str) -> str:
     cell = cell.strip()
     if not _MARKUP.search(cell):
         return cell
-    while match := re.fullmatch(r"(\*\*|__|\*|`|\$)(.*[^\\])\1", cell):
-        cell = match[2].strip()
+    for _ in range(3):  # as in **$5$**
+        if match := re.fullmatch(r"(\*\*|__|\*|`|\$)(.*[^\\])\1", cell):
+            cell = match[2].strip()
     cell = re.sub(r"\\[dt]?frac\{(\d+)\}\{(\d+)\}", r" \1/\2", cell)
     return re.sub(r"\\([^\w\s]|_)|&#?\w+;", lambda m: m[1] or html.unescape(m[0]), cell)
 
@@ -142,7 +143,7 @@ def _markdown(lines: Iterable[str]) -> Rows:
 def _equations(lines: Iterable[str]) -> Rows:
     """Split `v(A) = 5, v(B) = v(C) = 2` into a row for each coalition."""
     for number, line in enumerate(lines, start=1):
-        line = re.sub(r"^\s*[-*•] |\s+(?:#|//) .*", "", line) if " " in line else line
+        line = re.sub(r"^\s*[-*•] |\s(?:#|//) .*", "", line) if " " in line else line
         first, *parts = unmark(line).replace("＝", "=").replace(":=", "=").split("=")
         head = _HEAD.search(first)
         waiting = [first[head.start() :] if head and ":" in first[: head.start()] else first]

@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Callable
-from decimal import Decimal
 from typing import Any
 
 from shapgame.errors import InputError, LimitError
@@ -86,11 +85,9 @@ def _load(text: str) -> Any:
 
 def _cell(value: Any) -> str:
     """Return a value as text. A float's own spelling means what that float does."""
-    if isinstance(value, _Float) and len(value) < 30 and "e" not in value.lower()[:-4]:
-        number = float(value)
-        if math.isfinite(number) and Decimal(repr(number)) == Decimal(value):
-            plain = plain_ratio(number)
-            return "{}/{}".format(*plain) if plain else value
+    if isinstance(value, _Float) and repr(float(value)) == value:
+        plain = plain_ratio(float(value))
+        return "{}/{}".format(*plain) if plain else value
     if isinstance(value, list):
         return "a list or object"
     return "" if value is None else value if isinstance(value, str) else json.dumps(value)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from shapgame.errors import InputError, InputTypeError, ShapgameError
+from shapgame.exact.collector import collector_paused
 from shapgame.exact.numerals import Mark, quoted
 from shapgame.files import disk, workbook
 from shapgame.files.grid import Grid, grids, is_number, text_grid
@@ -136,6 +137,7 @@ def _has_table(grid: Grid) -> bool:
     return sum(numbers) >= 3
 
 
+@collector_paused()
 def parse_game(text: str, *, decimal: Mark | None = None) -> Game:
     """Read a game from text in any format that `read_game` takes.
 

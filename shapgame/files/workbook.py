@@ -13,6 +13,7 @@ from shapgame.files.disk import check_size
 
 MAX_ROWS = 2**20
 _MAX_CELLS = 2**25
+_MAX_SWELLING = 200  # real sheets unpack to about 10 times their size
 
 
 class NumberCell(str):
@@ -53,6 +54,11 @@ def read_sheets(data: bytes) -> list[tuple[str, list[tuple[int, list[str]]]]]:
     try:
         unpacked = sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).infolist())
         check_size(unpacked, "Unpacked, the workbook")
+        if unpacked > _MAX_SWELLING * max(len(data), 2**16):
+            raise LimitError(
+                f"Unpacked, the workbook is more than {_MAX_SWELLING} times its size, which no "
+                "table is. Copy the table alone into a new workbook."
+            )
         with warnings.catch_warnings(action="ignore"):  # they are about styles, which we skip
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             for sheet in (s for s in book.worksheets if s.sheet_state == "visible"):

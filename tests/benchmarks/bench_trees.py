@@ -4,10 +4,12 @@ Every row starts from the fitted model, so reading and checking it are included.
 fastest of shap, shapiq, woodelf and the model's own library.
 """
 
+import io
 import multiprocessing
 import subprocess
 import sys
 import tracemalloc
+from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 
 import lightgbm
@@ -73,9 +75,14 @@ def peers(model, X, background):
 
 def within(limit, function):
     """Time a function in a process of its own. Return None if it fails or takes too long."""
+
+    def quietly():
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            writer.send(seconds(function))
+
     context = multiprocessing.get_context("fork")
     reader, writer = context.Pipe(duplex=False)
-    child = context.Process(target=lambda: writer.send(seconds(function)))
+    child = context.Process(target=quietly)
     child.start()
     child.join(limit)
     child.kill()

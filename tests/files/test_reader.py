@@ -250,13 +250,14 @@ def test_a_fraction_that_excel_made_a_date(tmp_path):
         sg.read_game(path)
 
 
-def test_a_workbook_that_unpacks_too_far(tmp_path, monkeypatch):
-    monkeypatch.setattr("shapgame.files.disk.MAX_BYTES", 2**20)
+@pytest.mark.parametrize(("limit", "message"), [(2**20, "limit of 1 MiB"), (2**28, "200 times")])
+def test_a_workbook_that_unpacks_too_far(tmp_path, monkeypatch, limit, message):
+    monkeypatch.setattr("shapgame.files.disk.MAX_BYTES", limit)
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", b" " * 2**22)
+        archive.writestr("xl/sharedStrings.xml", b" " * 2**24)
     (tmp_path / "g.xlsx").write_bytes(data.getvalue())
-    with pytest.raises(sg.LimitError, match="Unpacked"):
+    with pytest.raises(sg.LimitError, match=message):
         sg.read_game(tmp_path / "g.xlsx")
 
 

@@ -144,7 +144,7 @@ def test_roles_look_at_the_whole_of_a_large_table():
 
 def test_import_loads_only_numpy_and_sympy():
     script = (
-        "import sys, numpy.random, sympy; before = set(sys.modules); import shapgame;"
+        "import sys, numpy, sympy; before = set(sys.modules); from shapgame import *;"
         "print(*{m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

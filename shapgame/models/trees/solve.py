@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from shapgame.errors import LimitError, require
+from shapgame.exact.collector import collector_paused
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
 from shapgame.models.problem import Problem, UnsupportedModelError
@@ -22,10 +23,11 @@ MAX_INTERACTIONS = 2**28  # numbers in one result
 def read_trees(problem: Problem) -> Forest:
     """Read a problem's model, or raise UnsupportedModelError."""
     find_reader(problem.model)
-    require("numba", "The tree method")
-    from shapgame.models.trees.forest import Forest
+    with collector_paused():  # the first call loads numba and the kernels
+        require("numba", "The tree method")
+        from shapgame.models.trees.forest import Forest
 
-    return Forest(problem)
+        return Forest(problem)
 
 
 def _solve(forest: Forest, pairwise: bool) -> tuple[Array, Array]:
