@@ -86,8 +86,9 @@ def _maybe_plain(values: Array) -> Array:
     shifted = size * 10.0 ** (PLAIN_DIGITS - 1 - np.floor(np.log10(size)))
     flagged |= np.abs(shifted - np.rint(shifted)) < 1e-3
     # A simple fraction is a convergent of the continued fraction of the float nearest to it.
-    live, rest = np.arange(len(size)), size - np.floor(size)
-    before, q = np.zeros(len(size)), np.ones(len(size))
+    live: Array = np.arange(len(size))
+    before: Array = np.zeros(len(size))
+    q, rest = before + 1, size - np.floor(size)
     while len(live):
         for _ in range(4):  # a few steps between prunings, which cost more than a step
             rest = 1 / np.maximum(rest, 1e-9)

@@ -9,7 +9,7 @@ from shapgame.checks.marking.entries import Written
 from shapgame.errors import InputError, ShapgameError
 from shapgame.exact.numerals import Mark, quoted
 from shapgame.files import disk
-from shapgame.files.grid import Grid, Prose, unmark, grids, is_number, text_grid
+from shapgame.files.grid import Grid, Prose, grids, is_number, text_grid, unmark
 from shapgame.files.work_cells import BLANK, numerals, read_writing, writings
 from shapgame.files.work_labels import WEIGHT, WORTH, Labels
 from shapgame.files.work_rows import Item, WorkTable

@@ -27,7 +27,7 @@ def read_amounts(
             f"Give a list or a mapping with one {noun} for each player, not {quoted(amounts)}."
         )
     if hasattr(amounts, "items"):
-        names = as_players(list(amounts.keys()) if players is None else players)
+        names = as_players([name for name, _ in amounts.items()] if players is None else players)
         entries = by_player(amounts, names, noun)
     else:
         entries = list(amounts)
