@@ -65,6 +65,7 @@ def check_local_accuracy(
 
     Examples
     --------
+    >>> from shapgame import Explanation
     >>> model = lambda rows: rows.prod(axis=1)
     >>> check_local_accuracy(explain(model, [2, 3], [0, 0]), model, [2, 3]).ok
     True

@@ -11,6 +11,7 @@ from sklearn.svm import SVR
 
 import shapgame as sg
 from shapgame.models import calls, progress
+from shapgame.models.calls import CACHED_ROWS
 from tests.models.brute import Counted, assert_right, bumpy, one_hot, shapley_of, table_of
 
 rng = np.random.default_rng
@@ -223,7 +224,7 @@ def test_long_work_is_announced_once_and_has_a_bar_only_in_a_terminal(
     monkeypatch.setattr(progress, "monotonic", lambda: next(seconds))
     monkeypatch.setenv("TTY_COMPATIBLE", str(int(terminal)))
     monkeypatch.setenv("TERM", "xterm")
-    X = rng(0).normal(size=(21, 13))
+    X = rng(0).normal(size=(1 + 20 * CACHED_ROWS // 2**13, 13))  # 20 calls of 5 seconds
     with caplog.at_level(logging.WARNING, "shapgame"):
         sg.explain(bumpy, X[0], X[1:])
     (message,) = caplog.messages
@@ -258,7 +259,8 @@ def test_small_real_effects_do_not_multiply_the_work():
     X = rng(0).normal(size=(41, 13))
     model = Counted(lambda rows: 1e15 + rows.sum(axis=1))
     assert sg.explain(model, X[0], X[1:]).values.all()
-    assert sum(model.sizes) < 1.5 * 40 * 2**13
+    # Each suspect costs one batch more, and so does trying them all together.
+    assert sum(model.sizes) <= 40 * 2**13 + (13 + 1) * CACHED_ROWS
 
 
 def test_tables_for_too_many_outputs_are_refused():

@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from shapgame.exact.collector import collector_paused
 from shapgame.exact.vector import Vector
 
 # These ask what kind of value they hold, and give the same number whatever the answer.
@@ -90,7 +91,7 @@ def _profile(frame: Any, event: str, function: Any) -> None:
 
 
 def _importing(frame: FrameType | None) -> bool:
-    while frame and frame.f_code is not run_watched.__code__:
+    while frame and frame.f_code.co_name != "run_watched":
         if _package(frame) in ("importlib", "_frozen_importlib"):
             return True
         frame = frame.f_back
@@ -108,6 +109,7 @@ def watching() -> Iterator[list[str]]:
         _records[:] = [other for other in _records if other is not record]
 
 
+@collector_paused()  # its callbacks and finalisers may read the clock, through no fault of the rule
 def run_watched(rule: Any, game: Any) -> Any:
     """Run a rule, and also record its use of chance or of the engine's integers."""
     previous: Any = sys.getprofile()

@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import math
 import random
 import time
@@ -182,3 +183,17 @@ def test_sizes():
     for n in (0, 2.5, 11):
         with pytest.raises(sg.ShapgameError):
             sg.prove(sg.shapley, n)
+
+
+def test_a_collector_callback_that_reads_the_clock_is_not_blamed_on_the_rule():
+    def callback(phase, info):  # Dask and Hypothesis both install one like this
+        time.perf_counter()
+
+    thresholds = gc.get_threshold()
+    gc.callbacks.append(callback)
+    gc.set_threshold(10)
+    try:
+        assert sg.prove(sg.shapley, 3).ok
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.callbacks.remove(callback)
