@@ -35,8 +35,8 @@ else:
     @collector_paused()
     def __getattr__(name: str) -> Any:
         modules = (import_module(f"shapgame.{layer}") for layer in _LAYERS)
-        if name == "plot":
-            return import_module("shapgame.plot")
+        if name in (*_LAYERS, "plot", "testing"):
+            return import_module(f"shapgame.{name}")
         if name == "__all__":
             return ["plot", *(public for module in modules for public in module.__all__)]
         for module in () if name.startswith("_") else modules:

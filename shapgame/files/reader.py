@@ -91,7 +91,14 @@ def _with_first_entries(layout: Layout) -> Layout:
 def _from_layout(grid: Grid, layout: Layout, decimal: Mark | None) -> Game:
     rows, labels, values, cost, reading, _ = _with_first_entries(layout)
     mark = decimal or grid.decimal_mark(zip(rows, values, strict=True))
-    return _from_entries(labels, values, cost, lambda i: grid.place(rows[i]), mark, reading)
+    game = _from_entries(labels, values, cost, lambda i: grid.place(rows[i]), mark, reading)
+    # Any line with a number is a complete table of one player, so it must be all that is there.
+    if game.n == 1 and sum(bool(cell) for row in grid.rows for cell in row) > 2 * len(rows) + 2:
+        raise InputError(
+            f"{grid.place(rows[0])}: only {quoted(labels[0])} reads as a coalition with a value. "
+            "Write each coalition and its value on a row, as in A+B,10."
+        )
+    return game
 
 
 def _from_grid(grid: Grid, decimal: Mark | None) -> Game:

@@ -6,7 +6,10 @@ from shapgame.errors import InputError
 from shapgame.exact.numerals import quoted
 from shapgame.games import Game, weighted_voting
 
-VOTING = re.compile(r"\s*\[(?P<quota>[^\[\]{}:;\"]+)[:;](?P<weights>[^\[\]]*)\]\s*")
+_TITLES = r"(?:[^\[\]\n=,;\t|]*\n)*+"  # lines that could hold no table
+VOTING = re.compile(
+    _TITLES + r"[ \t]*\[(?P<quota>[^\[\]{}:;\"]+)[:;](?P<weights>[^\[\]]*)\]\s*(?:```\s*)?"
+)
 
 
 def from_voting(match: re.Match[str]) -> Game:

@@ -11,7 +11,7 @@ from shapgame.games.coalitions import Player, listed
 
 SEPARATORS = ("+", ",", ";", "&", "・", "、", "|", "/", "∪", "→", " and ")
 EMPTY = frozenset(
-    ["", "∅", "ø", "⌀", "φ", "ϕ", "0", "-", "–", "—", "empty", "empty set", "empty coalition",
+    ["", "∅", "ø", "⌀", "φ", "ϕ", "0", "o", "-", "–", "—", "empty", "empty set", "empty coalition",
      "none", "nobody", "baseline", r"\emptyset", r"\varnothing", r"\empty"]
 )  # fmt: skip
 _EVERYONE = frozenset(["n", "all", "everyone", "grand coalition"])

@@ -41,6 +41,8 @@ FORMS = {
     "a year in the title": table("{},{}", header="Season,2024\nTEAM,VALUE\n"),
     "code fence": f"```csv\n{table('{},{}')}```",
     "across with remarks": ",one,,,two,,,all,\nS,A,B,C,AB,AC,BC,ABC,Note\nv,5,3,2,10,8,7,15,ok",
+    "o for nobody": table("v({{{}}}) = {}", joiner=", ") + "v({o}) = 0",
+    "a player O": table("{},{}", "NOP", ""),
     "braces": table("{{{}}}\t{}", joiner=", "),
     "function": table("v({}) = {}", joiner=""),
     "R": table("c({});{}", "123", ","),
@@ -163,6 +165,8 @@ def test_numbers(text, values):
         ('{"A": 1,\n"B" 2}', "line 2"),
         ('{"values": [1, 2, 3]}', "order"),
         ('{"version": 2, "values": []}', "Upgrade"),
+        ("Votes, weighted\n[3: 2, 1, 1]", "line 2"),
+        ("Dear all,\nplease see,the table\nYours,2024", "line 3"),
         ("5\n3\n10", "from_array"),
         ("", "empty"),
         ("[5: 1,000, 2]", "one weight or two"),
@@ -192,6 +196,7 @@ def test_twelve_numbered_players_are_not_run_together():
 
 def test_voting_notation():
     assert sg.shapley(sg.parse_game("[51: A=50, B=49, C=1]"))["A"] == Fraction(2, 3)
+    assert sg.parse_game("# The 2024 council\r\n\r\n[3: 2, 1, 1]\r\n").n == 3
     assert sg.parse_game("[1.5; 1 0.5 0.25]")[1, 2] == 1
 
 

@@ -108,3 +108,8 @@ def test_what_cannot_be_written(tmp_path, work_game):
     for suffix in SUFFIXES:
         with pytest.raises(sg.LimitError):
             sg.write_game(sg.Game.from_function(40, len), tmp_path / f"g{suffix}")
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_one_player(tmp_path, suffix):
+    round_trip(sg.Game({"": 1, "A": 3}), tmp_path / f"g{suffix}")
