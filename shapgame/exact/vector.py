@@ -146,7 +146,8 @@ class Vector:
     def over(self, denominator: int, growth: int = 0) -> Array:
         """Return the numerators over a multiple of the denominator, as `numerators` does."""
         factor = denominator // self.denominator
-        return self.numerators(growth + (factor - 1).bit_length()) * factor
+        numerators = self.numerators(growth + (factor - 1).bit_length())
+        return numerators if factor == 1 else numerators * factor
 
     def limbs(self, width: int) -> Iterator[tuple[int, Array]]:
         """Yield (shift, int64 limb), with numerators = sum(limb << shift), |limb| <= 2**width."""
@@ -190,17 +191,20 @@ class Vector:
             return np.asarray(self.data.astype(object) / self.denominator, dtype=np.float64)
         return np.array([to_float(value) for value in self.tolist()], dtype=np.float64)
 
-    def __add__(self, other: Vector) -> Vector:
-        """Add entry by entry; a vector of length one is added to every entry."""
+    def _combine(self, other: Vector, operation: np.ufunc) -> Vector:
         if self.symbolic or other.symbolic:
             left, right = (np.array(v.tolist(), dtype=object) for v in (self, other))
-            return Vector.from_expressions((left + right).tolist())
+            return Vector.from_expressions(operation(left, right).tolist())
         common = math.lcm(self.denominator, other.denominator)
-        total = self.over(common, 1) + other.over(common, 1)
+        total = operation(self.over(common, 1), other.over(common, 1))
         return Vector(total, common, measured=self.measured or other.measured)
 
+    def __add__(self, other: Vector) -> Vector:
+        """Add entry by entry; a vector of length one is added to every entry."""
+        return self._combine(other, np.add)
+
     def __sub__(self, other: Vector) -> Vector:
-        return self + other.scale(sympy.Integer(-1))
+        return self._combine(other, np.subtract)
 
     def scale(self, factor: Exact) -> Vector:
         """Multiply every entry by an exact number or expression."""

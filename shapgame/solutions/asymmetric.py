@@ -1,7 +1,9 @@
 """Shapley values for players who differ in weight, union or connections."""
 
 from collections.abc import Iterable
-from math import factorial, lcm
+from functools import lru_cache
+from itertools import accumulate
+from math import comb, factorial, lcm
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ import sympy
 
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import divide
-from shapgame.exact.subsets import moebius_array, sizes, subset_sums
+from shapgame.exact.subsets import lexicographic, moebius_array, subset_sums
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.amounts import read_amounts
 from shapgame.games.coalitions import MAX_PLAYERS, listed, members
@@ -71,16 +73,21 @@ def weighted_shapley(game: Game, weights: Any) -> Allocation:
     return Allocation.of(game, payoffs, "Weighted Shapley value", table.measured or vector.measured)
 
 
+@lru_cache(maxsize=2)
+def _by_size(n: int) -> tuple[Array, list[int]]:
+    """Return the masks by size, and where each size starts."""
+    return lexicographic(n), list(accumulate((comb(n, s) for s in range(n)), initial=0))
+
+
 def _within_union(game: Game, union: int, others: list[int]) -> Allocation:
     """Solve the game among one union's members, averaged over the unions that came before."""
     inside = [1 << i for i in range(game.n) if union >> i & 1]
     count = len(inside) + len(others)
     table = regroup(game, inside + others, tuple(range(count))).table
-    before = sizes(len(others))
+    order, starts = _by_size(len(others))
 
     def by_size(values: Array) -> Array:
-        rows = values.reshape(len(before), -1)
-        return np.concatenate([rows[before == s].sum(axis=0) for s in range(len(others) + 1)])
+        return np.add.reduceat(values.reshape(len(order), -1)[order], starts).ravel()
 
     sums, width = table.linear(by_size, len(others)), 1 << len(inside)
     orders = np.array(order_counts(len(others) + 1), dtype=object)

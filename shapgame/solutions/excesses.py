@@ -180,7 +180,7 @@ class Excesses:
         excess = (self.grid >> rounded.drop) - subset_sums(rounded.entries[:-1])
         rest, tops = excess, []
         for i in reversed(range(self.n)):  # look at the top player's half, then fold it away
-            without, with_top = np.split(rest, 2)
+            without, with_top = rest.reshape(2, -1)
             near = np.flatnonzero(with_top >= (floor := with_top.max() - 2 * self._error)) | 1 << i
             near = near[:1] if rounded.sharp else near
             rows, columns = np.nonzero(excess.reshape(-1, 2 << i)[:, near] >= floor)

@@ -116,9 +116,9 @@ def whole_script():
     ours = partial(run, "import shapgame\nshapgame.explain(model, X[:30])")
     theirs = partial(run, "import shap\nshap.TreeExplainer(model)(X[:30])")
     ours(), theirs()
-    return Row(
-        "A whole script: iris forest, 30 rows", seconds(ours, 8), "shap", seconds(theirs, 8), 1
-    )
+    # The two are close and a machine's pace drifts, so they take turns.
+    times = np.min([[seconds(ours), seconds(theirs)] for _ in range(7)], axis=0)
+    return Row("A whole script: iris forest, 30 rows", times[0], "shap", times[1], 1)
 
 
 def growth(model, X):
