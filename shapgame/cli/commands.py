@@ -70,20 +70,6 @@ def _save_plot(game: sg.Game, results: Results, path: Path) -> None:
         disk.write_bytes(path, image.getvalue())
 
 
-def _solve_all(names: Sequence[str], game: sg.Game, options: dict[str, str]) -> dict[str, Any]:
-    """Give each concept the options that it takes; one that none takes goes to the first."""
-    names = [name.strip().lower().replace("-", "_") for name in names]
-    known = {name: concepts.CONCEPTS[name] for name in names if name in concepts.CONCEPTS}
-    wanted = {name: {*concept.needs, *concept.takes} for name, concept in known.items()}
-    stray = options.keys() - set().union(*wanted.values())
-    return {
-        name: concepts.solve(
-            name, game, {k: options[k] for k in options.keys() & (wanted.get(name, set()) | stray)}
-        )
-        for name in names
-    }
-
-
 def _finish(game: sg.Game, results: Results, style: Format, standalone: bool) -> None:
     print(render(game, results, style, standalone))
     if not all(result for result in results.values() if isinstance(result, sg.Report)):
@@ -122,7 +108,9 @@ def solve(
 ) -> None:
     """Solve a game exactly. The Shapley value comes with its axioms checked."""
     names = [name for text in concept or ["shapley"] for name in text.split(",")]
-    results = _solve_all(names, game, {k: text for k, text in typed.items() if text is not None})
+    results = concepts.solve_all(
+        names, game, {k: text for k, text in typed.items() if text is not None}
+    )
     if steps:
         if "shapley" not in results:
             raise sg.InputError("--steps shows the working of the Shapley value only.")

@@ -202,3 +202,15 @@ def solve(name: str, game: Game, options: Mapping[str, str]) -> Any:
             raise InputError(f'{name} needs --{option}, such as --{option} "{_EXAMPLES[option]}".')
     arguments = {option: _READERS[option](game, text) for option, text in options.items()}
     return concept.function(game, **arguments)
+
+
+def solve_all(names: Sequence[str], game: Game, options: Mapping[str, str]) -> dict[str, Any]:
+    """Give each concept the options that it takes; one that none takes goes to the first."""
+    names = list(map(_snake, names))
+    wanted = {n: {*CONCEPTS[n].needs, *CONCEPTS[n].takes} for n in names if n in CONCEPTS}
+    stray = options.keys() - set().union(*wanted.values())
+    results = {}
+    for name in names:
+        own = wanted.get(name, set()) | stray
+        results[name] = solve(name, game, {k: text for k, text in options.items() if k in own})
+    return results

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from shapgame.exact.subsets import membership, rank, size_indicator, sizes
+from shapgame.exact.subsets import bit_patterns, rank, size_indicator, sizes
 from shapgame.exact.vector import WORD, Array, FloatVector, Vector
 
 _DIRECT = 8  # up to this many elements, one small integer product does it all
@@ -32,7 +32,7 @@ class GradedSums(NamedTuple):
 @lru_cache(maxsize=32)
 def _selector(n: int) -> Array:
     """Return the 0/1 matrix whose row i marks the subsets holding i; the last row marks all."""
-    return np.vstack([membership(np.arange(1 << n), n).T, np.ones(1 << n, bool)]).astype(np.int64)
+    return np.vstack([bit_patterns(n)[:n], np.ones(1 << n, bool)]).astype(np.int64)
 
 
 @lru_cache(maxsize=32)

@@ -44,6 +44,12 @@ def membership(masks: Any, n: int) -> Array:
     return np.unpackbits(octets, axis=1, count=n, bitorder="little").view(bool)
 
 
+@lru_cache(maxsize=32)
+def bit_patterns(n: int) -> Array:
+    """Return whether each of n bits is set in each mask; one more row is set in none."""
+    return np.ascontiguousarray(membership(np.arange(1 << n), n + 1).T)
+
+
 def to_masks(members: Array) -> Array:
     """Return the int64 mask of each row of a boolean matrix with at most 63 columns."""
     octets = np.zeros((len(members), 8), dtype=np.uint8)

@@ -3,13 +3,12 @@
 No sum here goes through BLAS, whose result can depend on the number of threads.
 """
 
-from functools import lru_cache
 from math import comb
 
 import numpy as np
 
 from shapgame.errors import LimitError
-from shapgame.exact.subsets import membership, sizes
+from shapgame.exact.subsets import bit_patterns, sizes
 from shapgame.exact.vector import Array
 
 MAX_TABLE_CELLS = 2**27
@@ -33,12 +32,6 @@ def marginals(tables: Array, player: int) -> Array:
     """Return what a player adds to each coalition without it, for tables along the last axis."""
     view = tables.reshape(len(tables), -1, 2, 1 << player)
     return (view[:, :, 1] - view[:, :, 0]).reshape(len(tables), -1)
-
-
-@lru_cache(maxsize=32)
-def bit_patterns(n: int) -> Array:
-    """Return whether each of n bits is set in each mask; one more row is set in none."""
-    return np.ascontiguousarray(membership(np.arange(1 << n), n + 1).T)
 
 
 def _by_sums(tables: Array, n: int) -> Array:

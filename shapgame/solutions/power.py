@@ -9,7 +9,7 @@ import sympy
 
 from shapgame.errors import LimitError
 from shapgame.exact.graded import graded_sums
-from shapgame.exact.subsets import halves, membership, sizes
+from shapgame.exact.subsets import bit_patterns, halves, sizes
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import MAX_PLAYERS, Player
 from shapgame.games.game import Game
@@ -25,7 +25,6 @@ from shapgame.solutions.coalition_counts import (
 
 _TINY = 18  # up to this many players, the table is the quickest way
 _SHORT = 10
-_HOLDS = membership(np.arange(1 << _SHORT), _SHORT).T.copy()
 
 
 def _countable(game: Game) -> TypeGuard[WeightedVotingGame]:
@@ -44,7 +43,7 @@ def _swings(wins: Array, i: int) -> Array:
     np.greater(wins[step:], wins[:-step], out=swings[step:])
     if i < _SHORT:
         rows = swings.reshape(-1, min(len(wins), 1 << _SHORT))
-        rows &= _HOLDS[i, : rows.shape[1]]
+        rows &= bit_patterns(_SHORT)[i, : rows.shape[1]]
     else:
         halves(swings, i)[0][:] = False
     return swings
