@@ -8,7 +8,7 @@ import numpy as np
 import sympy
 
 from shapgame.errors import LimitError
-from shapgame.exact.graded import graded_sums
+from shapgame.exact.size_sums import graded_sums
 from shapgame.exact.subsets import bit_patterns, halves, sizes
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import MAX_PLAYERS, Player

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from shapgame.exact.graded import graded_sums
 from shapgame.exact.numbers import Exact, divide
+from shapgame.exact.size_sums import graded_sums
 from shapgame.games.algebra import Combination
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation

@@ -8,8 +8,8 @@ import sympy
 from shapgame.checks.marking.entries import Entry
 from shapgame.checks.marking.slips import WORTHS
 from shapgame.checks.marking.totals import Totals
-from shapgame.exact.graded import graded_sums
 from shapgame.exact.numbers import Exact, divide
+from shapgame.exact.size_sums import graded_sums
 from shapgame.games.coalitions import listed
 from shapgame.solutions.marginals import nth_joined, weight
 
