@@ -3,9 +3,9 @@
 from shapgame.checks.report import Finding, Report
 from shapgame.display import number_text
 from shapgame.exact.numbers import Exact
-from shapgame.games.amounts import net_values, stand_alone
+from shapgame.games.families.amounts import net_values, stand_alone
 from shapgame.games.game import Game
-from shapgame.games.properties import counterexample, is_essential
+from shapgame.games.properties.predicates import counterexample, is_essential
 
 _NAMED_MEMBERS = 8  # a larger coalition may be written by who is missing
 

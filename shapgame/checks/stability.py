@@ -13,8 +13,8 @@ from shapgame.checks.report import Finding, Report
 from shapgame.display import Inline, Number, Table, number_text
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
-from shapgame.games.amounts import net_values, stand_alone
 from shapgame.games.coalitions import listed
+from shapgame.games.families.amounts import net_values, stand_alone
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.closed_forms import core_nucleolus

@@ -15,7 +15,7 @@ from shapgame.errors import InputError, LimitError, UndefinedError
 from shapgame.exact.numerals import quoted
 from shapgame.games import Game, veto_players
 from shapgame.games.coalitions import Player, label, members
-from shapgame.games.names import Names
+from shapgame.games.parsing import Names
 
 _SHOWN_ROWS = 200
 _CHECKS: dict[str, Callable[[Game], Report]] = {

@@ -8,7 +8,7 @@ from shapgame.errors import InputError
 from shapgame.exact.numerals import Mark, quoted
 from shapgame.files.reader import parse_game, read_game, with_cost
 from shapgame.games import Game
-from shapgame.games.names import Names
+from shapgame.games.parsing import Names
 
 _TYPED = re.compile(r"\s*(\[.*\]|\{.*\}|[a-zA-Zν]+ ?\(.*=.*)\s*", re.DOTALL)
 

@@ -10,7 +10,7 @@ from shapgame.exact.numerals import quoted
 from shapgame.files.grid import Grid, Prose, is_number
 from shapgame.files.labels import Reading
 from shapgame.games.coalitions import check_table_size, listed
-from shapgame.games.names import tidy
+from shapgame.games.parsing import tidy
 
 _SAMPLE = 200
 _COST = re.compile(r"(total |joint )?costs?( ?[(\[].*)?|c ?\(s\)|kosten", re.IGNORECASE)

@@ -16,9 +16,9 @@ from shapgame.files.values import read_column
 from shapgame.files.voting import VOTING, from_voting
 from shapgame.games import coalitions
 from shapgame.games.coalitions import MAX_PLAYERS
+from shapgame.games.construction import assemble
 from shapgame.games.game import Game
-from shapgame.games.names import EMPTY, layers
-from shapgame.games.tables import assemble
+from shapgame.games.parsing import EMPTY, layers
 
 _JSON = re.compile(r"""\s*(\{\s*"(?:[^"\\]|\\.)*"\s*:|\[\s*[\[{]|\{\s*\}\s*$)""")
 

@@ -16,7 +16,7 @@ from shapgame.files.work_rows import Item, WorkTable
 from shapgame.files.workbook import is_workbook
 from shapgame.games.coalitions import listed
 from shapgame.games.game import Game, expect_game
-from shapgame.games.names import Names
+from shapgame.games.parsing import Names
 
 _LONGEST = 2_000  # characters of a line outside a table
 _DECORATION = re.compile(r"^[#>*•\s]+(?=\S)|^- |\*\*|(?<!\\)\$(?![\d.,]+(?:\s|$))|[.;]$")

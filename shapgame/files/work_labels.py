@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from shapgame.files.grid import is_number
-from shapgame.games.names import Names
+from shapgame.games.parsing import Names
 
 _OF = r"(?:\b(?:of|for|by|to)\b ?)?(?:(?:the )?(?:player|voter|feature)\b ?)?"
 _SYMBOL = r"\\?(?:varphi|phi|sh|sv)(?![a-z])|[φϕΦ]"

@@ -15,7 +15,7 @@ from shapgame.files.reader import from_bytes
 from shapgame.files.values import write_column
 from shapgame.games.coalitions import listed
 from shapgame.games.game import Game, expect_game
-from shapgame.games.names import SEPARATORS
+from shapgame.games.parsing import SEPARATORS
 
 Entries = Sequence[tuple[str, str]]
 

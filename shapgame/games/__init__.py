@@ -1,6 +1,9 @@
 """Games: tables, functions, algebra, families and properties."""
 
-from shapgame.games.families import additive, airport, bankruptcy, glove
+from shapgame.games.families.classic import additive, airport, bankruptcy, glove
+from shapgame.games.families.random import random_game
+from shapgame.games.families.spanning_tree import spanning_tree
+from shapgame.games.families.voting import unanimity, weighted_voting
 from shapgame.games.game import Game
 from shapgame.games.operations import (
     dual,
@@ -10,7 +13,7 @@ from shapgame.games.operations import (
     subgame,
     zero_normalize,
 )
-from shapgame.games.properties import (
+from shapgame.games.properties.predicates import (
     is_concave,
     is_constant_sum,
     is_convex,
@@ -21,10 +24,7 @@ from shapgame.games.properties import (
     is_superadditive,
     veto_players,
 )
-from shapgame.games.random_games import random_game
-from shapgame.games.roles import dummy_players, null_players, symmetry_classes
-from shapgame.games.spanning import spanning_tree
-from shapgame.games.voting import unanimity, weighted_voting
+from shapgame.games.properties.roles import dummy_players, null_players, symmetry_classes
 
 __all__ = [
     "Game",

@@ -15,7 +15,8 @@ from shapgame.exact.numbers import Exact, Floats, to_exact
 from shapgame.exact.reading import read_values
 from shapgame.exact.subsets import membership, subset_sums, to_masks
 from shapgame.exact.vector import Vector
-from shapgame.games import coalitions, tables
+from shapgame.games import coalitions
+from shapgame.games import construction as tables
 from shapgame.games.coalitions import Player
 
 _BATCH = 2**16

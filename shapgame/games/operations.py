@@ -11,9 +11,9 @@ from shapgame.exact.numerals import quoted
 from shapgame.exact.reading import read_values
 from shapgame.exact.subsets import subset_sums
 from shapgame.exact.vector import Array, Vector
-from shapgame.games.amounts import mask_rows, stand_alone
 from shapgame.games.coalitions import Player, as_players, members
-from shapgame.games.families import AdditiveGame
+from shapgame.games.families.amounts import mask_rows, stand_alone
+from shapgame.games.families.classic import AdditiveGame
 from shapgame.games.functions import DerivedGame
 from shapgame.games.game import Game, expect_game
 

@@ -10,7 +10,7 @@ import numpy as np
 from shapgame.errors import InputTypeError
 from shapgame.exact.numbers import Exact, to_float
 from shapgame.games.coalitions import Player, listed
-from shapgame.games.voting import WeightedVotingGame
+from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.plot.keys import legend
 from shapgame.plot.labels import decimal, fraction
 from shapgame.plot.layout import canvas, caption, extent, limits

@@ -13,8 +13,8 @@ from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import divide
 from shapgame.exact.subsets import lexicographic, moebius_array, subset_sums
 from shapgame.exact.vector import Array, Vector
-from shapgame.games.amounts import read_amounts
 from shapgame.games.coalitions import MAX_PLAYERS, listed, members
+from shapgame.games.families.amounts import read_amounts
 from shapgame.games.game import Game, expect_game
 from shapgame.games.operations import coalition_masks, graph_restricted, regroup
 from shapgame.solutions.allocation import Allocation

@@ -7,9 +7,9 @@ from itertools import accumulate
 import sympy
 
 from shapgame.exact.numbers import Exact
-from shapgame.games.families import AdditiveGame, AirportGame, BankruptcyGame, GloveGame
+from shapgame.games.families.classic import AdditiveGame, AirportGame, BankruptcyGame, GloveGame
+from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.games.game import Game
-from shapgame.games.voting import WeightedVotingGame
 
 
 @singledispatch

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from shapgame.exact.vector import WORD, Array
-from shapgame.games.voting import WeightedVotingGame
+from shapgame.games.families.voting import WeightedVotingGame
 
 MAX_STEPS = 2**28
 

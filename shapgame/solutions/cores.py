@@ -11,12 +11,12 @@ from shapgame.display import Block, Displayable, Inline, Number
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
-from shapgame.games.amounts import net_values
 from shapgame.games.coalitions import Player
-from shapgame.games.families import AdditiveGame, AmountsGame
+from shapgame.games.families.amounts import net_values
+from shapgame.games.families.classic import AdditiveGame, AmountsGame
+from shapgame.games.families.spanning_tree import SpanningTreeGame
+from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.games.game import Game, expect_game
-from shapgame.games.spanning import SpanningTreeGame
-from shapgame.games.voting import WeightedVotingGame
 from shapgame.solutions import core_display
 from shapgame.solutions.allocation import Allocation, as_allocation
 from shapgame.solutions.closed_forms import core_nucleolus, core_tests

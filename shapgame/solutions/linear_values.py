@@ -10,7 +10,7 @@ from shapgame.exact.numbers import divide, is_zero
 from shapgame.exact.numerals import quoted
 from shapgame.exact.reading import read_values
 from shapgame.games.algebra import Combination
-from shapgame.games.amounts import net_values, stand_alone
+from shapgame.games.families.amounts import net_values, stand_alone
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.semivalues import MarginalSums, by_linearity, marginal_sums, weigh

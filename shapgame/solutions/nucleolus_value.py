@@ -4,7 +4,7 @@ import sympy
 
 from shapgame.display import number_text
 from shapgame.errors import UndefinedError
-from shapgame.games.families import AmountsGame
+from shapgame.games.families.classic import AmountsGame
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.closed_forms import core_nucleolus

@@ -12,9 +12,9 @@ from shapgame.exact.size_sums import graded_sums
 from shapgame.exact.subsets import bit_patterns, halves, sizes
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import MAX_PLAYERS, Player
+from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.games.game import Game
-from shapgame.games.properties import expect_simple
-from shapgame.games.voting import WeightedVotingGame
+from shapgame.games.properties.predicates import expect_simple
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.coalition_counts import (
     MAX_STEPS,

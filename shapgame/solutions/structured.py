@@ -11,9 +11,9 @@ from shapgame.exact.numbers import Exact
 from shapgame.exact.subsets import membership, rank, sizes
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import MAX_PLAYERS
-from shapgame.games.families import AdditiveGame, AirportGame, BankruptcyGame, GloveGame
+from shapgame.games.families.classic import AdditiveGame, AirportGame, BankruptcyGame, GloveGame
+from shapgame.games.families.voting import UnanimityGame, WeightedVotingGame
 from shapgame.games.game import Game
-from shapgame.games.voting import UnanimityGame, WeightedVotingGame
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.counting import Counter
 from shapgame.solutions.linear_values import marginal_totals

@@ -6,9 +6,9 @@ from shapgame.display import number_text
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
-from shapgame.games.amounts import net_values
+from shapgame.games.families.amounts import net_values
 from shapgame.games.game import Game, expect_game
-from shapgame.games.shortcuts import suspects
+from shapgame.games.properties.shortcuts import suspects
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.excesses import Excesses, Point
 

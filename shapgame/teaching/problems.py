@@ -9,11 +9,11 @@ from random import Random
 import numpy as np
 
 from shapgame.checks.rules.samples import draw
-from shapgame.checks.rules.shapes import with_twins
 from shapgame.exact.subsets import membership, sizes, zeta_array
 from shapgame.exact.vector import Array
 from shapgame.games import Game, dummy_players, weighted_voting
 from shapgame.games.coalitions import Player
+from shapgame.games.reshaping import with_twins
 from shapgame.solutions import shapley
 
 Players = tuple[Player, ...]

@@ -14,7 +14,7 @@ from shapgame.exact.numbers import Exact, divide
 from shapgame.exact.numerals import quoted
 from shapgame.games.coalitions import listed, members
 from shapgame.games.game import Game
-from shapgame.games.names import Names
+from shapgame.games.parsing import Names
 from shapgame.solutions import dividends, shapley
 from shapgame.solutions.marginals import Order, Worths, order_label, rooms, weight
 

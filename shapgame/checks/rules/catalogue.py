@@ -8,10 +8,10 @@ from typing import Any, Literal, TypeAlias
 
 import sympy
 
-from shapgame.checks.rules import shapes
 from shapgame.checks.rules.unknowns import magnitudes
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numerals import quoted
+from shapgame.games import reshaping as shapes
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
 from shapgame.solutions import Allocation

@@ -6,9 +6,9 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from shapgame.checks.rules import shapes
 from shapgame.exact.subsets import membership, sizes, subset_sums, zeta_array
 from shapgame.exact.vector import Array, Vector
+from shapgame.games import reshaping as shapes
 from shapgame.games.game import Game
 
 LARGEST_BITS = 40  # so that an exact payoff never has as many bits as a float

@@ -5,12 +5,12 @@ from contextlib import suppress
 from itertools import islice, permutations
 from math import gcd
 
-from shapgame.checks.rules import shapes
 from shapgame.checks.rules.catalogue import Axiom
 from shapgame.checks.rules.samples import letters
 from shapgame.checks.rules.trial import Case, Trial, Violation
 from shapgame.errors import UndefinedError
 from shapgame.exact.vector import Vector
+from shapgame.games import reshaping as shapes
 from shapgame.games.game import Game
 
 _TRIES = 600

@@ -11,8 +11,8 @@ from shapgame.errors import InputError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.reading import read_values
 from shapgame.exact.vector import Vector
-from shapgame.games.amounts import read_amount
 from shapgame.games.coalitions import Player, as_players
+from shapgame.games.families.amounts import read_amount
 from shapgame.games.game import Game
 
 

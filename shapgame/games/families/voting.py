@@ -13,8 +13,8 @@ from shapgame.errors import InputError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.subsets import subset_sums
 from shapgame.exact.vector import WORD, Array, Vector
-from shapgame.games.amounts import mask_rows, read_amount, read_amounts, totals
 from shapgame.games.coalitions import Player, as_players, index_of, to_mask
+from shapgame.games.families.amounts import mask_rows, read_amount, read_amounts, totals
 from shapgame.games.game import Game
 
 _SHOWN_WEIGHTS = 12

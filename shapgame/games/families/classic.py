@@ -12,8 +12,8 @@ from shapgame.errors import InputError
 from shapgame.exact.numbers import Exact, is_measured
 from shapgame.exact.subsets import subset_sums
 from shapgame.exact.vector import Array, Vector
-from shapgame.games.amounts import read_amount, read_amounts, totals
 from shapgame.games.coalitions import Player, as_players
+from shapgame.games.families.amounts import read_amount, read_amounts, totals
 from shapgame.games.game import Game
 
 

@@ -9,11 +9,11 @@ from shapgame.display import number_text
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import is_zero
 from shapgame.exact.vector import Array, Vector
-from shapgame.games.amounts import net_values, stand_alone
 from shapgame.games.coalitions import Player
+from shapgame.games.families.amounts import net_values, stand_alone
 from shapgame.games.game import Game, expect_game
-from shapgame.games.inequalities import Pair, Search
-from shapgame.games.shortcuts import suspects
+from shapgame.games.properties.search import Pair, Search
+from shapgame.games.properties.shortcuts import suspects
 
 _PROBE = 7  # most games that lack a property already lack it among their first few players
 _SEARCHES: dict[str, tuple[Callable[[Search], Pair | None], int]] = {

@@ -6,11 +6,11 @@ from itertools import accumulate
 
 import numpy as np
 
-from shapgame.games.families import AdditiveGame, AirportGame, BankruptcyGame, GloveGame
+from shapgame.games.families.classic import AdditiveGame, AirportGame, BankruptcyGame, GloveGame
+from shapgame.games.families.spanning_tree import SpanningTreeGame
+from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.games.game import Game
-from shapgame.games.inequalities import Pair
-from shapgame.games.spanning import SpanningTreeGame
-from shapgame.games.voting import WeightedVotingGame
+from shapgame.games.properties.search import Pair
 
 _REACH_BITS = 2**31  # of the subset-sum sets kept in order to trace a coalition back
 

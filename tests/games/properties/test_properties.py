@@ -7,7 +7,8 @@ import sympy
 
 import shapgame as sg
 from shapgame.checks import properties as checks
-from shapgame.games import inequalities, properties
+from shapgame.games.properties import predicates as properties
+from shapgame.games.properties import search as inequalities
 from tests.solutions.definitions import awkward, game_of, holds, table_of
 
 NAMES = ["monotone", "superadditive", "subadditive", "convex", "concave", "simple", "constant_sum"]

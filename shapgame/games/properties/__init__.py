@@ -1,0 +1,1 @@
+"""Properties of games and roles of players."""
