@@ -25,12 +25,12 @@ if TYPE_CHECKING:
     from shapgame.checks import *
     from shapgame.files import *
     from shapgame.models import *
-    from shapgame.solutions.sampling import *
+    from shapgame.sampling import *
     from shapgame.teaching import *
 else:
     # The upper layers load on first use, lowest first, so a script pays only for what it calls.
     _LAYERS = "errors", "games", "solutions", "checks", "teaching"
-    _LAYERS += "solutions.sampling", "models", "files"
+    _LAYERS += "sampling", "models", "files"
 
     @collector_paused()
     def __getattr__(name: str) -> Any:

@@ -5,7 +5,7 @@ from importlib import import_module
 PAGES = {
     "games": ("Games", "shapgame.games"),
     "solutions": ("Solutions", "shapgame.solutions"),
-    "sampling": ("Estimates", "shapgame.solutions.sampling"),
+    "sampling": ("Estimates", "shapgame.sampling"),
     "checks": ("Checks", "shapgame.checks"),
     "teaching": ("Derivations and exercises", "shapgame.teaching"),
     "models": ("Models", "shapgame.models"),

@@ -19,7 +19,7 @@ from shapgame.models.problem import UnsupportedModelError, check_count
 from shapgame.models.row_game import MAX_EXACT_INPUTS, RowGame
 from shapgame.models.running import Solved, check_jobs, row_by_row, run, to_explanation
 from shapgame.models.trees.solve import read_trees, solve_trees
-from shapgame.solutions.sampling import default_budget, estimate
+from shapgame.sampling import default_budget, estimate
 
 METHODS = ("auto", "exact", "tree", "linear", "kernel", "sampling")
 MAX_EXACT_PLAYERS = 24

@@ -14,7 +14,7 @@ from shapgame.models.calls import Caller, precision
 from shapgame.models.explaining import explain
 from shapgame.models.jobs import Job, TableJob, make_job
 from shapgame.models.summary import count
-from shapgame.models.tables import marginals
+from shapgame.sampling.float_tables import marginals
 
 MAX_COMPARED_PLAYERS = 16
 

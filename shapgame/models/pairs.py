@@ -15,7 +15,7 @@ from shapgame.exact.vector import Array
 from shapgame.models.calls import Caller, whereabouts
 from shapgame.models.columns import Columns
 from shapgame.models.data import Rows
-from shapgame.models.tables import check_outputs, solve_tables
+from shapgame.sampling.float_tables import check_outputs, solve_tables
 
 _SHEET = 2**17  # evaluations whose tables are solved together
 _RUN = 7  # bits of the shortest run of cells that is written at once

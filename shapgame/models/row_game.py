@@ -12,7 +12,7 @@ from shapgame.exact.subsets import membership
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
 from shapgame.models.calls import Caller, floor_power, whereabouts
-from shapgame.models.tables import check_outputs, solve_tables
+from shapgame.sampling.float_tables import check_outputs, solve_tables
 
 MAX_EXACT_INPUTS = 2**31  # model evaluations for one row
 _COALITIONS = 2**16  # listed at a time

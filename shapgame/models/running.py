@@ -17,7 +17,7 @@ from shapgame.models.jobs import Job, MaskerJob, TableJob, needs_background
 from shapgame.models.progress import Progress
 from shapgame.models.row_game import RowGame
 from shapgame.models.trees.solve import read_trees
-from shapgame.solutions.sampling.threads import one_thread
+from shapgame.sampling.threads import one_thread
 
 _TASK_INPUTS = 2**18  # model inputs that are worth sending to a worker
 

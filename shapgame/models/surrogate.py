@@ -16,7 +16,7 @@ from shapgame.models.jobs import make_job
 from shapgame.models.problem import check_count, check_positive
 from shapgame.models.row_game import RowGame
 from shapgame.models.running import check_jobs, row_by_row, run, to_explanation
-from shapgame.solutions.sampling import default_budget, least_budget
+from shapgame.sampling import default_budget, least_budget
 
 MAX_DESIGN_CELLS = 2**26  # coalitions times players
 

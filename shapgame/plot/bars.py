@@ -37,8 +37,8 @@ from shapgame.plot.rows import (
     whiskers,
 )
 from shapgame.plot.style import GREY, SERIES, by_sign, ink
+from shapgame.sampling import Estimate
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.sampling import Estimate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -16,7 +16,7 @@ from shapgame.plot.layout import canvas, extent, limits
 from shapgame.plot.results import Z95, headline, nothing, quantity, read
 from shapgame.plot.rows import Floats, fold
 from shapgame.plot.style import SERIES, frame, ink, shifted, value_axis, write
-from shapgame.solutions.sampling import Estimate
+from shapgame.sampling import Estimate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -22,8 +22,8 @@ from shapgame.plot.layout import canvas, caption, check_drawable
 from shapgame.plot.payoffs import read_payoffs
 from shapgame.plot.rows import Valued
 from shapgame.plot.style import frame, write
+from shapgame.sampling import Estimate
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.sampling import Estimate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -12,7 +12,7 @@ from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
-from tests.solutions.sampling.known import (
+from tests.sampling.known import (
     Known,
     product_values,
     random_unanimities,

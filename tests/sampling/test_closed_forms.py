@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from shapgame.solutions.sampling.design import paired_design
-from shapgame.solutions.sampling.kernel import Kernel
-from shapgame.solutions.sampling.link import cross_fit
-from tests.solutions.sampling.known import tabulated
+from shapgame.sampling.design import paired_design
+from shapgame.sampling.gaussian_process.covariance import Kernel
+from shapgame.sampling.gaussian_process.link import cross_fit
+from tests.sampling.known import tabulated
 
 
 @pytest.mark.parametrize("n", [5, 6, 7, 8])

@@ -15,8 +15,8 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from shapgame.solutions.sampling.balance import balance
-from shapgame.solutions.sampling.numerics import Evaluate, Floats, Members, batches, repeatable
+from shapgame.sampling.balance import balance
+from shapgame.sampling.numerics import Evaluate, Floats, Members, batches, repeatable
 
 _CACHED_CELLS = 2**22
 

@@ -3,8 +3,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from shapgame.solutions.sampling import estimate
-from tests.solutions.sampling.known import (
+from shapgame.sampling import estimate
+from tests.sampling.known import (
     Known,
     product_values,
     random_unanimities,

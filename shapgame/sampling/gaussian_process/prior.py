@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shapgame.solutions.sampling.kernel import Kernel
-from shapgame.solutions.sampling.numerics import Floats, Members
-from shapgame.solutions.sampling.terms import discover, products
+from shapgame.sampling.gaussian_process.covariance import Kernel
+from shapgame.sampling.gaussian_process.interaction_terms import discover, products
+from shapgame.sampling.numerics import Floats, Members
 
 _JITTER = 1e-10  # the least variance of the kernel and of the noise
 _ROWS = 512  # each step is cubic in the rows, so it sees only so many

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shapgame.solutions.sampling.numerics import Floats, quadrature
+from shapgame.sampling.numerics import Floats, quadrature
 
 _ORDERS = np.arange(1, 25)
 _FREQUENCIES = _ORDERS * (np.pi / 1.5)  # for a weighted sum between -1 and 1

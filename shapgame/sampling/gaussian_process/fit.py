@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shapgame.solutions.sampling.kernel import influence, represented
-from shapgame.solutions.sampling.link import average, cross_fit
-from shapgame.solutions.sampling.numerics import Floats, widening
-from shapgame.solutions.sampling.prior import learn_prior, whitener
+from shapgame.sampling.gaussian_process.covariance import influence, represented
+from shapgame.sampling.gaussian_process.link import average, cross_fit
+from shapgame.sampling.gaussian_process.prior import learn_prior, whitener
+from shapgame.sampling.numerics import Floats, widening
 
 _ROUNDING = 1e-14  # of the largest observation
 _RESOLUTION = 1e-4  # of the game's non-additive part: the fit cannot vouch for less

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shapgame.solutions.sampling.numerics import Evaluate, Floats, batches, student, unit_of
+from shapgame.sampling.numerics import Evaluate, Floats, batches, student, unit_of
 
 
 def _marginals(evaluate: Evaluate, orders: Floats, ends: Floats) -> Floats:

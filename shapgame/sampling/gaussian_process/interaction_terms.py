@@ -8,7 +8,7 @@ from math import comb, log
 
 import numpy as np
 
-from shapgame.solutions.sampling.numerics import Floats, Members
+from shapgame.sampling.numerics import Floats, Members
 
 _PLAYERS = 64  # the most interactive players, among whom terms are sought
 _SEEDS = 24  # every term starts from one of this many of them

@@ -12,7 +12,7 @@ from __future__ import annotations  # or numpy.random would load with the packag
 import numpy as np
 from numpy.typing import NDArray
 
-from shapgame.solutions.sampling.numerics import Members
+from shapgame.sampling.numerics import Members
 
 _LINEAR = 0.3  # λ
 _SWEEPS = 10

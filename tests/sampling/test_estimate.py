@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
 import shapgame as sg
-from shapgame.solutions.sampling import default_budget, estimate, least_budget
+from shapgame.sampling import default_budget, estimate, least_budget
 from tests import naive
-from tests.solutions.sampling.known import random_unanimities, unanimities, voting
+from tests.sampling.known import random_unanimities, unanimities, voting
 
 METHODS = ["auto", "kernel", "sampling"]
 each_method = pytest.mark.parametrize("method", METHODS)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from shapgame.solutions.sampling.threads import one_thread
+from shapgame.sampling.threads import one_thread
 
 Floats: TypeAlias = NDArray[np.float64]
 Members: TypeAlias = NDArray[np.bool_]

@@ -13,8 +13,8 @@ from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import FloatVector, Vector
 from shapgame.games.coalitions import Player, index_of, position
 from shapgame.games.game import Game, expect_game
-from shapgame.solutions.sampling.estimators import estimate
-from shapgame.solutions.sampling.numerics import Floats, Members
+from shapgame.sampling.dispatch import estimate
+from shapgame.sampling.numerics import Floats, Members
 
 _SHOWN_ROWS = 200
 

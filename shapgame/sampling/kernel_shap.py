@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from shapgame.solutions.sampling.design import Design
-from shapgame.solutions.sampling.numerics import Floats, batches, widening
+from shapgame.sampling.design import Design
+from shapgame.sampling.numerics import Floats, batches, widening
 
 _DIRECT = 2**32  # pairs times players squared
 _PASSES = 24

@@ -9,18 +9,11 @@ import numpy as np
 from shapgame.errors import InputError, InputTypeError, LimitError
 from shapgame.exact.numerals import quoted
 from shapgame.exact.subsets import halves, membership, sizes
-from shapgame.solutions.sampling.design import paired_design
-from shapgame.solutions.sampling.numerics import (
-    Evaluate,
-    Floats,
-    Members,
-    batches,
-    repeatable,
-    unit_of,
-)
-from shapgame.solutions.sampling.orders import sample_orders
-from shapgame.solutions.sampling.regression import regress
-from shapgame.solutions.sampling.surrogate import fit_surrogate, fitted_pairs
+from shapgame.sampling.design import paired_design
+from shapgame.sampling.gaussian_process.estimator import fit_surrogate, fitted_pairs
+from shapgame.sampling.kernel_shap import regress
+from shapgame.sampling.numerics import Evaluate, Floats, Members, batches, repeatable, unit_of
+from shapgame.sampling.permutation import sample_orders
 
 MAX_EVALUATIONS = 2**24
 MAX_CELLS = 2**33  # evaluations times players

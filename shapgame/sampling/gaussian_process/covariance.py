@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shapgame.solutions.sampling.numerics import Floats, quadrature
+from shapgame.sampling.numerics import Floats, quadrature
 
 
 @cache

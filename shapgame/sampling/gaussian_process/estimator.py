@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from shapgame.solutions.sampling.design import Design
-from shapgame.solutions.sampling.numerics import Floats, batches
-from shapgame.solutions.sampling.process import fit_process
-from shapgame.solutions.sampling.regression import regress
+from shapgame.sampling.design import Design
+from shapgame.sampling.gaussian_process.fit import fit_process
+from shapgame.sampling.kernel_shap import regress
+from shapgame.sampling.numerics import Floats, batches
 
 _MOST_PAIRS = 2048  # the cubic solve stops growing here
 _MOST_PLAYERS = 256
