@@ -17,12 +17,12 @@ from shapgame.games.coalitions import listed
 from shapgame.games.families.amounts import net_values, stand_alone
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.closed_forms import core_nucleolus
-from shapgame.solutions.core_display import proof_table
-from shapgame.solutions.cores import Core
-from shapgame.solutions.excesses import Excesses, Free, Point
-from shapgame.solutions.nucleolus_value import nucleolus, prenucleolus
-from shapgame.solutions.programs import Programs, transfers
+from shapgame.solutions.engine.excess_grid import Excesses, Free, Point
+from shapgame.solutions.engine.hooks import core_nucleolus
+from shapgame.solutions.engine.sequential_lp import Programs, transfers
+from shapgame.solutions.stability.core import Core
+from shapgame.solutions.stability.core_display import proof_table
+from shapgame.solutions.stability.nucleolus import nucleolus, prenucleolus
 
 _KOHLBERG_PLAYERS = 16  # beyond this, a family's formula is compared with instead
 _LISTED_COALITIONS = 1_000

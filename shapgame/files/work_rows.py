@@ -9,7 +9,7 @@ from shapgame.exact.numerals import quoted
 from shapgame.files.work_cells import BLANK
 from shapgame.files.work_labels import KEYS, Column, Labels
 from shapgame.games.coalitions import label, listed
-from shapgame.solutions.marginals import rooms
+from shapgame.solutions.values.marginals import rooms
 
 _FOOTERS = ("sum", "value", "baseline", "everything")
 

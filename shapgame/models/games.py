@@ -17,7 +17,7 @@ from shapgame.models.jobs import TableJob, make_job, needs_background
 from shapgame.models.progress import Progress
 from shapgame.models.row_game import MAX_EXACT_INPUTS, RowGame, all_coalitions
 from shapgame.models.trees.games import path_dependent_game
-from shapgame.solutions.shapley_value import shapley
+from shapgame.solutions.values.shapley import shapley
 
 _AT_ONCE = 2**16  # a game of up to so many model inputs is tabulated when it is built
 _NARROW = 30  # bits of total weight that leave room for sums in machine integers

@@ -15,7 +15,7 @@ from shapgame.games.game import Game, expect_game
 from shapgame.plot.labels import SMALL, em, fit, fraction, shrunk, width
 from shapgame.plot.layout import WIDTH, canvas, caption, extent
 from shapgame.plot.style import BLUE, GREY, RED, frame, ink, write
-from shapgame.solutions.shapley_value import shapley
+from shapgame.solutions.values.shapley import shapley
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

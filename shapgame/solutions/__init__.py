@@ -1,17 +1,19 @@
 """Solution concepts: free functions of a game."""
 
-from shapgame.solutions import structured as structured  # registers the algorithms of the families
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.asymmetric import myerson, owen, weighted_shapley
 from shapgame.solutions.coalition_values import CoalitionValues
-from shapgame.solutions.cores import Core, core, is_balanced, least_core
-from shapgame.solutions.harsanyi import dividends
-from shapgame.solutions.interaction_indices import interactions
-from shapgame.solutions.linear_values import banzhaf, equal_division, equal_surplus, semivalue
-from shapgame.solutions.nucleolus_value import nucleolus, prenucleolus
-from shapgame.solutions.power import deegan_packel, holler, johnston, minimal_winning
-from shapgame.solutions.shapley_value import shapley
-from shapgame.solutions.tau_value import tau
+from shapgame.solutions.families import (
+    voting as structured,  # registers the algorithms of the families
+)
+from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
+from shapgame.solutions.stability.core import Core, core, is_balanced, least_core
+from shapgame.solutions.stability.nucleolus import nucleolus, prenucleolus
+from shapgame.solutions.values.banzhaf import banzhaf, equal_division, equal_surplus, semivalue
+from shapgame.solutions.values.dividends import dividends
+from shapgame.solutions.values.interactions import interactions
+from shapgame.solutions.values.owen import myerson, owen, weighted_shapley
+from shapgame.solutions.values.shapley import shapley
+from shapgame.solutions.values.tau import tau
 
 __all__ = [
     "Allocation",

@@ -26,7 +26,7 @@ from shapgame.games import is_simple
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions import Allocation, dividends, shapley
-from shapgame.solutions.marginals import (
+from shapgame.solutions.values.marginals import (
     Order,
     Worths,
     nth_joined,
@@ -35,7 +35,7 @@ from shapgame.solutions.marginals import (
     rooms,
     weight,
 )
-from shapgame.solutions.shapley_value import TITLE
+from shapgame.solutions.values.shapley import TITLE
 
 Method: TypeAlias = Literal["permutations", "coalitions", "dividends", "pivots"]
 

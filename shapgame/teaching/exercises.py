@@ -17,7 +17,7 @@ from shapgame.games import Game, dummy_players, symmetry_classes
 from shapgame.games.coalitions import Player, as_players, members
 from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.solutions import Allocation, shapley
-from shapgame.solutions.marginals import Worths, nth_joined, order_label, weight
+from shapgame.solutions.values.marginals import Worths, nth_joined, order_label, weight
 from shapgame.teaching.derivation import Method, derive
 from shapgame.teaching.problems import BUILDERS, problem_game
 

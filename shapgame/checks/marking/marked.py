@@ -15,7 +15,7 @@ from shapgame.display import (
     number_text,
 )
 from shapgame.exact.numbers import Exact
-from shapgame.solutions.marginals import order_label
+from shapgame.solutions.values.marginals import order_label
 
 _SHOWN_ROWS = 32
 

@@ -11,7 +11,7 @@ from shapgame.checks.marking.totals import Totals
 from shapgame.exact.numbers import Exact, divide
 from shapgame.exact.size_sums import graded_sums
 from shapgame.games.coalitions import listed
-from shapgame.solutions.marginals import nth_joined, weight
+from shapgame.solutions.values.marginals import nth_joined, weight
 
 EMPTY = "The empty coalition is left out."
 _TABULATED = 16  # a larger game is not tabulated just to name a mistake

@@ -16,7 +16,7 @@ from shapgame.games.coalitions import listed, members
 from shapgame.games.game import Game
 from shapgame.games.parsing import Names
 from shapgame.solutions import dividends, shapley
-from shapgame.solutions.marginals import Order, Worths, order_label, rooms, weight
+from shapgame.solutions.values.marginals import Order, Worths, order_label, rooms, weight
 
 SUBJECTS = (
     "worth", "marginal", "contribution", "weight", "term", "dividend", "share", "sum", "value",

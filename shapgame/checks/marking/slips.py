@@ -16,7 +16,7 @@ from shapgame.checks.marking.entries import READINGS, Entry, Route
 from shapgame.checks.marking.sheet import Sheet, edge
 from shapgame.display import number_text
 from shapgame.exact.numbers import Exact
-from shapgame.solutions.marginals import rooms, weight
+from shapgame.solutions.values.marginals import rooms, weight
 
 BANZHAF = "Every coalition has the same weight, which gives the Banzhaf value."
 WORTHS = "Coalition values are used in place of marginal contributions."

@@ -10,8 +10,8 @@ import sympy
 from shapgame.checks.marking.entries import READINGS, Entry, Reading, Route, carried
 from shapgame.checks.marking.sheet import Sheet, edge
 from shapgame.exact.numbers import Exact, divide
-from shapgame.solutions.marginals import weight
-from shapgame.solutions.semivalues import MarginalSums, marginal_sums
+from shapgame.solutions.engine.marginal_sums import MarginalSums, marginal_sums
+from shapgame.solutions.values.marginals import weight
 
 
 class Totals:

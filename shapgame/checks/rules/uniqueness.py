@@ -19,7 +19,7 @@ from shapgame.games import dummy_players
 from shapgame.games.coalitions import Player, listed
 from shapgame.games.game import Game
 from shapgame.solutions import Allocation, banzhaf, equal_division
-from shapgame.solutions.marginals import Worths, weight
+from shapgame.solutions.values.marginals import Worths, weight
 
 MAX_SOLVED_PLAYERS = 7
 _UNSOLVABLE = ("strong monotonicity", "balanced contributions")  # an inequality; other sizes

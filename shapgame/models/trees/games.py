@@ -18,7 +18,7 @@ from shapgame.models.problem import Problem
 from shapgame.models.trees import checking
 from shapgame.models.trees.solve import read_trees
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.shapley_value import TITLE, fastest_shapley, order_counts
+from shapgame.solutions.values.shapley import TITLE, fastest_shapley, order_counts
 
 if TYPE_CHECKING:
     from shapgame.models.trees.forest import Forest

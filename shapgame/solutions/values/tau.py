@@ -10,7 +10,7 @@ from shapgame.games.families.amounts import net_values
 from shapgame.games.game import Game, expect_game
 from shapgame.games.properties.shortcuts import suspects
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.excesses import Excesses, Point
+from shapgame.solutions.engine.excess_grid import Excesses, Point
 
 
 def _bounds(game: Game) -> tuple[list[int], list[int], int, Vector]:

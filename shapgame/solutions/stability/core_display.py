@@ -12,7 +12,7 @@ from shapgame.games.families.amounts import net_values
 from shapgame.solutions.allocation import Allocation
 
 if TYPE_CHECKING:
-    from shapgame.solutions.cores import Core
+    from shapgame.solutions.stability.core import Core
 
 _LISTED_PLAYERS = 6  # vertices are shown up to here, where finding them is quick
 _SHOWN_ROWS = 32

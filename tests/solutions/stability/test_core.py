@@ -7,7 +7,8 @@ import pytest
 import sympy
 
 import shapgame as sg
-from shapgame.solutions import cores, vertices
+from shapgame.solutions.engine import double_description as vertices
+from shapgame.solutions.stability import core as cores
 from tests.naive import fraction, fractions
 from tests.solutions import definitions as naive
 from tests.solutions.definitions import awkward, game_of, table_of

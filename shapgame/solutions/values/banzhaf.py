@@ -13,7 +13,7 @@ from shapgame.games.algebra import Combination
 from shapgame.games.families.amounts import net_values, stand_alone
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.semivalues import MarginalSums, by_linearity, marginal_sums, weigh
+from shapgame.solutions.engine.marginal_sums import MarginalSums, by_linearity, marginal_sums, weigh
 
 
 @singledispatch

@@ -17,12 +17,12 @@ from shapgame.games.families.classic import AdditiveGame, AmountsGame
 from shapgame.games.families.spanning_tree import SpanningTreeGame
 from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.games.game import Game, expect_game
-from shapgame.solutions import core_display
 from shapgame.solutions.allocation import Allocation, as_allocation
-from shapgame.solutions.closed_forms import core_nucleolus, core_tests
-from shapgame.solutions.excesses import Excesses, Free
-from shapgame.solutions.programs import Programs, transfers
-from shapgame.solutions.vertices import check_vertex_players, core_vertices
+from shapgame.solutions.engine.double_description import check_vertex_players, core_vertices
+from shapgame.solutions.engine.excess_grid import Excesses, Free
+from shapgame.solutions.engine.hooks import core_nucleolus, core_tests
+from shapgame.solutions.engine.sequential_lp import Programs, transfers
+from shapgame.solutions.stability import core_display
 
 _TABLE_PLAYERS = 16  # beyond this, a family's own tests replace the search for the worst coalition
 

@@ -7,9 +7,9 @@ from shapgame.errors import UndefinedError
 from shapgame.games.families.classic import AmountsGame
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.closed_forms import core_nucleolus
-from shapgame.solutions.excesses import Excesses
-from shapgame.solutions.programs import Programs
+from shapgame.solutions.engine.excess_grid import Excesses
+from shapgame.solutions.engine.hooks import core_nucleolus
+from shapgame.solutions.engine.sequential_lp import Programs
 
 
 def imputation_floors(game: Game, excesses: Excesses) -> list[int]:

@@ -18,7 +18,7 @@ from shapgame.games.families.amounts import read_amounts
 from shapgame.games.game import Game, expect_game
 from shapgame.games.operations import coalition_masks, graph_restricted, regroup
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.shapley_value import order_counts, shapley
+from shapgame.solutions.values.shapley import order_counts, shapley
 
 _MAX_SHARE_BITS = 2**31  # distinct coalition weights times the length of their common multiple
 

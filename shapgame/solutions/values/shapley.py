@@ -9,9 +9,9 @@ from shapgame.exact.numerals import quoted
 from shapgame.games.algebra import Combination
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.harsanyi import shapley_by_dividends
-from shapgame.solutions.permutations import shapley_by_permutations
-from shapgame.solutions.semivalues import by_linearity, marginal_sums, weigh
+from shapgame.solutions.engine.arrival_counts import shapley_by_permutations
+from shapgame.solutions.engine.marginal_sums import by_linearity, marginal_sums, weigh
+from shapgame.solutions.values.dividends import shapley_by_dividends
 
 TITLE = "Shapley value"
 

@@ -8,8 +8,9 @@ import pytest
 import sympy
 
 import shapgame as sg
-from shapgame.solutions import power, structured
-from shapgame.solutions.counting import Counter
+from shapgame.solutions.engine.subset_counts import Counter
+from shapgame.solutions.families import voting as structured
+from shapgame.solutions.power import indices as power
 from tests.naive import fractions
 
 

@@ -16,7 +16,7 @@ from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.games.game import Game
 from shapgame.games.properties.predicates import expect_simple
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.coalition_counts import (
+from shapgame.solutions.power.counting import (
     MAX_STEPS,
     count_critical,
     count_minimal,

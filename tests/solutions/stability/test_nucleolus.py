@@ -7,7 +7,8 @@ import sympy
 
 import shapgame as sg
 from shapgame.checks.stability import check_nucleolus
-from shapgame.solutions import guide, programs
+from shapgame.solutions.engine import highs_warm_start as guide
+from shapgame.solutions.engine import sequential_lp as programs
 from tests.naive import fractions
 from tests.solutions import definitions as naive
 from tests.solutions.definitions import awkward, game_of, table_of

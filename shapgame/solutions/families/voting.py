@@ -15,10 +15,10 @@ from shapgame.games.families.classic import AdditiveGame, AirportGame, Bankruptc
 from shapgame.games.families.voting import UnanimityGame, WeightedVotingGame
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.counting import Counter
-from shapgame.solutions.linear_values import marginal_totals
-from shapgame.solutions.semivalues import MarginalSums, marginal_sums
-from shapgame.solutions.shapley_value import TITLE, fastest_shapley
+from shapgame.solutions.engine.marginal_sums import MarginalSums, marginal_sums
+from shapgame.solutions.engine.subset_counts import Counter
+from shapgame.solutions.values.banzhaf import marginal_totals
+from shapgame.solutions.values.shapley import TITLE, fastest_shapley
 
 MAX_HALVED_PLAYERS = 40
 MAX_GRADED_PLAYERS = 2_000

@@ -1,0 +1,1 @@
+"""The fast routes. The definitions that they are held to stand in the concepts' own modules."""

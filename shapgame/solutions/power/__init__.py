@@ -1,0 +1,1 @@
+"""Voting power in simple games."""

@@ -1,0 +1,1 @@
+"""Values: rules that give each player one payoff. Each module opens with its definition."""
