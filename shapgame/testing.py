@@ -9,8 +9,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from shapgame.checks import check_rule
-from shapgame.checks.rules.catalogue import Axioms, Rule, expect_count
-from shapgame.checks.rules.samples import letters
+from shapgame.checks.rules.axioms import Axioms, Rule, expect_count
+from shapgame.checks.rules.sample_games import letters
 from shapgame.checks.rules.search import MAX_SEARCH_PLAYERS
 from shapgame.errors import LimitError, require
 from shapgame.games import Game

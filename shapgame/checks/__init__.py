@@ -1,6 +1,6 @@
 """Checks of allocations, rules and worked answers. Each returns a `Report`."""
 
-from shapgame.checks.axioms import check_axioms
+from shapgame.checks.allocation import check_axioms
 from shapgame.checks.properties import (
     check_concave,
     check_constant_sum,
@@ -12,7 +12,7 @@ from shapgame.checks.properties import (
     check_superadditive,
 )
 from shapgame.checks.report import Finding, Report
-from shapgame.checks.rules.catalogue import AXIOMS, Axiom, Claim
+from shapgame.checks.rules.axioms import AXIOMS, Axiom, Claim
 from shapgame.checks.rules.proof import prove
 from shapgame.checks.rules.search import check_rule
 from shapgame.checks.rules.uniqueness import AxiomSolution, independence_rules, solve_axioms

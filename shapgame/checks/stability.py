@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy
 
-from shapgame.checks.axioms import Case, make_case
+from shapgame.checks.allocation import Case, make_case
 from shapgame.checks.properties import distinct_texts
 from shapgame.checks.report import Finding, Report
 from shapgame.display import Inline, Number, Table, number_text

@@ -7,8 +7,8 @@ from random import Random
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from shapgame.checks import check_work
-from shapgame.checks.rules.catalogue import expect_count
-from shapgame.checks.rules.samples import draw, letters
+from shapgame.checks.rules.axioms import expect_count
+from shapgame.checks.rules.sample_games import draw, letters
 from shapgame.display import Block, Bold, Displayable, Document, Heading, Number, Paragraph, Table
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numerals import quoted

@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from shapgame.checks.rules.samples import draw
+from shapgame.checks.rules.sample_games import draw
 from shapgame.exact.subsets import membership, sizes, zeta_array
 from shapgame.exact.vector import Array
 from shapgame.games import Game, dummy_players, weighted_voting

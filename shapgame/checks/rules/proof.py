@@ -10,7 +10,7 @@ import numpy as np
 
 from shapgame.checks.report import Report
 from shapgame.checks.rules import watch
-from shapgame.checks.rules.catalogue import (
+from shapgame.checks.rules.axioms import (
     Axiom,
     Axioms,
     Claim,
@@ -19,9 +19,8 @@ from shapgame.checks.rules.catalogue import (
     expect_count,
     expect_rule,
 )
-from shapgame.checks.rules.samples import letters, samples
-from shapgame.checks.rules.trial import Case, Trial, Violation, refutation
-from shapgame.checks.rules.unknowns import (
+from shapgame.checks.rules.evaluate_axiom import Case, Trial, Violation, refutation
+from shapgame.checks.rules.linear_forms import (
     NAMES,
     Form,
     Magnitude,
@@ -31,6 +30,7 @@ from shapgame.checks.rules.unknowns import (
     form_of,
     unknown_game,
 )
+from shapgame.checks.rules.sample_games import letters, samples
 from shapgame.errors import LimitError, UndefinedError
 from shapgame.exact.numbers import divide
 from shapgame.exact.numerals import quoted

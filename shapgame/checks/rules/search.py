@@ -7,10 +7,10 @@ from random import Random
 from typing import Any
 
 from shapgame.checks.report import Report
-from shapgame.checks.rules.catalogue import Axiom, Axioms, Rule, chosen, expect_count, expect_rule
-from shapgame.checks.rules.samples import sample_sizes, samples
+from shapgame.checks.rules.axioms import Axiom, Axioms, Rule, chosen, expect_count, expect_rule
+from shapgame.checks.rules.evaluate_axiom import CRASH, Case, Trial, Violation, refutation
+from shapgame.checks.rules.sample_games import sample_sizes, samples
 from shapgame.checks.rules.shrinking import shrink
-from shapgame.checks.rules.trial import CRASH, Case, Trial, Violation, refutation
 from shapgame.display import number_text
 from shapgame.errors import InputError, LimitError, UndefinedError
 from shapgame.games.coalitions import listed

@@ -5,9 +5,9 @@ from contextlib import suppress
 from itertools import islice, permutations
 from math import gcd
 
-from shapgame.checks.rules.catalogue import Axiom
-from shapgame.checks.rules.samples import letters
-from shapgame.checks.rules.trial import Case, Trial, Violation
+from shapgame.checks.rules.axioms import Axiom
+from shapgame.checks.rules.evaluate_axiom import Case, Trial, Violation
+from shapgame.checks.rules.sample_games import letters
 from shapgame.errors import UndefinedError
 from shapgame.exact.vector import Vector
 from shapgame.games import reshaping as shapes

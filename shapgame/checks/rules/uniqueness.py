@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import sympy
 
-from shapgame.checks.rules.catalogue import AXIOMS, Axiom, Axioms, Rule, chosen, expect_count
-from shapgame.checks.rules.samples import letters
-from shapgame.checks.rules.unknowns import Form, Unknown, combine, form_of
+from shapgame.checks.rules.axioms import AXIOMS, Axiom, Axioms, Rule, chosen, expect_count
+from shapgame.checks.rules.linear_forms import Form, Unknown, combine, form_of
+from shapgame.checks.rules.sample_games import letters
 from shapgame.display import Block, Displayable, Heading, Math, Number, Paragraph, Table
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import Exact

@@ -8,8 +8,8 @@ import numpy as np
 import sympy
 
 from shapgame.checks.report import Finding, Report
-from shapgame.checks.rules.catalogue import RELATIONS, Axiom, Claim, Rule
-from shapgame.checks.rules.samples import LARGEST_BITS
+from shapgame.checks.rules.axioms import RELATIONS, Axiom, Claim, Rule
+from shapgame.checks.rules.sample_games import LARGEST_BITS
 from shapgame.display import Block, Heading, Inline, Number, Table, elide, number_text
 from shapgame.errors import InputError, ShapgameError, UndefinedError
 from shapgame.exact.numbers import Exact, is_float, is_zero, to_exact

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 import sympy
 
-from shapgame.checks.rules.unknowns import magnitudes
+from shapgame.checks.rules.linear_forms import magnitudes
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numerals import quoted
 from shapgame.games import reshaping as shapes
