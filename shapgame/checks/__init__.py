@@ -1,4 +1,4 @@
-"""Checks of allocations, rules and worked answers. Each returns a `Report`."""
+"""Checks of games, allocations and rules. Each returns a `Report`."""
 
 from shapgame.checks.allocation import check_axioms
 from shapgame.checks.properties import (
@@ -17,7 +17,6 @@ from shapgame.checks.rules.proof import prove
 from shapgame.checks.rules.search import check_rule
 from shapgame.checks.rules.uniqueness import AxiomSolution, independence_rules, solve_axioms
 from shapgame.checks.stability import check_balanced, check_core, check_nucleolus
-from shapgame.checks.work import check_work
 
 __all__ = [
     "AXIOMS",
@@ -39,7 +38,6 @@ __all__ = [
     "check_simple",
     "check_subadditive",
     "check_superadditive",
-    "check_work",
     "independence_rules",
     "prove",
     "solve_axioms",

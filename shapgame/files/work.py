@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from shapgame.checks.marking.entries import Written
 from shapgame.errors import InputError, ShapgameError
 from shapgame.exact.numerals import Mark, quoted
 from shapgame.files import disk
@@ -17,6 +16,7 @@ from shapgame.files.workbook import is_workbook
 from shapgame.games.coalitions import listed
 from shapgame.games.game import Game, expect_game
 from shapgame.games.parsing import Names
+from shapgame.teaching.marking.entries import Written
 
 _LONGEST = 2_000  # characters of a line outside a table
 _DECORATION = re.compile(r"^[#>*•\s]+(?=\S)|^- |\*\*|(?<!\\)\$(?![\d.,]+(?:\s|$))|[.;]$")

@@ -3,11 +3,11 @@
 import re
 from collections import deque
 
-from shapgame.checks.marking.entries import Written, read_written
 from shapgame.errors import InputError
 from shapgame.exact.numerals import Mark, quoted
 from shapgame.files.grid import is_number
 from shapgame.files.workbook import NumberCell
+from shapgame.teaching.marking.entries import Written, read_written
 
 BLANK = frozenset(["", "-", "–", "—", "?", "…", "...", "⋮", r"\vdots", "_", "."])
 

@@ -6,7 +6,6 @@ from itertools import permutations
 from random import Random
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from shapgame.checks import check_work
 from shapgame.checks.rules.axioms import expect_count
 from shapgame.checks.rules.sample_games import draw, letters
 from shapgame.display import Block, Bold, Displayable, Document, Heading, Number, Paragraph, Table
@@ -19,7 +18,8 @@ from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.solutions import Allocation, shapley
 from shapgame.solutions.values.marginals import Worths, nth_joined, order_label, weight
 from shapgame.teaching.derivation import Method, derive
-from shapgame.teaching.problems import BUILDERS, problem_game
+from shapgame.teaching.exercise_games import BUILDERS, problem_game
+from shapgame.teaching.marking.check_work import check_work
 
 Kind: TypeAlias = Literal["plain", "integers", "dummy", "symmetric", "cost", "voting", "slip"]
 Work: TypeAlias = dict[str, Any]

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from shapgame.checks.marking.entries import Entry
-from shapgame.checks.marking.sheet import Sheet, edge
 from shapgame.checks.report import Finding
 from shapgame.display import (
     Block,
@@ -16,6 +14,8 @@ from shapgame.display import (
 )
 from shapgame.exact.numbers import Exact
 from shapgame.solutions.values.marginals import order_label
+from shapgame.teaching.marking.entries import Entry
+from shapgame.teaching.marking.sheet import Sheet, edge
 
 _SHOWN_ROWS = 32
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import sympy
 
-from shapgame.checks.marking.entries import READINGS, Entry, Reading, Route, carried
-from shapgame.checks.marking.sheet import Sheet, edge
 from shapgame.exact.numbers import Exact, divide
 from shapgame.solutions.engine.marginal_sums import MarginalSums, marginal_sums
 from shapgame.solutions.values.marginals import weight
+from shapgame.teaching.marking.entries import READINGS, Entry, Reading, Route, carried
+from shapgame.teaching.marking.sheet import Sheet, edge
 
 
 class Totals:

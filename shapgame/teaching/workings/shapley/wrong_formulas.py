@@ -5,13 +5,13 @@ from math import comb
 
 import sympy
 
-from shapgame.checks.marking.entries import Entry
-from shapgame.checks.marking.slips import WORTHS
-from shapgame.checks.marking.totals import Totals
 from shapgame.exact.numbers import Exact, divide
 from shapgame.exact.size_sums import graded_sums
 from shapgame.games.coalitions import listed
 from shapgame.solutions.values.marginals import nth_joined, weight
+from shapgame.teaching.marking.entries import Entry
+from shapgame.teaching.workings.shapley.follow_through import Totals
+from shapgame.teaching.workings.shapley.slips import WORTHS
 
 EMPTY = "The empty coalition is left out."
 _TABULATED = 16  # a larger game is not tabulated just to name a mistake

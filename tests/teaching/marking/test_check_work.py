@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 import shapgame as sg
-from tests.checks.student import (
+from tests.teaching.marking.student import (
     NAMES,
     add_terms,
     add_up,

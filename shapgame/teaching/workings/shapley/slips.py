@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from shapgame.checks.marking.entries import READINGS, Entry, Route
-from shapgame.checks.marking.sheet import Sheet, edge
 from shapgame.display import number_text
 from shapgame.exact.numbers import Exact
 from shapgame.solutions.values.marginals import rooms, weight
+from shapgame.teaching.marking.entries import READINGS, Entry, Route
+from shapgame.teaching.marking.sheet import Sheet, edge
 
 BANZHAF = "Every coalition has the same weight, which gives the Banzhaf value."
 WORTHS = "Coalition values are used in place of marginal contributions."

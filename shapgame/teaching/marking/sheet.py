@@ -8,7 +8,6 @@ from typing import Any
 
 import sympy
 
-from shapgame.checks.marking.entries import READINGS, ZERO, Entry, Route, Written, as_written
 from shapgame.errors import InputError, InputTypeError, ShapgameError
 from shapgame.exact.numbers import Exact, divide
 from shapgame.exact.numerals import quoted
@@ -17,6 +16,7 @@ from shapgame.games.game import Game
 from shapgame.games.parsing import Names
 from shapgame.solutions import dividends, shapley
 from shapgame.solutions.values.marginals import Order, Worths, order_label, rooms, weight
+from shapgame.teaching.marking.entries import READINGS, ZERO, Entry, Route, Written, as_written
 
 SUBJECTS = (
     "worth", "marginal", "contribution", "weight", "term", "dividend", "share", "sum", "value",

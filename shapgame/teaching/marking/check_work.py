@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from shapgame.checks.marking import marked
-from shapgame.checks.marking.mistakes import name_mistakes
-from shapgame.checks.marking.sheet import Sheet
-from shapgame.checks.marking.slips import mark_steps, mark_weights
-from shapgame.checks.marking.totals import Totals
 from shapgame.checks.report import Report
 from shapgame.display import Paragraph
 from shapgame.games.game import Game, expect_game
+from shapgame.teaching.marking import marked_sheet as marked
+from shapgame.teaching.marking.sheet import Sheet
+from shapgame.teaching.workings.shapley.follow_through import Totals
+from shapgame.teaching.workings.shapley.slips import mark_steps, mark_weights
+from shapgame.teaching.workings.shapley.wrong_formulas import name_mistakes
 
 Part = Mapping[Any, Any] | None
 

@@ -1,0 +1,1 @@
+"""The working that a student writes, for each concept."""

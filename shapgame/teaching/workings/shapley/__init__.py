@@ -1,0 +1,1 @@
+"""The working of the Shapley value, and its typical mistakes."""
