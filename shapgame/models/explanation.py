@@ -12,8 +12,8 @@ from shapgame.display import Block, Displayable
 from shapgame.errors import InputError, require
 from shapgame.exact.vector import Array
 from shapgame.models import summary
+from shapgame.models.maskers.sources import ImageSource, TextSource
 from shapgame.models.slicing import AXES, parse_key
-from shapgame.models.sources import ImageSource, TextSource
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -10,7 +10,7 @@ import numpy as np
 
 from shapgame.display import Block, Displayable, Paragraph, Table
 from shapgame.exact.vector import Array
-from shapgame.models.sources import TextSource
+from shapgame.models.maskers.sources import TextSource
 
 if TYPE_CHECKING:
     from shapgame.models.explanation import Explanation

@@ -11,7 +11,7 @@ import numpy as np
 from shapgame.display import printable
 from shapgame.errors import InputError
 from shapgame.models.explanation import Explanation
-from shapgame.models.sources import ImageSource, TextSource
+from shapgame.models.maskers.sources import ImageSource, TextSource
 from shapgame.models.summary import count
 from shapgame.plot.keys import KEY_HEIGHT, colour_scale
 from shapgame.plot.labels import decimal, em, width

@@ -12,7 +12,7 @@ import shap
 from matplotlib import pyplot as plt
 
 import shapgame as sg
-from shapgame.models.sources import ImageSource, TextSource
+from shapgame.models.maskers.sources import ImageSource, TextSource
 from tests.benchmarks.harness import Row, race, seconds
 
 

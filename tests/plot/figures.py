@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.text import Text
 
 import shapgame as sg
-from shapgame.models.sources import ImageSource, TextSource
+from shapgame.models.maskers.sources import ImageSource, TextSource
 
 Z95 = 1.959963984540054
 

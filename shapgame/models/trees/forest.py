@@ -11,11 +11,12 @@ import numpy as np
 
 from shapgame.errors import require
 from shapgame.exact.vector import Array
-from shapgame.models.problem import Problem, UnsupportedModelError
-from shapgame.models.trees import checking, costs
-from shapgame.models.trees.columns import trace
-from shapgame.models.trees.grove import Grove, plant
-from shapgame.models.trees.readers import find_reader
+from shapgame.models.libraries.readers import find_reader
+from shapgame.models.libraries.sklearn_pipeline import trace
+from shapgame.models.maskers.tabular import Problem, UnsupportedModelError
+from shapgame.models.methods import self_check as checking
+from shapgame.models.trees import cost_model as costs
+from shapgame.models.trees.compiled.flat_trees import Grove, plant
 
 Run: TypeAlias = Callable[[Iterable[Callable[[], Any]]], Iterator[Any]]
 

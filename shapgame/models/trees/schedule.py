@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from shapgame.exact.vector import Array
-from shapgame.models.trees import costs
-from shapgame.models.trees.cohorts import cohorts
+from shapgame.models.trees import cost_model as costs
+from shapgame.models.trees.compiled.flat_trees import Grove
+from shapgame.models.trees.compiled.interventional_tables import patterns
+from shapgame.models.trees.compiled.interventional_walk import cohorts
+from shapgame.models.trees.compiled.leaf_credit import ledger_shape
+from shapgame.models.trees.compiled.path_dependent import quadrature
 from shapgame.models.trees.forest import Forest
-from shapgame.models.trees.grove import Grove
-from shapgame.models.trees.pairs import ledger_shape
-from shapgame.models.trees.patterns import patterns
-from shapgame.models.trees.quadrature import quadrature
 
 
 class _Task(NamedTuple):

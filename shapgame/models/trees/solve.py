@@ -11,8 +11,8 @@ from shapgame.errors import LimitError, require
 from shapgame.exact.collector import collector_paused
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
-from shapgame.models.problem import Problem, UnsupportedModelError
-from shapgame.models.trees.readers import find_reader
+from shapgame.models.libraries.readers import find_reader
+from shapgame.models.maskers.tabular import Problem, UnsupportedModelError
 
 if TYPE_CHECKING:
     from shapgame.models.trees.forest import Forest
@@ -75,8 +75,8 @@ def tree_interactions(
     array([[[2., 4.],
             [4., 0.]]])
     """
-    from shapgame.models.jobs import TableJob, make_job  # these two import this module
-    from shapgame.models.running import check_jobs
+    from shapgame.models.parallel import check_jobs
+    from shapgame.models.row_batches import TableJob, make_job  # these two import this module
 
     check_jobs(n_jobs)
     job = make_job(model, X, background, output=output, target=target, groups=groups, n_jobs=n_jobs)

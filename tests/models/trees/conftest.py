@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from shapgame.models.trees import costs
+from shapgame.models.trees import cost_model as costs
 
 
 @pytest.fixture(params=["cohorts", "patterns"])

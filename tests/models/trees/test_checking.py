@@ -17,9 +17,10 @@ from sklearn.pipeline import make_pipeline, make_union
 from sklearn.tree import DecisionTreeRegressor
 
 import shapgame as sg
-from shapgame.models.linear import solve_linear
-from shapgame.models.problem import prepare
-from shapgame.models.trees import forest, from_sklearn
+from shapgame.models.libraries import sklearn as from_sklearn
+from shapgame.models.maskers.tabular import prepare
+from shapgame.models.methods.linear import solve_linear
+from shapgame.models.trees import forest
 from shapgame.models.trees.solve import solve_trees
 from tests.models.trees import oracles
 

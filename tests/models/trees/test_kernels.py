@@ -14,9 +14,9 @@ from sklearn.ensemble import ExtraTreesRegressor, RandomForestClassifier, Random
 from sklearn.tree import DecisionTreeRegressor
 
 import shapgame as sg
-from shapgame.models.problem import prepare
-from shapgame.models.trees import costs
-from shapgame.models.trees.games import path_dependent_game
+from shapgame.models.maskers.tabular import prepare
+from shapgame.models.trees import cost_model as costs
+from shapgame.models.trees.path_dependent_game import path_dependent_game
 from shapgame.models.trees.solve import solve_trees
 from tests.models.trees import oracles
 
@@ -146,7 +146,7 @@ def test_a_large_weighted_background(algorithm):
 def test_a_compilation_is_announced_and_importing_needs_none(tmp_path):
     code = (
         "import sys, numpy as np, shapgame; assert 'numba' not in sys.modules\n"
-        "from shapgame.models.trees.grove import SPLIT, _decide\n"
+        "from shapgame.models.trees.compiled.flat_trees import SPLIT, _decide\n"
         "_decide(np.zeros(1, SPLIT), np.zeros(1, np.uint32), np.zeros(1), np.zeros(1, bool))"
     )
     settings = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}

@@ -13,9 +13,9 @@ from sklearn import ensemble, tree
 from sklearn.linear_model import LinearRegression
 
 import shapgame as sg
-from shapgame.models.problem import prepare
-from shapgame.models.trees.games import path_dependent_game
-from shapgame.models.trees.readers import find_reader
+from shapgame.models.libraries.readers import find_reader
+from shapgame.models.maskers.tabular import prepare
+from shapgame.models.trees.path_dependent_game import path_dependent_game
 from shapgame.models.trees.solve import solve_trees
 from tests.models.trees import oracles
 

@@ -1,0 +1,1 @@
+"""Checks of explanations, ours or another tool's."""

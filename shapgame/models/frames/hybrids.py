@@ -1,0 +1,136 @@
+"""Hybrids of a row and a background row, built quickly and with the user's own dtypes.
+
+Every cell is held as an unsigned integer: a number by its bits, and anything else by the place
+of its first occurrence. So a hybrid is made by selecting, never by arithmetic, and two cells are
+the same exactly when their integers are. Columns are contiguous, as a frame wants them.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from shapgame.exact.vector import Array
+from shapgame.models.frames.rows import Rows, is_pandas
+
+if TYPE_CHECKING:
+    from shapgame.models.maskers.tabular import Problem
+
+_Decoder = Callable[[Array], Any]
+
+
+def _has_bits(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "biufmM" and dtype.itemsize <= 8
+
+
+def _bits(values: Array) -> Array:
+    return values.view(np.dtype(f"u{values.itemsize}"))
+
+
+def _from_bits(dtype: np.dtype[Any], cells: Array) -> Array:
+    return np.asarray(cells, dtype=f"u{dtype.itemsize}").view(dtype)
+
+
+def _key(value: Any) -> tuple[type, Any]:
+    if isinstance(value, float):
+        return type(value), value.hex()  # so that NaN equals NaN
+    return type(value), value if isinstance(value, Hashable) else id(value)
+
+
+def _first_places(values: list[Any]) -> Array:
+    first: dict[Any, int] = {}
+    keys = map(_key, values)
+    return np.array([first.setdefault(key, i) for i, key in enumerate(keys)], dtype=np.uint64)
+
+
+def _pandas_column(column: Any) -> tuple[Array, _Decoder]:
+    if _has_bits(column.dtype):
+        return _bits(column.to_numpy()), partial(_from_bits, column.dtype)
+    series = partial(sys.modules["pandas"].Series, dtype=column.dtype, copy=False)
+    pool = column.array
+    return _first_places(column.tolist()), lambda cells: series(pool.take(cells.view(np.int64)))
+
+
+def _polars_column(column: Any) -> tuple[Array, _Decoder]:
+    if column.dtype.is_numeric() and not column.null_count() and not column.dtype.is_decimal():
+        values = column.to_numpy()
+        return _bits(values), partial(_from_bits, values.dtype)
+    return _first_places(column.to_physical().to_list()), column.gather
+
+
+def _encode(first: Rows, second: Rows) -> tuple[Array, Callable[[Array], Rows]]:
+    """Return the cells of two tables, columns by rows, and the way back from cells to rows."""
+    if isinstance(first, np.ndarray):
+        both = np.concatenate([first, second])
+        if _has_bits(both.dtype):
+            return _bits(both).T, lambda cells: cells.view(both.dtype).T
+        pool = both.T.ravel()
+        places = _first_places(pool.tolist()).reshape(both.shape[::-1])
+        return places, lambda cells: pool[cells.view(np.int64)].T
+    names = first.columns
+    if is_pandas(first):
+        pandas = sys.modules["pandas"]
+        if len(set(first.dtypes)) == 1 and _has_bits(first.dtypes.iloc[0]):
+            cells, decode = _encode(first.to_numpy(), second.to_numpy())
+            return cells, lambda cells: pandas.DataFrame(decode(cells), columns=names, copy=False)
+        frame = pandas.concat([first, second], ignore_index=True)
+        columns = [_pandas_column(column) for _, column in frame.items()]
+        build = partial(pandas.DataFrame, copy=False)
+    else:
+        polars = sys.modules["polars"]
+        columns = [_polars_column(column) for column in polars.concat([first, second])]
+        build = polars.DataFrame
+
+    def to_frame(cells: Array) -> Rows:
+        parts = zip(names, columns, cells, strict=True)
+        return build({name: decoder(part) for name, (_, decoder), part in parts})
+
+    return np.array([cells for cells, _ in columns], dtype=np.uint64), to_frame
+
+
+class Columns:
+    """A problem's rows and distinct background rows as cells, columns by rows.
+
+    Attributes
+    ----------
+    rows, background : array
+    weights : array
+        The weight of each background row; where the problem has none, how often it occurs.
+    places : array
+        Where each background row first stands in the problem's background.
+    decode : function
+        Turns cells into what the model takes. It may share their memory.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        cells, self.decode = _encode(problem.rows, problem.background)
+        self.owners, self.players = problem.owners, problem.players
+        self.rows, background = np.split(cells, [len(problem.rows)], axis=1)
+        if problem.weights is not None:
+            self.places, self.weights = np.arange(len(problem.weights)), problem.weights
+        else:
+            whole = np.ascontiguousarray(background.T).view(f"V{len(cells) * cells.itemsize}")
+            _, first, counts = np.unique(whole.ravel(), return_index=True, return_counts=True)
+            order = np.argsort(first)
+            self.places, self.weights = first[order], counts[order].astype(np.float64)
+        self.background = np.ascontiguousarray(background[:, self.places])
+
+    def differences(self, rows: slice = slice(None)) -> Array:
+        """Return whether each player tells each row from each background row, in that order."""
+        differ = self.rows[:, rows, None] != self.background[:, None, :]
+        order = np.argsort(self.owners, kind="stable")
+        starts = np.searchsorted(self.owners[order], np.arange(len(self.players)))
+        grouped = len(starts) < len(order)
+        return np.logical_or.reduceat(differ[order], starts) if grouped else differ[order]
+
+    def hybrids(self, row: int, present: Array) -> Rows:
+        """Return, coalition after coalition, each background row with its players set to x's."""
+        cells = np.empty((len(self.owners), len(present), len(self.places)), self.rows.dtype)
+        cells[:] = self.background[:, None, :]
+        columns, coalitions = np.nonzero(present.T[self.owners])
+        cells[columns, coalitions] = self.rows[columns, row, None]
+        return self.decode(cells.reshape(len(cells), -1))

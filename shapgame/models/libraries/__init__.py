@@ -1,0 +1,1 @@
+"""What is known of each model library: how to call its models, and how to read their trees."""

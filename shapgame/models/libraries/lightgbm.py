@@ -1,0 +1,93 @@
+"""LightGBM's trees, read from its model string, in which each field of a tree is one line."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from shapgame.exact.vector import Array
+from shapgame.models.libraries.sklearn_pipeline import categorical_columns, numbers
+from shapgame.models.libraries.tree_format import Ensemble, Nodes, counting
+from shapgame.models.maskers.tabular import UnsupportedModelError
+
+_ZERO = float(np.float32(1e-35))  # magnitudes up to this are zeros to LightGBM
+_NOTHING_MISSING, _ZERO_MISSING = 0, 1
+
+
+def _field(text: str, name: str, dtype: Any = np.int64) -> Array:
+    """Return the numbers on one line of every tree, end to end."""
+    lines = " ".join(re.findall(f"\n{name}=(.*)", text)).strip()
+    return np.fromstring(lines, dtype, sep=" ")
+
+
+def _sets(text: str, splits: Array, trees: Array, threshold: Array) -> dict[int, Array]:
+    """Return the sets of the categorical splits, each of whose thresholds numbers its set."""
+    bounds, words = _field(text, "cat_boundaries"), _field(text, "cat_threshold").astype(np.uint32)
+    lengths = np.diff(bounds)
+    pieces = np.split(words, np.cumsum(lengths[bounds[1:] > 0]))  # each tree's bounds start at 0
+    counts = _field(text, "num_cat")
+    places = (np.cumsum(counts) - counts)[trees] + threshold.astype(np.int64)
+    return {int(node): pieces[place] for node, place in zip(splits, places, strict=True)}
+
+
+def read_lightgbm(model: Any) -> Ensemble:
+    """Read a Booster, or one of the scikit-learn wrappers."""
+    booster = getattr(model, "booster_", model)
+    header, _, text = booster.model_to_string().partition("\n\n")
+    if "\nis_linear=1" in text:
+        raise UnsupportedModelError("This LightGBM model has linear models in its leaves.")
+    leaves = _field(text, "num_leaves")
+    if not len(leaves):
+        raise UnsupportedModelError("This LightGBM model has no trees.")
+    sizes, tree = 2 * leaves - 1, np.repeat(np.arange(len(leaves), dtype=np.int64), leaves - 1)
+    inner = counting(sizes) < np.repeat(leaves - 1, sizes)  # a tree's splits precede its leaves
+
+    def spread(at_splits: Any, at_leaves: Any, dtype: Any) -> Array:
+        array = np.empty(len(inner), dtype=dtype)
+        array[inner], array[~inner] = at_splits, at_leaves
+        return array
+
+    def children(name: str) -> Array:
+        child = _field(text, name)
+        return spread(np.where(child < 0, ~child + leaves[tree] - 1, child), -1, np.int32)
+
+    column, kind = _field(text, "split_feature"), _field(text, "decision_type")
+    threshold = _field(text, "threshold", np.float64)
+    listed, missing = kind & 1 > 0, kind >> 2 & 3
+    # Where nothing was missing in training NaN counts as 0. It is in no set of categories.
+    missing_left = np.where(missing == _NOTHING_MISSING, threshold >= 0, kind & 2 > 0) & ~listed
+    zero_missing = ~listed & (missing == _ZERO_MISSING)
+    blanked, truncated = np.unique(column[zero_missing]), np.unique(column[listed])
+    mixed = (np.isin(column, blanked) != zero_missing) | (np.isin(column, truncated) != listed)
+    if mixed.any():
+        raise UnsupportedModelError(f"LightGBM reads column {column[mixed][0]} in two ways.")
+    splits = np.flatnonzero(inner)[listed]
+    nodes = Nodes(
+        sizes,
+        children("left_child"),
+        children("right_child"),
+        spread(column, 0, np.int32),
+        spread(threshold, 0, np.float64),
+        spread(missing_left, 0, np.uint8),
+        spread(_field(text, "internal_count"), _leaf_counts(text), np.float64),
+        spread(0, _field(text, "leaf_value", np.float64), np.float64)[:, None],
+        _sets(text, splits, tree[listed], threshold[listed]) if len(splits) else {},
+    )
+
+    def encode(rows: Any) -> Array:
+        known = dict(zip(categorical_columns(rows), booster.pandas_categorical or [], strict=False))
+        whole = getattr(rows, "dtype", np.dtype(float)).kind in "biu"
+        values = numbers(rows, np.float32 if whole else np.float64, known)
+        values[np.abs(values) <= _ZERO] = 0.0
+        values[:, truncated] = np.trunc(values[:, truncated])
+        values[:, blanked] = np.where(values[:, blanked] == 0, np.nan, values[:, blanked])
+        return values
+
+    count = booster.num_model_per_iteration()
+    divisor = len(sizes) // count if "\naverage_output" in header else 1
+    outputs = np.arange(len(sizes), dtype=np.int64) % count
+    return Ensemble(nodes.take, sizes, outputs, 1, np.zeros(count), encode, divisor)
+
+
+def _leaf_counts(text: str) -> Array:
+    return _field(text.replace("\nleaf_count=\n", "\nleaf_count=0\n"), "leaf_count")  # a lone leaf

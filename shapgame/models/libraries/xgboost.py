@@ -1,0 +1,154 @@
+"""XGBoost's trees, read from its binary JSON, in which a tree's fields are packed arrays."""
+
+import json
+import re
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from shapgame.exact.vector import Array
+from shapgame.models.libraries.sklearn_pipeline import categorical_columns, numbers
+from shapgame.models.libraries.tree_format import Ensemble, Nodes, bitset
+from shapgame.models.maskers.tabular import UnsupportedModelError
+
+_TYPES = {"i": ">i1", "U": ">u1", "I": ">i2", "l": ">i4", "L": ">i8", "d": ">f4", "D": ">f8"}
+_WIDTHS = {marker: int(dtype[-1]) for marker, dtype in _TYPES.items()}
+_LOGIT = ("binary:logistic", "reg:logistic")
+_LOG = ("count:poisson", "reg:gamma", "reg:tweedie", "survival:cox", "survival:aft")
+
+
+def _key(name: str) -> bytes:
+    return b"L" + len(name).to_bytes(8) + name.encode()
+
+
+def _parse(raw: bytes, at: int) -> tuple[Any, int]:
+    """Read one UBJSON value as XGBoost writes them, and return it with where it ends.
+
+    The list of trees comes back as its bytes: `_field` reads those far quicker.
+    """
+    marker = chr(raw[at])
+    if marker in _TYPES:
+        end = at + 1 + _WIDTHS[marker]
+        if marker in "dD":
+            return np.frombuffer(raw[at + 1 : end], _TYPES[marker])[0], end
+        return int.from_bytes(raw[at + 1 : end], signed=marker != "U"), end
+    if marker == "S":
+        size, at = _parse(raw, at + 1)
+        return raw[at : at + size].decode(errors="replace"), at + size
+    if raw.startswith(b"[$", at):
+        size, start = _parse(raw, at + 4)
+        array = np.frombuffer(raw, _TYPES[chr(raw[at + 2])], size, start)
+        return array, start + array.nbytes
+    if marker == "[":
+        size, at = _parse(raw, at + 2)
+        items = []
+        for _ in range(size):
+            item, at = _parse(raw, at)
+            items.append(item)
+        return items, at
+    if marker != "{":
+        return {"T": True, "F": False, "Z": None}[marker], at + 1
+    members, at = {}, at + 1
+    while raw[at] != ord("}"):
+        size, at = _parse(raw, at)
+        name, at = raw[at : at + size].decode(errors="replace"), at + size
+        if name == "trees" and (last := raw.rfind(_key("tree_param"), at)) > 0:
+            end = _parse(raw, last + len(_key("tree_param")))[1] + 1
+            members[name], at = raw[at:end], end
+        else:
+            members[name], at = _parse(raw, at)
+    return members, at + 1
+
+
+def _field(trees: bytes, name: str) -> tuple[Array, list[int]]:
+    """Return one array of every tree, end to end, and each one's length."""
+    parts, sizes, marker = [], [], "l"
+    for found in re.finditer(re.escape(name.encode()) + rb"\[\$(.)#L(.{8})", trees, re.DOTALL):
+        marker, start = found[1].decode(), found.end()
+        sizes.append(int.from_bytes(found[2]))
+        parts.append(trees[start : start + sizes[-1] * _WIDTHS[marker]])
+    return np.frombuffer(b"".join(parts), _TYPES[marker]).astype(_TYPES[marker][1:]), sizes
+
+
+def _nodes(trees: bytes, width: int, weights: Any) -> Nodes:
+    left, counts = _field(trees, "left_children")
+    names = "right_children", "split_indices", "split_conditions", "default_left", "sum_hessian"
+    right, column, condition, missing_left, cover = (_field(trees, name)[0] for name in names)
+    sizes = np.array(counts, dtype=np.int64)
+    value = condition[:, None].astype(np.float64)
+    if width > 1:  # a leaf's right child is then its row among the tree's leaves
+        leaves, lengths = _field(trees, "leaf_weights")
+        firsts = np.repeat((np.cumsum(lengths) - lengths) // width, sizes)
+        value = leaves.reshape(-1, width)[np.where(left < 0, firsts + right, 0)].astype(np.float64)
+    if weights is not None:
+        value *= np.repeat(weights, sizes)[:, None]
+    sets = {}
+    listed, each = _field(trees, "categories_nodes")
+    if len(listed):
+        listed = listed + np.repeat(np.cumsum(sizes) - sizes, each)
+        ends = np.cumsum(_field(trees, "categories_sizes")[0])
+        members = np.split(_field(trees, "categories")[0], ends)
+        sets = {int(n): bitset(m) for n, m in zip(listed, members, strict=False) if left[n] >= 0}
+        turned = list(sets)  # XGBoost sends the listed categories right
+        left[turned], right[turned] = right[turned], left[turned]
+        missing_left[turned] = missing_left[turned] == 0
+    threshold = np.nextafter(condition, np.float32(-np.inf))  # x < t, as <= among float32
+    return Nodes(sizes, left, right, column, threshold, missing_left, cover, value, sets)
+
+
+def _categories(stored: Any, column: Any) -> list[Any]:
+    """Return a column's categories as they were in training, where the model has kept them."""
+    if stored and "offsets" not in stored:
+        return list(stored["values"].tolist())
+    own = list(column.dtype.categories)
+    if not stored:
+        return own
+    text, offsets = stored["values"].tobytes(), stored["offsets"].tolist()
+    # Some versions count characters as bytes, which garbles all but ASCII on both sides alike.
+    lengths = [len(str(name)) for name in own]
+    if lengths == np.diff(offsets).tolist() and "".join(map(str, own)).encode().startswith(text):
+        return own
+    return [text[a:b].decode(errors="replace") for a, b in pairwise(offsets)]
+
+
+def read_xgboost(model: Any) -> Ensemble:
+    """Read a Booster, or one of the scikit-learn wrappers."""
+    wrapped = hasattr(model, "get_booster")
+    booster = model.get_booster() if wrapped else model
+    learner = _parse(bytes(booster.save_raw("ubj")), 0)[0]["learner"]
+    outer = learner["gradient_booster"]
+    inner = outer.get("gbtree", outer)["model"]
+    if not isinstance(trees := inner.get("trees"), bytes):
+        raise UnsupportedModelError(f"This XGBoost model ({outer['name']}) has no trees.")
+    settings = learner["learner_model_param"]
+    count = max(int(settings["num_class"]), int(settings["num_target"]), 1)
+    vectors = _parse(trees, trees.index(b"size_leaf_vector") + len("size_leaf_vector"))[0]
+    width = max(int(vectors), 1)
+    weights = inner.get("weight_drop", outer.get("weight_drop"))
+    nodes = _nodes(trees, width, weights)
+    used = len(nodes.sizes)
+    if wrapped and "best_iteration" in learner["attributes"]:
+        used = int(inner["iteration_indptr"][int(learner["attributes"]["best_iteration"]) + 1])
+
+    offset: Array = np.array(json.loads(settings["base_score"]), dtype=np.float32)
+    if learner["objective"]["name"] in _LOGIT:
+        offset = -np.log(1 / offset.clip(1e-6, 1 - 1e-6) - 1)  # in float32, as XGBoost does
+    elif learner["objective"]["name"] in _LOG:
+        offset = np.log(offset)
+    offset = np.zeros(count, dtype=np.float64) + offset
+    stored = inner.get("cats", {}).get("enc", [])
+    missing = model.missing if wrapped else None
+
+    def encode(rows: Any) -> Array:
+        categories = {
+            i: _categories(stored[i] if stored else None, rows[rows.columns[i]])
+            for i in categorical_columns(rows)
+        }
+        values = numbers(rows, np.float32, categories, absent=np.nan)
+        if missing is not None:
+            values[values == np.float32(missing)] = np.nan
+        return values
+
+    outputs = np.array(inner["tree_info"][:used], dtype=np.int64)
+    return Ensemble(nodes.take, nodes.sizes[:used], outputs, width, offset, encode, single=True)

@@ -1,0 +1,109 @@
+"""LIME: a linear surrogate of a prediction's game, fitted near the full coalition."""
+
+from collections.abc import Mapping
+from functools import partial
+from math import comb
+from typing import Any, Literal
+
+import numpy as np
+
+from shapgame.errors import InputError, LimitError
+from shapgame.exact.subsets import membership
+from shapgame.exact.vector import Array
+from shapgame.games.coalitions import Player
+from shapgame.models.explanation import Explanation
+from shapgame.models.maskers.tabular import check_count, check_positive
+from shapgame.models.methods.row_game import RowGame
+from shapgame.models.parallel import check_jobs, row_by_row, run, to_explanation
+from shapgame.models.row_batches import make_job
+from shapgame.sampling import default_budget, least_budget
+
+MAX_DESIGN_CELLS = 2**26  # coalitions times players
+
+
+def _perturb(n: int, budget: int, seed: int) -> tuple[Array, Array]:
+    """Return coalitions whose sizes are equally likely, and how much each stands for."""
+    if budget >= 1 << n:
+        present = membership(np.arange(1 << n), n)
+        return present, np.array([1 / comb(n, s) for s in range(n + 1)])[present.sum(axis=1)]
+    rng = np.random.default_rng(seed)
+    present = rng.random((budget, n)) < rng.random((budget, 1))
+    present[0] = True  # the prediction itself
+    return present, np.ones(budget)
+
+
+def _fit(budget: int, width: float, seed: int, game: RowGame) -> tuple[Array, ...]:
+    n = len(game.live)
+    present, shares = _perturb(n, budget, seed)
+    values = game.evaluate(present)
+    roots = np.sqrt(shares * np.exp((present.sum(axis=1) - n) / max(n, 1) / width**2))[:, None]
+    design = np.column_stack([np.ones(len(present)), present]) * roots
+    basis, spread, axes = np.linalg.svd(design, full_matrices=False)
+    if spread[-1] < 1e-8 * spread[0]:
+        raise InputError(
+            f"The coalitions near row {game.row} do not tell its {n:,} players apart. "
+            "Raise kernel_width or the budget."
+        )
+    targets = (values - values[0]) * roots  # so that a constant game fits with exact zeros
+    solver = (axes.T / spread) @ basis.T
+    fitted = solver @ targets
+    residuals = targets - design @ fitted
+    mean = (targets * roots).sum(axis=0) / (roots**2).sum()
+    variation = ((targets - mean * roots) ** 2).sum(axis=0)
+    fidelity = 1 - (residuals**2).sum(axis=0) / np.where(variation > 0, variation, 1)
+    # The jackknife's (HC3) errors; with every coalition at hand, nothing was sampled.
+    left_out = residuals / np.maximum(1 - (basis**2).sum(axis=1), 1e-8)[:, None]
+    stderr = np.sqrt(solver[1:] ** 2 @ left_out**2) * (budget < 1 << n)
+    return fitted[1:], fitted[0] + values[0], stderr, fidelity
+
+
+def lime(
+    model: Any,
+    X: Any,
+    background: Any = None,
+    *,
+    output: Literal["raw", "probability"] = "raw",
+    target: Any = None,
+    groups: Mapping[Player, Any] | None = None,
+    kernel_width: float = 0.75,
+    budget: int | None = None,
+    background_size: int | None = None,
+    n_jobs: int | None = None,
+    seed: int = 0,
+) -> Explanation:
+    """Fit a linear surrogate to the game of each prediction (Ribeiro, Singh and Guestrin, 2016).
+
+    It draws `budget` coalitions, each size being equally likely, weighs one that lacks a share d
+    of the players by exp(-d / kernel_width²), and fits v(S) ≈ b + Σ_{i∈S} w_i by least squares.
+    The games and the other arguments are those of `explain`.
+
+    Returns
+    -------
+    Explanation
+        `values` holds the weights w, `base_values` the intercept b and `fidelity` the weighted
+        R². Unlike Shapley values, the weights need not add up to the prediction.
+
+    Examples
+    --------
+    >>> e = lime(lambda rows: rows @ [2, -1], [3, 5], [1, 1])
+    >>> e.values.round(9), e.fidelity
+    (array([[ 4., -4.]]), array([1.]))
+    """
+    check_positive(kernel_width, "kernel_width")
+    check_count(seed, "seed", 0)
+    check_jobs(n_jobs)
+    options = {"output": output, "target": target, "groups": groups}
+    job = make_job(model, X, background, background_size=background_size, seed=seed, **options)
+    budget = default_budget(job.width) if budget is None else budget
+    check_count(budget, "budget", max(least_budget(job.width), 1))
+    budget = min(int(budget), 1 << job.width)
+    if budget * job.width > MAX_DESIGN_CELLS:
+        raise LimitError(
+            f"LIME fits at most {MAX_DESIGN_CELLS:,} coalitions times players, and this is "
+            f"{budget:,} times {job.width:,}. Lower the budget, or group the players into fewer."
+        )
+    solve = partial(row_by_row, partial(_fit, budget, kernel_width, seed))
+    costs = np.full(len(job), float(budget * job.copies))
+    advice = f"For less, pass a smaller background_size or a budget below {budget:,}."
+    solved = run(job, solve, costs, n_jobs, advice)
+    return to_explanation(job, solved, "lime", budget=budget, seed=seed)

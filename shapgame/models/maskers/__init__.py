@@ -1,0 +1,1 @@
+"""What it means for a feature, word or superpixel to be absent."""

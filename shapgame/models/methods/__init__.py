@@ -1,0 +1,1 @@
+"""The ways to solve a row's game that need no trees."""

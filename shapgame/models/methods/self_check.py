@@ -1,0 +1,91 @@
+"""Comparing what was read from a model with what the model itself predicts."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from shapgame.errors import ShapgameError
+from shapgame.exact.vector import Array
+from shapgame.models.frames import rows as data
+from shapgame.models.frames.hybrids import Columns
+from shapgame.models.maskers.tabular import Problem, UnsupportedModelError
+
+SAMPLE, MIXTURES = 256, 64
+
+
+@contextmanager
+def model_may_fail() -> Iterator[None]:
+    """Report a model that refuses its input as one that this method cannot vouch for."""
+    try:
+        yield
+    except (ShapgameError, MemoryError):
+        raise
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
+        raise UnsupportedModelError(
+            f"The model failed on these rows with {type(error).__name__}: {reason}."
+        ) from error
+
+
+def rounding(terms: int, single: bool) -> float:
+    """Return how far a sum of some terms may be off, relative to the size of its partial sums.
+
+    In float32 that is seven standard deviations of the rounding.
+    """
+    return float((4 + 2 * terms**0.5) * (2.0**-23 if single else 2.0**-40))
+
+
+def predictions(problem: Problem, rows: Any) -> Array:
+    """Return the model's own outputs."""
+    with model_may_fail():
+        return problem.model(rows)
+
+
+def expect_same(read: Array, own: Array, slack: Any, role: str) -> None:
+    """Refuse unless the outputs of what was read are the model's own, to within `slack`."""
+    if read.shape != own.shape:
+        raise UnsupportedModelError(
+            f"The model gives {own.shape[1]} outputs, but {read.shape[1]} were read from it."
+        )
+    for row, output in np.argwhere(~(np.isfinite(own) & (np.abs(read - own) <= slack))):
+        raise UnsupportedModelError(
+            f"For {role} {row:,} the model gives {own[row, output]:.9g}, but what was read from it "
+            f"gives {read[row, output]:.9g}."
+        )
+
+
+def check_sample(
+    problem: Problem,
+    predict: Callable[[Array], Array],
+    slack: Callable[[Array, Array], Array],
+    players: Array,
+    rows: Array,
+    background: Array,
+) -> Array:
+    """Check a reading on the first SAMPLE rows of both tables, in one call of the model.
+
+    The game is made of mixtures of two rows, so some of those are checked too. They are mixed
+    before the Pipeline for the model and after it for `predict`, which puts `players` to the test.
+    `slack(encoded rows, outputs)` is the difference allowed. Returns the model's outputs for the
+    explained rows among them.
+    """
+    rows, background = rows[:SAMPLE], background[:SAMPLE]
+    first, second = (
+        data.take(table, slice(SAMPLE)) for table in (problem.rows, problem.background)
+    )
+    cells = Columns(replace(problem, rows=first, background=second, weights=np.ones(len(second))))
+    rng = np.random.default_rng(0)
+    ours, theirs = (rng.integers(len(table), size=MIXTURES) for table in (rows, background))
+    present = rng.random((MIXTURES, len(problem.players))) < 0.5
+    mixed = np.where(present.T[problem.owners], cells.rows[:, ours], cells.background[:, theirs])
+    own = predictions(problem, cells.decode(np.hstack([cells.rows, cells.background, mixed])))
+    mixed = np.where(present[:, players], rows[ours], background[theirs])
+    owns = np.split(own, np.cumsum([len(rows), len(background)]))
+    roles = "row", "background row", "test mixture"
+    for role, table, own in zip(roles, (rows, background, mixed), owns, strict=True):
+        read = predict(table)
+        expect_same(read, own, slack(table, read), role)
+    return owns[0]

@@ -1,0 +1,157 @@
+"""The interventional game, by pattern tables.
+
+To a leaf, rows that miss the same players are alike. So both sets of rows are reduced to their
+distinct patterns, the pair formula fills a table with one entry for each explained pattern, and
+each row looks its entry up. The cost is linear in the rows plus the background. Sibling leaves
+share one table, whose key is the misses above their split and one bit for the way a row goes.
+"""
+
+# mypy: allow-untyped-defs
+# numba infers the types of a kernel's arguments.
+
+import numpy as np
+
+from shapgame.exact.vector import Array
+from shapgame.models.trees.compiled.flat_trees import Grove
+from shapgame.models.trees.compiled.leaf_credit import (
+    credit,
+    extend,
+    ledger_shape,
+    pair_weights,
+    settle,
+)
+from shapgame.models.trees.compiled.routing import by_column, padded, route
+from shapgame.models.trees.compiled.simd import add, disjoint, flag, helper, kernel, load, store
+
+
+def patterns(
+    grove: Grove, trees: Array, rows: Array, shape: tuple[int, int], background: Array, mass: Array
+) -> Array:
+    """Return the values of some trees against weighted background rows, as `quadrature` does.
+
+    Keys index an array, so paths may hold at most `costs.PATTERN_PLAYERS` players.
+    """
+    columns = by_column(background, rows)
+    depth, distinct = int(grove.depths[trees].max()), int(grove.distinct[trees].max())
+    outputs, keys = grove.value.shape[1], 2 << distinct
+    most = max(len(rows), len(background)) + 1
+    entry = ledger_shape(outputs, distinct, shape[1] > 1)
+    out = np.zeros((*shape, outputs, len(rows)), dtype=np.float64)
+    _pattern_walk(
+        *(grove.splits, grove.value, grove.codes, grove.roots[trees], columns),
+        *(padded(len(background)), mass, pair_weights(distinct)),
+        np.empty((depth, columns.shape[1] // 8), dtype=np.uint8),
+        np.zeros((depth + 1, 1, columns.shape[1]), dtype=np.uint32),
+        *np.empty((2, depth), dtype=np.int64),
+        np.zeros(keys, dtype=np.uint32),
+        *np.zeros((2, most), dtype=np.uint32),
+        np.zeros(max(keys, len(background)), dtype=np.float64),
+        np.zeros(most, dtype=np.float64),
+        np.zeros((1, 1, padded(most) + 1), dtype=np.uint32),
+        np.arange(len(rows), dtype=np.uint32),
+        np.zeros((min(keys, len(rows)) + 1, *entry), dtype=np.float64),
+        np.zeros((len(rows), *entry), dtype=np.float64),
+        out,
+    )
+    return out
+
+
+@kernel
+def _pattern_walk(
+    splits, value, codes, roots, columns, first, mass, weights, lefts, misses, path, owners,
+    numbers, theirs, ours, tallies, pooled, listed, everyone, table, ledger, out,
+):  # fmt: skip
+    # `theirs` and `ours` list the keys of the background and of the explained rows, and `numbers`
+    # maps a key to its place in `ours` and in the table, from 1.
+    count, rows = columns.shape[1] // 8, len(everyone)
+    for root in roots:
+        for s in range(root, splits[root].end):
+            split = splits[s]
+            level, distinct = split.level, split.distinct
+            path[level], owners[split.position] = s, split.player
+            if level:
+                extend(splits[path[level - 1]], split.side, lefts, count, misses)
+            route(split, codes, columns, 0, count, lefts)
+            if split.left < 0 or split.right < 0:
+                below, bit = level + 1, 1 << distinct
+                for g in range(count):
+                    flag(misses, (level, 0, 8 * g), misses, (below, 0, 8 * g), lefts[level, g], bit)
+                partners = _pool(misses[below, 0], 2 * bit, mass, theirs, tallies, pooled)
+                keys = misses[below, 0, first : first + rows]
+                entries = np.int64(0)
+                for i in range(rows):
+                    if numbers[keys[i]] == 0:
+                        entries += 1
+                        numbers[keys[i]], ours[entries] = entries, keys[i]
+                _fill(split, theirs, partners, ours, entries, pooled, listed, weights, value, table)
+                for output in range(table.shape[1]):
+                    for line in range(min(table.shape[2], 1 + distinct)):
+                        for start in range(0, distinct, 8):
+                            for i in range(rows):
+                                found = load(table, (numbers[keys[i]], output, line, start))
+                                add(ledger, (i, output, line, start), found)
+                            for entry in range(1, entries + 1):
+                                store(table, (entry, output, line, start), 0.0)
+                for entry in range(1, entries + 1):
+                    numbers[ours[entry]] = 0
+            for done in range(level, splits[s + 1].level - 1, -1):
+                if splits[path[done]].previous < 0:
+                    settle(splits[path[done]], owners, ledger, everyone, rows, out)
+
+
+@helper
+def _pool(keys, size, mass, theirs, tallies, pooled):
+    """List the background's distinct keys, which are below `size`, with the weight of each."""
+    count = 0
+    if 4 * size > len(mass):
+        for i in range(len(mass)):
+            theirs[count] = keys[i]
+            count += tallies[keys[i]] == 0
+            tallies[keys[i]] += mass[i]
+        for i in range(count):
+            pooled[i], tallies[theirs[i]] = tallies[theirs[i]], 0.0
+        return count
+    for i in range(len(mass) >> 2):
+        for part in range(4):  # four sums, so that equal keys need not take turns
+            row = np.uint64(4 * i + part)
+            tallies[4 * keys[row] + part] += mass[row]
+    for i in range(len(mass) & ~3, len(mass)):
+        tallies[4 * keys[i]] += mass[i]
+    for key in range(size):
+        theirs[count], pooled[count] = key, 0.0
+        for part in range(4 * key, 4 * key + 4):
+            pooled[count], tallies[part] = pooled[count] + tallies[part], 0.0
+        count += pooled[count] != 0
+    return count
+
+
+@helper
+def _missed(key, split, left):
+    """Turn a key into the misses at one of the split's leaves."""
+    strays = (key >> split.distinct) ^ left
+    return key & ((1 << split.distinct) - 1) | strays << split.position
+
+
+@helper
+def _fill(split, theirs, partners, ours, entries, pooled, listed, weights, value, table):
+    """Enter in the table what each explained key gets from the split's leaves."""
+    last = listed.shape[2] - 1
+    for left in range(2):
+        child = split.left if left else split.right
+        if child >= 0:
+            continue
+        for i in range(partners):
+            listed[0, 0, i] = _missed(theirs[i], split, left)
+        for entry in range(1, entries + 1):
+            missed = listed[0, 0, last] = _missed(ours[entry], split, left)
+            for start in range(0, partners, 64):
+                size, hits = min(partners - start, 64), 0
+                for i in range(0, size, 8):
+                    hits |= disjoint(listed, (0, 0, start + i), missed) << i
+                if size < 64:
+                    hits &= (1 << size) - 1
+                if hits:
+                    credit(
+                        listed, 0, split.distinct, last, start, hits,
+                        pooled, weights, value, ~child, table, entry,
+                    )  # fmt: skip
