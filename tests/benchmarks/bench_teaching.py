@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import shapgame as sg
-from shapgame.files.work import read_work
+from shapgame.files.work.read import read_work
 from tests.benchmarks.harness import Row, seconds
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shapgame as sg
-from shapgame.files.work import read_work
+from shapgame.files.work.read import read_work
 
 WORK = [0, 5, 3, 10, 2, 8, 7, 15]
 ROW = {"marginals": {("A", "C", "B"): ["5", "7", "3"]}}

@@ -9,9 +9,9 @@ from shapgame.errors import InputError, ShapgameError
 from shapgame.exact.numerals import Mark, quoted
 from shapgame.files import disk
 from shapgame.files.grid import Grid, Prose, grids, is_number, text_grid, unmark
-from shapgame.files.work_cells import BLANK, numerals, read_writing, writings
-from shapgame.files.work_labels import WEIGHT, WORTH, Labels
-from shapgame.files.work_rows import Item, WorkTable
+from shapgame.files.work.cells import BLANK, numerals, read_writing, writings
+from shapgame.files.work.headings import WEIGHT, WORTH, Labels
+from shapgame.files.work.rows import Item, WorkTable
 from shapgame.files.workbook import is_workbook
 from shapgame.games.coalitions import listed
 from shapgame.games.game import Game, expect_game

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from shapgame.errors import InputError
 from shapgame.exact.numerals import quoted
-from shapgame.files.work_cells import BLANK
-from shapgame.files.work_labels import KEYS, Column, Labels
+from shapgame.files.work.cells import BLANK
+from shapgame.files.work.headings import KEYS, Column, Labels
 from shapgame.games.coalitions import label, listed
 from shapgame.solutions.values.marginals import rooms
 

@@ -8,12 +8,19 @@ from shapgame.errors import InputError, InputTypeError, ShapgameError
 from shapgame.exact.collector import collector_paused
 from shapgame.exact.numerals import Mark, quoted
 from shapgame.files import disk, workbook
+from shapgame.files.games.json_format import from_json
+from shapgame.files.games.labels import (
+    LabelError,
+    Reading,
+    as_typed,
+    check_players,
+    parts,
+    read_labels,
+)
+from shapgame.files.games.layouts import Layout, layouts
+from shapgame.files.games.voting import VOTING, from_voting
 from shapgame.files.grid import Grid, grids, is_number, text_grid
-from shapgame.files.json_format import from_json
-from shapgame.files.labels import LabelError, Reading, as_typed, check_players, parts, read_labels
-from shapgame.files.layouts import Layout, layouts
-from shapgame.files.values import read_column
-from shapgame.files.voting import VOTING, from_voting
+from shapgame.files.number_columns import read_column
 from shapgame.games import coalitions
 from shapgame.games.coalitions import MAX_PLAYERS
 from shapgame.games.construction import assemble

@@ -9,10 +9,10 @@ from shapgame.errors import InputError, LimitError
 from shapgame.exact.numerals import quoted
 from shapgame.exact.subsets import lexicographic
 from shapgame.files import disk, workbook
+from shapgame.files.games.json_format import to_json
+from shapgame.files.games.read import from_bytes
 from shapgame.files.grid import MAX_LINES, guard, to_csv
-from shapgame.files.json_format import to_json
-from shapgame.files.reader import from_bytes
-from shapgame.files.values import write_column
+from shapgame.files.number_columns import write_column
 from shapgame.games.coalitions import listed
 from shapgame.games.game import Game, expect_game
 from shapgame.games.parsing import SEPARATORS

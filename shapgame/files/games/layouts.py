@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from shapgame.errors import InputError
 from shapgame.exact.numerals import quoted
+from shapgame.files.games.labels import Reading
 from shapgame.files.grid import Grid, Prose, is_number
-from shapgame.files.labels import Reading
 from shapgame.games.coalitions import check_table_size, listed
 from shapgame.games.parsing import tidy
 
