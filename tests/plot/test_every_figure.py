@@ -16,7 +16,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.text import Text
 
 import shapgame as sg
-from shapgame.plot.labels import decimal, fit, width
+from shapgame.plot.drawing.labels import decimal, fit, width
 from tests.plot.figures import drawn_texts, examples, explanation, faults, inside, row_names
 
 pytestmark = pytest.mark.filterwarnings("error")

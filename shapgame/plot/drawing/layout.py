@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from shapgame.errors import InputError, InputTypeError
-from shapgame.plot.labels import em, fit, literal, shrunk
+from shapgame.plot.drawing.labels import em, fit, literal, shrunk
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,7 +7,7 @@ from matplotlib import pyplot as plt
 from matplotlib.colors import to_hex
 
 import shapgame as sg
-from shapgame.plot.style import BLUE, RED
+from shapgame.plot.drawing.style import BLUE, RED
 from tests.plot.figures import (
     Z95,
     drawn_texts,

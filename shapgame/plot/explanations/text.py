@@ -13,12 +13,19 @@ from shapgame.errors import InputError
 from shapgame.models.explanation import Explanation
 from shapgame.models.maskers.sources import ImageSource, TextSource
 from shapgame.models.summary import count
-from shapgame.plot.keys import KEY_HEIGHT, colour_scale
-from shapgame.plot.labels import decimal, em, width
-from shapgame.plot.layout import WIDTH, canvas, extent
-from shapgame.plot.results import headline, nothing, quantity, read, value_text, with_errors
-from shapgame.plot.rows import Floats, fold
-from shapgame.plot.style import frame, ink, low_to_high, write
+from shapgame.plot.drawing.bar_rows import Floats, fold
+from shapgame.plot.drawing.labels import decimal, em, width
+from shapgame.plot.drawing.layout import WIDTH, canvas, extent
+from shapgame.plot.drawing.legends import KEY_HEIGHT, colour_scale
+from shapgame.plot.drawing.style import frame, ink, low_to_high, write
+from shapgame.plot.explanations.inputs import (
+    headline,
+    nothing,
+    quantity,
+    read,
+    value_text,
+    with_errors,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

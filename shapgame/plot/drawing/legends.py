@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from shapgame.plot.labels import SMALL, em, fit, literal, shrunk, width
-from shapgame.plot.layout import extent
-from shapgame.plot.style import ink
+from shapgame.plot.drawing.labels import SMALL, em, fit, literal, shrunk, width
+from shapgame.plot.drawing.layout import extent
+from shapgame.plot.drawing.style import ink
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,11 +11,11 @@ from shapgame.errors import InputTypeError
 from shapgame.exact.numbers import Exact, to_float
 from shapgame.games.coalitions import Player, listed
 from shapgame.games.families.voting import WeightedVotingGame
-from shapgame.plot.keys import legend
-from shapgame.plot.labels import decimal, fraction
-from shapgame.plot.layout import canvas, caption, extent, limits
-from shapgame.plot.rows import Floats, Series, Valued, bar_rows, fold
-from shapgame.plot.style import GREY, SERIES, frame, number_axis, value_axis
+from shapgame.plot.drawing.bar_rows import Floats, Series, Valued, bar_rows, fold
+from shapgame.plot.drawing.labels import decimal, fraction
+from shapgame.plot.drawing.layout import canvas, caption, extent, limits
+from shapgame.plot.drawing.legends import legend
+from shapgame.plot.drawing.style import GREY, SERIES, frame, number_axis, value_axis
 from shapgame.solutions import banzhaf, shapley
 
 if TYPE_CHECKING:

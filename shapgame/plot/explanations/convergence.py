@@ -10,12 +10,12 @@ import numpy as np
 from shapgame.errors import InputError, InputTypeError
 from shapgame.games.coalitions import listed
 from shapgame.models.explanation import Explanation
-from shapgame.plot.keys import legend
-from shapgame.plot.labels import SMALL, decimal, em, fit, width
-from shapgame.plot.layout import canvas, extent, limits
-from shapgame.plot.results import Z95, headline, nothing, quantity, read
-from shapgame.plot.rows import Floats, fold
-from shapgame.plot.style import SERIES, frame, ink, shifted, value_axis, write
+from shapgame.plot.drawing.bar_rows import Floats, fold
+from shapgame.plot.drawing.labels import SMALL, decimal, em, fit, width
+from shapgame.plot.drawing.layout import canvas, extent, limits
+from shapgame.plot.drawing.legends import legend
+from shapgame.plot.drawing.style import SERIES, frame, ink, shifted, value_axis, write
+from shapgame.plot.explanations.inputs import Z95, headline, nothing, quantity, read
 from shapgame.sampling import Estimate
 
 if TYPE_CHECKING:

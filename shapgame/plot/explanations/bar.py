@@ -10,19 +10,7 @@ import numpy as np
 from shapgame.errors import InputError
 from shapgame.models.explanation import Explanation
 from shapgame.models.summary import count
-from shapgame.plot.labels import SMALL, decimal, em, fraction
-from shapgame.plot.layout import canvas, extent
-from shapgame.plot.results import (
-    Z95,
-    headline,
-    local_rows,
-    nothing,
-    player_names,
-    quantity,
-    read,
-    with_errors,
-)
-from shapgame.plot.rows import (
+from shapgame.plot.drawing.bar_rows import (
     ROW,
     Floats,
     Series,
@@ -36,7 +24,19 @@ from shapgame.plot.rows import (
     stacked_rows,
     whiskers,
 )
-from shapgame.plot.style import GREY, SERIES, by_sign, ink
+from shapgame.plot.drawing.labels import SMALL, decimal, em, fraction
+from shapgame.plot.drawing.layout import canvas, extent
+from shapgame.plot.drawing.style import GREY, SERIES, by_sign, ink
+from shapgame.plot.explanations.inputs import (
+    Z95,
+    headline,
+    local_rows,
+    nothing,
+    player_names,
+    quantity,
+    read,
+    with_errors,
+)
 from shapgame.sampling import Estimate
 from shapgame.solutions.allocation import Allocation
 

@@ -9,13 +9,35 @@ import numpy as np
 from shapgame.games.coalitions import Player
 from shapgame.models.explanation import Explanation
 from shapgame.models.summary import count
-from shapgame.plot.columns import MISSING, as_categories, as_numbers, holds_dates, shades
-from shapgame.plot.keys import BLANK, KEY_HEIGHT, colour_scale, legend
-from shapgame.plot.labels import SMALL, em, fit, literal, width
-from shapgame.plot.layout import canvas, extent, limits
-from shapgame.plot.results import Z95, headline, nothing, own_value, quantity, read, with_errors
-from shapgame.plot.rows import Floats, fold, name_rows, others, span_rows, whiskers
-from shapgame.plot.style import BLUE, SERIES, frame, ink, low_to_high, number_axis, value_axis
+from shapgame.plot.drawing.bar_rows import Floats, fold, name_rows, others, span_rows, whiskers
+from shapgame.plot.drawing.labels import SMALL, em, fit, literal, width
+from shapgame.plot.drawing.layout import canvas, extent, limits
+from shapgame.plot.drawing.legends import BLANK, KEY_HEIGHT, colour_scale, legend
+from shapgame.plot.drawing.style import (
+    BLUE,
+    SERIES,
+    frame,
+    ink,
+    low_to_high,
+    number_axis,
+    value_axis,
+)
+from shapgame.plot.explanations.feature_values import (
+    MISSING,
+    as_categories,
+    as_numbers,
+    holds_dates,
+    shades,
+)
+from shapgame.plot.explanations.inputs import (
+    Z95,
+    headline,
+    nothing,
+    own_value,
+    quantity,
+    read,
+    with_errors,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,7 +54,7 @@ def _diameter(rows: int) -> float:
 def _draw(ax: Axes, x: Floats, y: Floats, codes: Any, palette: Any, diameter: float) -> None:
     from matplotlib.colors import to_rgba_array
 
-    from shapgame.plot.stamps import Stamps
+    from shapgame.plot.drawing.fast_scatter import Stamps
 
     dots = Stamps(
         codes,

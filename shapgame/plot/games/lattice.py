@@ -12,9 +12,9 @@ import sympy
 from shapgame.errors import LimitError
 from shapgame.games.coalitions import Player, label, members
 from shapgame.games.game import Game, expect_game
-from shapgame.plot.labels import SMALL, em, fit, fraction, shrunk, width
-from shapgame.plot.layout import WIDTH, canvas, caption, extent
-from shapgame.plot.style import BLUE, GREY, RED, frame, ink, write
+from shapgame.plot.drawing.labels import SMALL, em, fit, fraction, shrunk, width
+from shapgame.plot.drawing.layout import WIDTH, canvas, caption, extent
+from shapgame.plot.drawing.style import BLUE, GREY, RED, frame, ink, write
 from shapgame.solutions.values.shapley import shapley
 
 if TYPE_CHECKING:

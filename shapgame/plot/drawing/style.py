@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from shapgame.plot.labels import SMALL, decimal, em, literal, width
-from shapgame.plot.layout import extent, limits, make_room
+from shapgame.plot.drawing.labels import SMALL, decimal, em, literal, width
+from shapgame.plot.drawing.layout import extent, limits, make_room
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

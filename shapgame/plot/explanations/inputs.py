@@ -17,11 +17,11 @@ from shapgame.exact.numbers import to_float
 from shapgame.games.coalitions import listed
 from shapgame.models.explanation import Explanation
 from shapgame.models.summary import by_word
-from shapgame.plot.labels import decimal, fraction
-from shapgame.plot.layout import canvas, caption, check_drawable
-from shapgame.plot.payoffs import read_payoffs
-from shapgame.plot.rows import Valued
-from shapgame.plot.style import frame, write
+from shapgame.plot.drawing.bar_rows import Valued
+from shapgame.plot.drawing.labels import decimal, fraction
+from shapgame.plot.drawing.layout import canvas, caption, check_drawable
+from shapgame.plot.drawing.style import frame, write
+from shapgame.plot.games.allocation import read_payoffs
 from shapgame.sampling import Estimate
 from shapgame.solutions.allocation import Allocation
 
