@@ -13,7 +13,6 @@ from shapgame.checks.report import Finding, Report
 from shapgame.display import Inline, Number, Table, number_text
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
-from shapgame.games.coalitions import listed
 from shapgame.games.families.amounts import net_values, stand_alone
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation
@@ -23,6 +22,7 @@ from shapgame.solutions.engine.sequential_lp import Programs, transfers
 from shapgame.solutions.stability.core import Core
 from shapgame.solutions.stability.core_display import proof_table
 from shapgame.solutions.stability.nucleolus import nucleolus, prenucleolus
+from shapgame.wording import listed
 
 _KOHLBERG_PLAYERS = 16  # beyond this, a family's formula is compared with instead
 _LISTED_COALITIONS = 1_000
@@ -169,7 +169,7 @@ def check_nucleolus(
     (True, (frozenset({'B'}),))
     """
     case, name = make_case(game, allocation, tolerance), "prenucleolus" if pre else "nucleolus"
-    Vector.from_expressions([game.worth, *case.payoffs.values()]).bits  # noqa: B018  (no symbols)
+    Vector.from_expressions([game.worth, *case.payoffs.values()]).require_rational()
     findings = Case(game, case.payoffs).efficiency() + ([] if pre else _not_rational(case))
     if not findings and (game.n <= _KOHLBERG_PLAYERS or core_nucleolus(game) is None):
         levels = list(_kohlberg(game, case.payoffs, not pre))

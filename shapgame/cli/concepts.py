@@ -12,10 +12,10 @@ from shapgame.checks.report import Report
 from shapgame.checks.stability import check_balanced
 from shapgame.display import Block, Displayable, Paragraph, Table, elide
 from shapgame.errors import InputError, LimitError, UndefinedError
-from shapgame.exact.numerals import quoted
 from shapgame.games import Game, veto_players
 from shapgame.games.coalitions import Player, label, members
 from shapgame.games.parsing import Names
+from shapgame.wording import quoted
 
 _SHOWN_ROWS = 200
 _CHECKS: dict[str, Callable[[Game], Report]] = {

@@ -9,12 +9,13 @@ import numpy as np
 import sympy
 
 from shapgame.errors import InputError, InputTypeError
-from shapgame.exact.numerals import Ratio, parse_numeral, quoted
+from shapgame.exact.numerals import Ratio, parse_numeral
+from shapgame.wording import quoted
 
 Exact: TypeAlias = Any
 """A `sympy.Rational`, or a sympy expression. sympy has no type information."""
 
-Floats: TypeAlias = Literal["typed", "binary"]
+FloatReading: TypeAlias = Literal["typed", "binary"]
 
 PLAIN_DIGITS = 12
 PLAIN_DENOMINATOR = 1_000
@@ -57,7 +58,7 @@ def is_float(value: object) -> bool:
     return isinstance(value, float | np.floating | sympy.Float)
 
 
-def is_measured(value: Any, floats: Floats = "typed") -> bool:
+def is_measured(value: Any, floats: FloatReading = "typed") -> bool:
     """Whether a value is a float that keeps its binary value, and so displays as a decimal."""
     if not is_float(value) or not math.isfinite(value) or float(value).is_integer():
         return False
@@ -69,7 +70,7 @@ def _not_finite(value: object) -> InputError:
     return InputError(f"{value} is not a finite real number. Give a number in its place.")
 
 
-def to_ratio(value: Any, floats: Floats = "typed") -> Ratio | None:
+def to_ratio(value: Any, floats: FloatReading = "typed") -> Ratio | None:
     """Return a number as (numerator, denominator) in lowest terms; None if it is symbolic.
 
     Examples
@@ -122,7 +123,7 @@ def divide(numerator: Any, denominator: int) -> Exact:
     return sympy.Rational(int(numerator), denominator)
 
 
-def to_exact(value: Any, floats: Floats = "typed") -> Exact:
+def to_exact(value: Any, floats: FloatReading = "typed") -> Exact:
     """Return a number as a `sympy.Rational`, or an expression with exact coefficients.
 
     Examples

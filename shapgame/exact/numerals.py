@@ -10,6 +10,7 @@ from math import gcd
 from typing import Literal, NamedTuple
 
 from shapgame.errors import InputError, LimitError
+from shapgame.wording import quoted
 
 MAX_DIGITS = 10_000
 MAX_EXPONENT = 1_000
@@ -58,14 +59,6 @@ def reduced(p: int, q: int) -> Ratio:
 def digits(number: int) -> str:
     """Return an integer's decimal digits, past the length at which `str` refuses."""
     return str(number) if number.bit_length() < 2000 else str(Decimal(number))
-
-
-def quoted(text: object, limit: int = 40) -> str:
-    """Quote a piece of input for a message, cut short and with control characters escaped."""
-    if isinstance(text, str):
-        return repr(text if len(text) <= limit else text[:limit] + "…")
-    shown = repr(text)
-    return shown if len(shown) <= limit else shown[:limit] + "…"
 
 
 def _integer(text: str) -> int:

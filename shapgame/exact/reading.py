@@ -11,7 +11,7 @@ from shapgame.errors import InputError, ShapgameError
 from shapgame.exact.numbers import (
     PLAIN_DENOMINATOR,
     PLAIN_DIGITS,
-    Floats,
+    FloatReading,
     is_measured,
     plain_ratio,
     to_exact,
@@ -38,7 +38,7 @@ def from_ratios(ratios: Sequence[Ratio], *, measured: bool = False) -> Vector:
     return Vector.from_integers([p * factors[q] for p, q in ratios], common, measured=measured)
 
 
-def _one_by_one(values: Sequence[Any], floats: Floats, describe: Describe) -> Vector:
+def _one_by_one(values: Sequence[Any], floats: FloatReading, describe: Describe) -> Vector:
     ratios: list[Any] = []
     try:
         for value in values:
@@ -101,7 +101,7 @@ def _maybe_plain(values: Array) -> Array:
     return np.asarray(flagged)
 
 
-def _read_floats(values: Array, floats: Floats, whole_table: bool) -> Vector:
+def _read_floats(values: Array, floats: FloatReading, whole_table: bool) -> Vector:
     """Read finite float64 values."""
     if integers := _over(values, 1, 2.0**53):
         return integers
@@ -138,7 +138,7 @@ def _read_narrow_floats(values: Array, whole_table: bool) -> Vector:
 
 def read_values(
     values: Any,
-    floats: Floats = "typed",
+    floats: FloatReading = "typed",
     describe: Describe = "Entry {}".format,
     *,
     whole_table: bool = True,

@@ -103,14 +103,18 @@ class Vector:
         """The common denominator."""
         return self._denominator
 
-    @cached_property
-    def bits(self) -> int:
-        """Every numerator is smaller in magnitude than `2**bits`."""
+    def require_rational(self) -> None:
+        """Refuse symbols and irrational numbers, ahead of work that compares values."""
         if self.symbolic:
             raise UndefinedError(
                 "This needs to compare values, which must be rational numbers, and the game holds "
                 "symbols or irrational numbers. Put numbers in their place with game.subs(...)."
             )
+
+    @cached_property
+    def bits(self) -> int:
+        """Every numerator is smaller in magnitude than `2**bits`."""
+        self.require_rational()
         return max(-int(self.data.min(initial=0)), int(self.data.max(initial=0))).bit_length()
 
     def __len__(self) -> int:

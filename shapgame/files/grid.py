@@ -10,9 +10,10 @@ from functools import partial
 from itertools import islice
 
 from shapgame.errors import InputError, LimitError
-from shapgame.exact.numerals import Mark, both_readings, implied_mark, quoted, read_numeral
+from shapgame.exact.numerals import Mark, both_readings, implied_mark, read_numeral
 from shapgame.files import disk, workbook
 from shapgame.files.workbook import NumberCell
+from shapgame.wording import quoted
 
 MAX_LINES = 2**22 + 1_000  # 22 players, and room for titles
 _SAMPLE = 100  # lines that the choice of separator looks at

@@ -11,8 +11,8 @@ from shapgame.errors import InputError
 from shapgame.exact.numbers import Exact, to_exact
 from shapgame.exact.reading import read_values
 from shapgame.exact.vector import Vector
-from shapgame.games.coalitions import listed
 from shapgame.games.game import Game
+from shapgame.wording import listed
 
 
 class Combination(Game):

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from shapgame.errors import InputError, InputTypeError, LimitError, UnknownPlayerError
-from shapgame.exact.numerals import quoted
+from shapgame.wording import listed, quoted
 
 Player: TypeAlias = Hashable
 
@@ -25,12 +25,6 @@ def check_table_size(n: int) -> None:
             "estimate_shapley, or use a family such as weighted_voting or airport, whose Shapley "
             "value needs no table."
         )
-
-
-def listed(names: Sequence[Any], limit: int = 12) -> str:
-    """Join names with commas, cut short for a message."""
-    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
-    return ", ".join(map(str, names[:limit])) + more
 
 
 def _in_order(names: Iterable[Any]) -> list[Any]:

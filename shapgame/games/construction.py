@@ -8,8 +8,7 @@ import numpy as np
 
 from shapgame.display import exact_text
 from shapgame.errors import InputError, InputTypeError
-from shapgame.exact.numbers import Floats, is_zero
-from shapgame.exact.numerals import quoted
+from shapgame.exact.numbers import FloatReading, is_zero
 from shapgame.exact.reading import read_values
 from shapgame.exact.subsets import lexicographic
 from shapgame.exact.vector import Vector
@@ -19,10 +18,10 @@ from shapgame.games.coalitions import (
     check_table_size,
     index_of,
     label,
-    listed,
     split_key,
     to_mask,
 )
+from shapgame.wording import listed, quoted
 
 _ZERO = Vector.from_integers([0])
 
@@ -125,7 +124,7 @@ def _check_not_run_together(players: Sequence[Player]) -> None:
 
 
 def from_mapping(
-    table: Any, players: Any, default: Any, floats: Floats
+    table: Any, players: Any, default: Any, floats: FloatReading
 ) -> tuple[tuple[Player, ...], Vector]:
     """Read a mapping from coalitions to values."""
     if not hasattr(table, "items"):
@@ -154,7 +153,7 @@ def from_mapping(
 
 
 def from_sequence(
-    values: Any, players: Any, order: str, floats: Floats
+    values: Any, players: Any, order: str, floats: FloatReading
 ) -> tuple[tuple[Player, ...], Vector]:
     """Read 2**n or 2**n - 1 values in a stated order."""
     if order not in ("binary", "lexicographic"):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shapgame.errors import InputError, InputTypeError
-from shapgame.exact.numbers import Floats
+from shapgame.exact.numbers import FloatReading
 from shapgame.exact.reading import read_values
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import Player, all_subsets, as_players
@@ -28,7 +28,9 @@ class DerivedGame(Game):
 
 
 class _CallableGame(Game):
-    def __init__(self, players: Any, f: Callable[[Any], Any], cost: bool, floats: Floats) -> None:
+    def __init__(
+        self, players: Any, f: Callable[[Any], Any], cost: bool, floats: FloatReading
+    ) -> None:
         if not callable(f):
             raise InputTypeError(f"The second argument must be a function, not {type(f).__name__}.")
         self._start(as_players(players), cost)

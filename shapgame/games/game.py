@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide
 from shapgame.errors import InputError, InputTypeError
-from shapgame.exact.numbers import Exact, Floats, to_exact
+from shapgame.exact.numbers import Exact, FloatReading, to_exact
 from shapgame.exact.reading import read_values
 from shapgame.exact.subsets import membership, subset_sums, to_masks
 from shapgame.exact.vector import Vector
 from shapgame.games import coalitions
 from shapgame.games import construction as tables
 from shapgame.games.coalitions import Player
+from shapgame.wording import listed
 
 _BATCH = 2**16
 _SHOWN_ROWS = 32
@@ -60,7 +61,7 @@ class Game(Displayable):
         cost: bool = False,
         default: Any = None,
         *,
-        floats: Floats = "typed",
+        floats: FloatReading = "typed",
     ) -> None:
         players, values = tables.from_mapping(table, players, default, floats)
         self._start(players, cost, values)
@@ -83,7 +84,7 @@ class Game(Displayable):
         *,
         order: Literal["binary", "lexicographic"],
         cost: bool = False,
-        floats: Floats = "typed",
+        floats: FloatReading = "typed",
     ) -> Game:
         """Build a game from 2**n values, or 2**n - 1 without the empty coalition.
 
@@ -104,7 +105,7 @@ class Game(Displayable):
         f: Callable[[frozenset[Any]], Any],
         *,
         cost: bool = False,
-        floats: Floats = "typed",
+        floats: FloatReading = "typed",
     ) -> Game:
         """Build a game from f(frozenset) -> number, which is called on demand, for ∅ too.
 
@@ -126,7 +127,7 @@ class Game(Displayable):
     ) -> Game:
         """Build a game from f(bool array, coalitions by players) -> numbers, called on demand.
 
-        Floats keep their binary values.
+        FloatReading keep their binary values.
 
         Examples
         --------
@@ -309,12 +310,12 @@ class Game(Displayable):
         return f"{kind} of {self.n:,} player{'s' * (self.n > 1)}"
 
     def __repr__(self) -> str:
-        return f"<{self.describe()}: {coalitions.listed(self._players)}>"
+        return f"<{self.describe()}: {listed(self._players)}>"
 
     def blocks(self) -> Sequence[Block]:
         count = 1 << self.n
         if self._table is None and count > _SHOWN_ROWS:  # showing a game must not solve it
-            return [Paragraph(f"{self.describe()}: {coalitions.listed(self._players)}.")]
+            return [Paragraph(f"{self.describe()}: {listed(self._players)}.")]
         table = self.table
         first = int(table[0] == 0)
         rows: list[Any] = []

@@ -7,7 +7,6 @@ import numpy as np
 import sympy
 
 from shapgame.errors import InputError, InputTypeError
-from shapgame.exact.numerals import quoted
 from shapgame.exact.reading import read_values
 from shapgame.exact.subsets import subset_sums
 from shapgame.exact.vector import Array, Vector
@@ -16,6 +15,7 @@ from shapgame.games.families.amounts import mask_rows, stand_alone
 from shapgame.games.families.classic import AdditiveGame
 from shapgame.games.functions import DerivedGame
 from shapgame.games.game import Game, expect_game
+from shapgame.wording import quoted
 
 
 def _derive(

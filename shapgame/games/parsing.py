@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from shapgame.errors import InputError
-from shapgame.exact.numerals import quoted
-from shapgame.games.coalitions import Player, listed
+from shapgame.games.coalitions import Player
+from shapgame.wording import listed, quoted
 
 SEPARATORS = ("+", ",", ";", "&", "・", "、", "|", "/", "∪", "→", " and ")
 EMPTY = frozenset(

@@ -7,9 +7,9 @@ import numpy as np
 
 from shapgame.exact.subsets import subset_sums
 from shapgame.exact.vector import Array, Vector
-from shapgame.games import subgame
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
+from shapgame.games.operations import subgame
 
 
 def _masks(game: Game) -> Array:

@@ -7,7 +7,6 @@ from typing import Any, Literal
 import numpy as np
 
 from shapgame.errors import InputError, LimitError, MissingExtraError
-from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
 from shapgame.models.explanation import Explanation
@@ -20,6 +19,7 @@ from shapgame.models.parallel import Solved, check_jobs, row_by_row, run, to_exp
 from shapgame.models.row_batches import Job, MaskerJob, TableJob, make_job, needs_background
 from shapgame.models.trees.solve import read_trees, solve_trees
 from shapgame.sampling import default_budget, estimate
+from shapgame.wording import quoted
 
 METHODS = ("auto", "exact", "tree", "linear", "kernel", "sampling")
 MAX_EXACT_PLAYERS = 24

@@ -9,7 +9,6 @@ import numpy as np
 
 from shapgame.display.progress import Progress
 from shapgame.errors import InputError, ModelError, require
-from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Array
 from shapgame.models.explanation import Explanation
 from shapgame.models.frames.rows import take
@@ -18,6 +17,7 @@ from shapgame.models.methods.row_game import RowGame
 from shapgame.models.row_batches import Job, MaskerJob, TableJob, needs_background
 from shapgame.models.trees.solve import read_trees
 from shapgame.sampling.threads import one_thread
+from shapgame.wording import quoted
 
 _TASK_INPUTS = 2**18  # model inputs that are worth sending to a worker
 

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from shapgame.errors import InputError, UnknownPlayerError
-from shapgame.exact.numerals import quoted
-from shapgame.games.coalitions import listed
+from shapgame.wording import listed, quoted
 
 AXES = ("row", "player", "output")
 

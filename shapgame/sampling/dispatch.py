@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from shapgame.errors import InputError, InputTypeError, LimitError
-from shapgame.exact.numerals import quoted
 from shapgame.exact.subsets import halves, membership, sizes
 from shapgame.sampling.design import paired_design
 from shapgame.sampling.gaussian_process.estimator import fit_surrogate, fitted_pairs
 from shapgame.sampling.kernel_shap import regress
 from shapgame.sampling.numerics import Evaluate, Floats, Members, batches, repeatable, unit_of
 from shapgame.sampling.permutation import sample_orders
+from shapgame.wording import quoted
 
 MAX_EVALUATIONS = 2**24
 MAX_CELLS = 2**33  # evaluations times players

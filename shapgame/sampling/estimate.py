@@ -9,12 +9,12 @@ from typing import Literal
 
 from shapgame.display import Block, Displayable, Paragraph, Table, elide
 from shapgame.errors import InputError
-from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import FloatVector, Vector
 from shapgame.games.coalitions import Player, index_of, position
 from shapgame.games.game import Game, expect_game
 from shapgame.sampling.dispatch import estimate
 from shapgame.sampling.numerics import Floats, Members
+from shapgame.wording import quoted
 
 _SHOWN_ROWS = 200
 

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide, number_text
 from shapgame.errors import InputError, InputTypeError, ShapgameError
 from shapgame.exact.numbers import Exact, is_float, is_measured, is_zero, to_exact, to_float
-from shapgame.exact.numerals import quoted
-from shapgame.games.coalitions import Player, by_player, index_of, listed, position
+from shapgame.games.coalitions import Player, by_player, index_of, position
 from shapgame.games.game import Game
+from shapgame.wording import listed, quoted
 
 _SHOWN_ROWS = 200
 

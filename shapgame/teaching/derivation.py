@@ -21,7 +21,6 @@ from shapgame.display import (
 )
 from shapgame.errors import InputError, LimitError, UndefinedError
 from shapgame.exact.numbers import Exact, divide, is_zero
-from shapgame.exact.numerals import quoted
 from shapgame.games import is_simple
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game, expect_game
@@ -36,6 +35,7 @@ from shapgame.solutions.values.marginals import (
     weight,
 )
 from shapgame.solutions.values.shapley import TITLE
+from shapgame.wording import quoted
 
 Method: TypeAlias = Literal["permutations", "coalitions", "dividends", "pivots"]
 

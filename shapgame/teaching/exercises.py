@@ -10,7 +10,6 @@ from shapgame.checks.rules.axioms import expect_count
 from shapgame.checks.rules.sample_games import draw, letters
 from shapgame.display import Block, Bold, Displayable, Document, Heading, Number, Paragraph, Table
 from shapgame.errors import InputError, LimitError
-from shapgame.exact.numerals import quoted
 from shapgame.exact.subsets import lexicographic
 from shapgame.games import Game, dummy_players, symmetry_classes
 from shapgame.games.coalitions import Player, as_players, members
@@ -20,6 +19,7 @@ from shapgame.solutions.values.marginals import Worths, nth_joined, order_label,
 from shapgame.teaching.derivation import Method, derive
 from shapgame.teaching.exercise_games import BUILDERS, problem_game
 from shapgame.teaching.marking.check_work import check_work
+from shapgame.wording import quoted
 
 Kind: TypeAlias = Literal["plain", "integers", "dummy", "symmetric", "cost", "voting", "slip"]
 Work: TypeAlias = dict[str, Any]

@@ -10,11 +10,11 @@ import sympy
 
 from shapgame.checks.rules.linear_forms import magnitudes
 from shapgame.errors import InputError, InputTypeError
-from shapgame.exact.numerals import quoted
 from shapgame.games import reshaping as shapes
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
 from shapgame.solutions import Allocation
+from shapgame.wording import quoted
 
 Rule: TypeAlias = Callable[[Game], Any]
 Solve: TypeAlias = Callable[[Game], Allocation]

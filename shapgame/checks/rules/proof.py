@@ -33,12 +33,11 @@ from shapgame.checks.rules.linear_forms import (
 from shapgame.checks.rules.sample_games import letters, samples
 from shapgame.errors import LimitError, UndefinedError
 from shapgame.exact.numbers import divide
-from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Vector
-from shapgame.games.coalitions import listed
 from shapgame.games.game import Game
 from shapgame.solutions import Allocation
 from shapgame.solutions.allocation import in_player_order
+from shapgame.wording import listed, quoted
 
 MAX_PROOF_PLAYERS = 10
 _CONFIRMATIONS = 26  # two games of each family, most of which are full of ties and zeros

@@ -13,8 +13,8 @@ from shapgame.checks.rules.sample_games import sample_sizes, samples
 from shapgame.checks.rules.shrinking import shrink
 from shapgame.display import number_text
 from shapgame.errors import InputError, LimitError, UndefinedError
-from shapgame.games.coalitions import listed
 from shapgame.games.game import Game, expect_game
+from shapgame.wording import listed
 
 GAMES = 200
 MAX_SEARCH_PLAYERS = 12

@@ -16,10 +16,11 @@ from shapgame.display import Block, Displayable, Heading, Math, Number, Paragrap
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import Exact
 from shapgame.games import dummy_players
-from shapgame.games.coalitions import Player, listed
+from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
 from shapgame.solutions import Allocation, banzhaf, equal_division
 from shapgame.solutions.values.marginals import Worths, weight
+from shapgame.wording import listed
 
 MAX_SOLVED_PLAYERS = 7
 _UNSOLVABLE = ("strong monotonicity", "balanced contributions")  # an inequality; other sizes

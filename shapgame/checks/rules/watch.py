@@ -26,7 +26,7 @@ _ARITHMETIC = frozenset(
      "sympify", "AssocOp.__new__"]
 )  # fmt: skip
 _WRAPPERS = frozenset(["__sympifyit_wrapper", "_func", "binary_op_wrapper", "wrapper"])
-_BITS = Vector.__dict__["bits"].func.__code__
+_BITS = Vector.require_rational.__code__
 _DENOMINATOR = Vector.__dict__["denominator"].fget.__code__
 
 _records: list[list[str]] = []

@@ -7,12 +7,12 @@ from typing import Any
 
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import plain_ratio
-from shapgame.exact.numerals import quoted
 from shapgame.exact.reading import read_values
 from shapgame.exact.vector import FloatVector, Vector
 from shapgame.files.number_columns import read_column, write_column
 from shapgame.games.coalitions import Player, as_players, check_table_size
 from shapgame.games.game import Game
+from shapgame.wording import quoted
 
 VERSION = 1
 _FIELDS = {"format", "version", "players", "cost", "measured", "order", "values", "name", "title"}

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from shapgame.errors import InputError
-from shapgame.exact.numerals import quoted
 from shapgame.games import coalitions
-from shapgame.games.coalitions import MAX_PLAYERS, Player, check_table_size, listed
+from shapgame.games.coalitions import MAX_PLAYERS, Player, check_table_size
 from shapgame.games.parsing import EMPTY, SEPARATORS, Names, layers, names_everyone
+from shapgame.wording import listed, quoted
 
 _PARTS = re.compile("|".join(map(re.escape, SEPARATORS)))
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)

@@ -6,11 +6,11 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from shapgame.errors import InputError
-from shapgame.exact.numerals import quoted
 from shapgame.files.games.labels import Reading
 from shapgame.files.grid import Grid, Prose, is_number
-from shapgame.games.coalitions import check_table_size, listed
+from shapgame.games.coalitions import check_table_size
 from shapgame.games.parsing import tidy
+from shapgame.wording import listed, quoted
 
 _SAMPLE = 200
 _COST = re.compile(r"(total |joint )?costs?( ?[(\[].*)?|c ?\(s\)|kosten", re.IGNORECASE)

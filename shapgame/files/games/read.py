@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shapgame.errors import InputError, InputTypeError, ShapgameError
 from shapgame.exact.collector import collector_paused
-from shapgame.exact.numerals import Mark, quoted
+from shapgame.exact.numerals import Mark
 from shapgame.files import disk, workbook
 from shapgame.files.games.json_format import from_json
 from shapgame.files.games.labels import (
@@ -26,6 +26,7 @@ from shapgame.games.coalitions import MAX_PLAYERS
 from shapgame.games.construction import assemble
 from shapgame.games.game import Game
 from shapgame.games.parsing import EMPTY, layers
+from shapgame.wording import listed, quoted
 
 _JSON = re.compile(r"""\s*(\{\s*"(?:[^"\\]|\\.)*"\s*:|\[\s*[\[{]|\{\s*\}\s*$)""")
 
@@ -59,7 +60,7 @@ def _from_entries(
     if 1 << len(players) > 64 * len(labels) + 2**16:  # do not allocate a table to find its gaps
         coalitions.check_table_size(len(players))
         raise InputError(
-            f"The players {coalitions.listed(players)} have {(1 << len(players)) - 1:,} "
+            f"The players {listed(players)} have {(1 << len(players)) - 1:,} "
             f"coalitions, and all but {len(labels):,} are missing. {remedy}"
         )
     table = assemble(players, reading.masks, values, source=place, remedy=remedy)
@@ -133,7 +134,7 @@ def _from_grid(grid: Grid, decimal: Mark | None) -> Game:
 
 
 def _from_sheets(sheets: list[Grid], decimal: Mark | None, sheet: str | None) -> Game:
-    names = coalitions.listed([quoted(grid.sheet) for grid in sheets])
+    names = listed([quoted(grid.sheet) for grid in sheets])
     if sheet is not None:
         sheets = [grid for grid in sheets if grid.sheet == sheet]
         if not sheets:
@@ -141,7 +142,7 @@ def _from_sheets(sheets: list[Grid], decimal: Mark | None, sheet: str | None) ->
     # A sheet of notes is passed over, but a sheet with a faulty table is not.
     tables = [grid for grid in sheets if _has_table(grid)] or sheets[:1]
     if len(tables) > 1:
-        names = coalitions.listed([quoted(grid.sheet) for grid in tables])
+        names = listed([quoted(grid.sheet) for grid in tables])
         raise InputError(f"The sheets {names} all hold tables. Choose one with sheet= or --sheet.")
     return _from_grid(tables[0], decimal)
 

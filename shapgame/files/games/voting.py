@@ -3,8 +3,8 @@
 import re
 
 from shapgame.errors import InputError
-from shapgame.exact.numerals import quoted
 from shapgame.games import Game, weighted_voting
+from shapgame.wording import quoted
 
 _TITLES = r"(?:[^\[\]\n=,;\t|]*\n)*+"  # lines that could hold no table
 VOTING = re.compile(

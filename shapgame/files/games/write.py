@@ -6,16 +6,15 @@ from pathlib import Path
 
 from shapgame.display import markdown
 from shapgame.errors import InputError, LimitError
-from shapgame.exact.numerals import quoted
 from shapgame.exact.subsets import lexicographic
 from shapgame.files import disk, workbook
 from shapgame.files.games.json_format import to_json
 from shapgame.files.games.read import from_bytes
 from shapgame.files.grid import MAX_LINES, guard, to_csv
 from shapgame.files.number_columns import write_column
-from shapgame.games.coalitions import listed
 from shapgame.games.game import Game, expect_game
 from shapgame.games.parsing import SEPARATORS
+from shapgame.wording import listed, quoted
 
 Entries = Sequence[tuple[str, str]]
 

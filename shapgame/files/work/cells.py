@@ -4,10 +4,11 @@ import re
 from collections import deque
 
 from shapgame.errors import InputError
-from shapgame.exact.numerals import Mark, quoted
+from shapgame.exact.numerals import Mark
 from shapgame.files.grid import is_number
 from shapgame.files.workbook import NumberCell
 from shapgame.teaching.marking.entries import Written, read_written
+from shapgame.wording import quoted
 
 BLANK = frozenset(["", "-", "–", "—", "?", "…", "...", "⋮", r"\vdots", "_", "."])
 

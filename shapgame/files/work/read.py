@@ -6,17 +6,17 @@ from contextlib import contextmanager
 from typing import Any
 
 from shapgame.errors import InputError, ShapgameError
-from shapgame.exact.numerals import Mark, quoted
+from shapgame.exact.numerals import Mark
 from shapgame.files import disk
 from shapgame.files.grid import Grid, Prose, grids, is_number, text_grid, unmark
 from shapgame.files.work.cells import BLANK, numerals, read_writing, writings
 from shapgame.files.work.headings import WEIGHT, WORTH, Labels
 from shapgame.files.work.rows import Item, WorkTable
 from shapgame.files.workbook import is_workbook
-from shapgame.games.coalitions import listed
 from shapgame.games.game import Game, expect_game
 from shapgame.games.parsing import Names
 from shapgame.teaching.marking.entries import Written
+from shapgame.wording import listed, quoted
 
 _LONGEST = 2_000  # characters of a line outside a table
 _DECORATION = re.compile(r"^[#>*•\s]+(?=\S)|^- |\*\*|(?<!\\)\$(?![\d.,]+(?:\s|$))|[.;]$")

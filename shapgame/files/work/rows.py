@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from shapgame.errors import InputError
-from shapgame.exact.numerals import quoted
 from shapgame.files.work.cells import BLANK
 from shapgame.files.work.headings import KEYS, Column, Labels
-from shapgame.games.coalitions import label, listed
+from shapgame.games.coalitions import label
 from shapgame.solutions.values.marginals import rooms
+from shapgame.wording import listed, quoted
 
 _FOOTERS = ("sum", "value", "baseline", "everything")
 

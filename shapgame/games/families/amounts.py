@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from shapgame.display import exact_text
 from shapgame.errors import InputError, InputTypeError, ShapgameError
 from shapgame.exact.numbers import Exact, to_exact
-from shapgame.exact.numerals import quoted
 from shapgame.exact.reading import read_values
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import Player, as_players, by_player
 from shapgame.games.game import Game
+from shapgame.wording import quoted
 
 _CELLS = 2**22  # of a membership matrix at a time
 

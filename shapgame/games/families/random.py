@@ -6,11 +6,11 @@ from typing import Literal
 import numpy as np
 
 from shapgame.errors import InputError
-from shapgame.exact.numerals import quoted
 from shapgame.exact.subsets import sizes, subset_sums, zeta_array
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import Player, as_players, check_table_size
 from shapgame.games.game import Game
+from shapgame.wording import quoted
 
 _SPREAD = 10
 

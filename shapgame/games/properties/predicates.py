@@ -32,7 +32,7 @@ def _nonzero(values: Vector) -> Array:
 
 
 def _not_binary(values: Vector) -> Array:
-    values.bits  # noqa: B018  (symbols are refused)
+    values.require_rational()
     one = 1 if values.data.dtype.kind == "f" else values.denominator
     return np.asarray((values.data != 0) & (values.data != one))
 

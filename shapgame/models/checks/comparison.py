@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from shapgame.errors import InputError
-from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Array
 from shapgame.models.checks.attributions import job_for, read_attributions
 from shapgame.models.explain_model import explain
 from shapgame.models.explanation import Explanation
 from shapgame.models.row_batches import Job
 from shapgame.models.summary import count
+from shapgame.wording import quoted
 
 _ROUNDING = 1e-5  # of the output's size: float32 sums over some hundreds of trees
 _OF_SPREAD = 1e-4

@@ -9,13 +9,13 @@ import numpy as np
 
 from shapgame.errors import ShapgameError
 from shapgame.exact.vector import Array
-from shapgame.games.coalitions import listed
 from shapgame.models.checks.comparison import Case, sampling_error
 from shapgame.models.frames import rows as data
 from shapgame.models.libraries.model import Model
 from shapgame.models.maskers.base import Background
 from shapgame.models.maskers.tabular import Problem
 from shapgame.models.row_batches import TableJob
+from shapgame.wording import listed
 
 _TRIED_ROWS = 10  # each suspect costs an explanation of these
 _USUAL_SAMPLE = 100  # the background rows that shap keeps unless told otherwise

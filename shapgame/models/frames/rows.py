@@ -7,10 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from shapgame.errors import InputError, InputTypeError, require
-from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Array
-from shapgame.games.coalitions import listed
 from shapgame.models.libraries.base import is_a
+from shapgame.wording import listed, quoted
 
 Rows: TypeAlias = Any
 """A two-dimensional numpy array, a pandas DataFrame or a polars DataFrame."""

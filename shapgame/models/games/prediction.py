@@ -11,13 +11,14 @@ from shapgame.exact.numbers import Exact
 from shapgame.exact.reading import read_values
 from shapgame.exact.subsets import subset_sums
 from shapgame.exact.vector import Array, FloatVector, Vector
-from shapgame.games.coalitions import Player, listed
+from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
 from shapgame.models.libraries.batch_caller import Caller
 from shapgame.models.methods.row_game import MAX_EXACT_INPUTS, RowGame, all_coalitions
 from shapgame.models.row_batches import TableJob, make_job, needs_background
 from shapgame.models.trees.path_dependent_game import path_dependent_game
 from shapgame.solutions.values.shapley import shapley
+from shapgame.wording import listed
 
 _AT_ONCE = 2**16  # a game of up to so many model inputs is tabulated when it is built
 _NARROW = 30  # bits of total weight that leave room for sums in machine integers

@@ -7,10 +7,11 @@ import numpy as np
 
 from shapgame.errors import ModelError
 from shapgame.exact.vector import Array
-from shapgame.games.coalitions import Player, listed
+from shapgame.games.coalitions import Player
 from shapgame.models.frames.rows import take
 from shapgame.models.libraries.base import is_a
 from shapgame.models.libraries.model import Model
+from shapgame.wording import listed
 
 CACHED_ROWS = 2**14  # a batch that stays in cache, for models that cost little to call
 LARGE_ROWS = 2**16  # for frames and ensembles, whose every call costs milliseconds

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from shapgame.errors import InputError, ModelError
-from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Array
-from shapgame.games.coalitions import listed
 from shapgame.models.libraries.base import (
     Output,
     booster_of,
@@ -18,6 +16,7 @@ from shapgame.models.libraries.base import (
     probability_output,
     raw_output,
 )
+from shapgame.wording import listed, quoted
 
 _METHOD_UNITS = {
     "predict": "prediction",

@@ -14,12 +14,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from shapgame.errors import InputError
-from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Array
 from shapgame.models.frames import rows as data
 from shapgame.models.frames.hybrids import Columns
 from shapgame.models.maskers.base import Background
 from shapgame.models.maskers.tabular import Problem, check_count, check_positive
+from shapgame.wording import quoted
 
 Fill: TypeAlias = tuple[Callable[[Array], Any], Callable[[Array], Array | None]]
 

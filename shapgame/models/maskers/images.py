@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from shapgame.errors import InputError, require
-from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Array
 from shapgame.models.maskers.base import Masker
 from shapgame.models.maskers.sources import ImageSource
 from shapgame.models.maskers.tabular import check_count
+from shapgame.wording import quoted
 
 _MOST_CHANNELS = 4  # a longer axis is taken for a side of a grey image
 

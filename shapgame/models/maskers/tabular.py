@@ -11,15 +11,15 @@ import numpy as np
 
 from shapgame.display.progress import Progress
 from shapgame.errors import InputError, InputTypeError, ModelError
-from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Array
-from shapgame.games.coalitions import Player, as_players, listed
+from shapgame.games.coalitions import Player, as_players
 from shapgame.models.frames import rows as data
 from shapgame.models.frames.dtypes import common_dtypes
 from shapgame.models.frames.hybrids import Columns
 from shapgame.models.frames.rows import Rows
 from shapgame.models.libraries.model import Model
 from shapgame.models.maskers.base import Background
+from shapgame.wording import listed, quoted
 
 
 class UnsupportedModelError(ModelError):

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from shapgame.errors import InputError, InputTypeError
-from shapgame.exact.numerals import quoted
 from shapgame.exact.vector import Array
 from shapgame.models.maskers.base import Masker
 from shapgame.models.maskers.sources import TextSource
+from shapgame.wording import quoted
 
 # Chinese and Japanese have no spaces, so each character stands alone. Letters are whatever is not
 # space or punctuation, since \w would cut words at combining marks and leave out emoji.

@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 
 from shapgame.errors import InputError
 from shapgame.exact.vector import Array, FloatVector, Vector
+from shapgame.exact.weights import order_counts
 from shapgame.games.game import Game
 from shapgame.models.maskers.tabular import Problem
 from shapgame.models.methods import self_check as checking
 from shapgame.models.trees.solve import read_trees
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.values.shapley import TITLE, fastest_shapley, order_counts
+from shapgame.solutions.values.shapley import TITLE, fastest_shapley
 
 if TYPE_CHECKING:
     from shapgame.models.trees.forest import Forest

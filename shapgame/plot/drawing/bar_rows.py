@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shapgame.errors import InputError
-from shapgame.exact.numerals import quoted
 from shapgame.plot.drawing.labels import SMALL, decimal, em, fit, literal, shrunk, width
 from shapgame.plot.drawing.layout import canvas, check_drawable, extent, limits, make_room
 from shapgame.plot.drawing.legends import KEY_HEIGHT, legend
 from shapgame.plot.drawing.style import BLUE, GREY, RED, SERIES, frame, ink, number_axis, write
+from shapgame.wording import quoted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

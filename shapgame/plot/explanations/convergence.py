@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from shapgame.errors import InputError, InputTypeError
-from shapgame.games.coalitions import listed
 from shapgame.models.explanation import Explanation
 from shapgame.plot.drawing.bar_rows import Floats, fold
 from shapgame.plot.drawing.labels import SMALL, decimal, em, fit, width
@@ -17,6 +16,7 @@ from shapgame.plot.drawing.legends import legend
 from shapgame.plot.drawing.style import SERIES, frame, ink, shifted, value_axis, write
 from shapgame.plot.explanations.inputs import Z95, headline, nothing, quantity, read
 from shapgame.sampling import Estimate
+from shapgame.wording import listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

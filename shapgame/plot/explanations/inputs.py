@@ -14,7 +14,6 @@ import sympy
 
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import to_float
-from shapgame.games.coalitions import listed
 from shapgame.models.explanation import Explanation
 from shapgame.models.summary import by_word
 from shapgame.plot.drawing.bar_rows import Valued
@@ -24,6 +23,7 @@ from shapgame.plot.drawing.style import frame, write
 from shapgame.plot.games.allocation import read_payoffs
 from shapgame.sampling import Estimate
 from shapgame.solutions.allocation import Allocation
+from shapgame.wording import listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

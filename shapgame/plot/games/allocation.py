@@ -10,12 +10,12 @@ import sympy
 
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import Exact, is_measured, to_float
-from shapgame.games.coalitions import listed
 from shapgame.plot.drawing.bar_rows import Series, bar_rows, fold, others
 from shapgame.plot.drawing.labels import decimal, fraction
 from shapgame.plot.drawing.layout import caption
 from shapgame.plot.drawing.style import SERIES
 from shapgame.solutions.allocation import Allocation
+from shapgame.wording import listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,7 +9,7 @@ import numpy as np
 
 from shapgame.errors import InputTypeError
 from shapgame.exact.numbers import Exact, to_float
-from shapgame.games.coalitions import Player, listed
+from shapgame.games.coalitions import Player
 from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.plot.drawing.bar_rows import Floats, Series, Valued, bar_rows, fold
 from shapgame.plot.drawing.labels import decimal, fraction
@@ -17,6 +17,7 @@ from shapgame.plot.drawing.layout import canvas, caption, extent, limits
 from shapgame.plot.drawing.legends import legend
 from shapgame.plot.drawing.style import GREY, SERIES, frame, number_axis, value_axis
 from shapgame.solutions import banzhaf, shapley
+from shapgame.wording import listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -118,7 +118,7 @@ class Core(Displayable):
         For a large family's core, any coalition that blocks may stand in for the worst.
         """
         game, x = self._game, Vector.from_expressions(list(payoffs.values()))
-        x.bits  # noqa: B018  (symbols are refused)
+        x.require_rational()
         large = game.n > _TABLE_PLAYERS and not self.epsilon
         if large and (masks := core_tests(game, x.numerators().tolist())):
             masks = [mask for mask in masks if mask.bit_count() < game.n]

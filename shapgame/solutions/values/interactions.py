@@ -9,11 +9,11 @@ import numpy as np
 
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import Exact, divide
-from shapgame.exact.numerals import quoted
 from shapgame.exact.subsets import moebius_array, rank
 from shapgame.exact.vector import Array
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.coalition_values import CoalitionValues
+from shapgame.wording import quoted
 
 MAX_INTERACTIONS = 2**20
 

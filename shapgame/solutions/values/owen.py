@@ -13,12 +13,14 @@ from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import divide
 from shapgame.exact.subsets import lexicographic, moebius_array, subset_sums
 from shapgame.exact.vector import Array, Vector
-from shapgame.games.coalitions import MAX_PLAYERS, listed, members
+from shapgame.exact.weights import order_counts
+from shapgame.games.coalitions import MAX_PLAYERS, members
 from shapgame.games.families.amounts import read_amounts
 from shapgame.games.game import Game, expect_game
 from shapgame.games.operations import coalition_masks, graph_restricted, regroup
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.values.shapley import order_counts, shapley
+from shapgame.solutions.values.shapley import shapley
+from shapgame.wording import listed
 
 _MAX_SHARE_BITS = 2**31  # distinct coalition weights times the length of their common multiple
 

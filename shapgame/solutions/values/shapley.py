@@ -1,25 +1,20 @@
 """The Shapley value."""
 
-from functools import lru_cache, singledispatch
+from functools import singledispatch
 from math import factorial
 from typing import Literal
 
 from shapgame.errors import InputError
-from shapgame.exact.numerals import quoted
+from shapgame.exact.weights import order_counts
 from shapgame.games.algebra import Combination
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.engine.arrival_counts import shapley_by_permutations
 from shapgame.solutions.engine.marginal_sums import by_linearity, marginal_sums, weigh
 from shapgame.solutions.values.dividends import shapley_by_dividends
+from shapgame.wording import quoted
 
 TITLE = "Shapley value"
-
-
-@lru_cache(maxsize=32)
-def order_counts(n: int) -> tuple[int, ...]:
-    """Return s!(n-s-1)! for each s: the orders in which a player joins a given s others."""
-    return tuple(factorial(s) * factorial(n - s - 1) for s in range(n))
 
 
 @singledispatch

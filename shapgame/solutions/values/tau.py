@@ -19,7 +19,7 @@ def _bounds(game: Game) -> tuple[list[int], list[int], int, Vector]:
     if suspects(game, "concave" if game.cost else "convex") == []:
         singles = [1 << i for i in range(n)]  # here a minimal right is the stand-alone worth
         values = net_values(game, [everyone, *singles, *(everyone - s for s in singles)])
-        values.bits  # noqa: B018  (symbols are refused)
+        values.require_rational()
         worth, *rest = (sign * value for value in values.numerators().tolist())
         return rest[:n], [worth - value for value in rest[n:]], worth, values
     excesses = Excesses.of(game)

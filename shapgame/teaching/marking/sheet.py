@@ -10,13 +10,13 @@ import sympy
 
 from shapgame.errors import InputError, InputTypeError, ShapgameError
 from shapgame.exact.numbers import Exact, divide
-from shapgame.exact.numerals import quoted
-from shapgame.games.coalitions import listed, members
+from shapgame.games.coalitions import members
 from shapgame.games.game import Game
 from shapgame.games.parsing import Names
 from shapgame.solutions import dividends, shapley
 from shapgame.solutions.values.marginals import Order, Worths, order_label, rooms, weight
 from shapgame.teaching.marking.entries import READINGS, ZERO, Entry, Route, Written, as_written
+from shapgame.wording import listed, quoted
 
 SUBJECTS = (
     "worth", "marginal", "contribution", "weight", "term", "dividend", "share", "sum", "value",

@@ -7,11 +7,11 @@ import sympy
 
 from shapgame.exact.numbers import Exact, divide
 from shapgame.exact.size_sums import graded_sums
-from shapgame.games.coalitions import listed
 from shapgame.solutions.values.marginals import nth_joined, weight
 from shapgame.teaching.marking.entries import Entry
 from shapgame.teaching.workings.shapley.follow_through import Totals
 from shapgame.teaching.workings.shapley.slips import WORTHS
+from shapgame.wording import listed
 
 EMPTY = "The empty coalition is left out."
 _TABULATED = 16  # a larger game is not tabulated just to name a mistake
