@@ -3,7 +3,7 @@
 from shapgame.checks.report import Finding, Report
 from shapgame.display import number_text
 from shapgame.exact.numbers import Exact
-from shapgame.games.families.amounts import net_values, stand_alone
+from shapgame.games.coalition_worths import net_values, stand_alone
 from shapgame.games.game import Game
 from shapgame.games.properties.predicates import counterexample, is_essential
 

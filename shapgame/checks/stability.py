@@ -13,7 +13,7 @@ from shapgame.checks.report import Finding, Report
 from shapgame.display import Inline, Number, Table, number_text
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
-from shapgame.games.families.amounts import net_values, stand_alone
+from shapgame.games.coalition_worths import net_values, stand_alone
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.engine.excess_grid import Excesses, Free, Point

@@ -5,6 +5,7 @@ from math import comb
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shapgame.errors import InputError, InputTypeError, LimitError, UnknownPlayerError
 from shapgame.wording import listed, quoted
@@ -12,6 +13,7 @@ from shapgame.wording import listed, quoted
 Player: TypeAlias = Hashable
 
 MAX_PLAYERS = 28
+MAX_LISTED = 2**20  # coalitions as frozensets, which take about 700 bytes each
 MAX_NUMBERED = 10**7
 _EMPTY = ("", "∅", "{}")
 
@@ -24,6 +26,15 @@ def check_table_size(n: int) -> None:
             "players. Define the game with Game.from_function or Game.from_batch and use "
             "estimate_shapley, or use a family such as weighted_voting or airport, whose Shapley "
             "value needs no table."
+        )
+
+
+def check_list_size(n: int) -> None:
+    """Refuse to list every coalition as a frozenset where they would not fit."""
+    if n >= MAX_LISTED.bit_length():
+        raise LimitError(
+            f"{n:,} players have 2^{n} coalitions, and a list of them stops at {MAX_LISTED:,}. "
+            "Look up those that you need with game[...]."
         )
 
 
@@ -117,6 +128,18 @@ def to_mask(key: Any, index: Mapping[Any, int], players: Sequence[Player]) -> in
             raise InputError(f"Coalition {quoted(key)} names {quoted(name)} twice.")
         mask |= bit
     return mask
+
+
+def mask_rows(masks: Sequence[int], n: int) -> NDArray[np.bool_]:
+    """Return the boolean matrix of masks of any width."""
+    octets = b"".join(mask.to_bytes((n + 7) // 8, "little") for mask in masks)
+    packed = np.frombuffer(octets, dtype=np.uint8).reshape(len(masks), (n + 7) // 8)
+    return np.unpackbits(packed, axis=1, count=n, bitorder="little").view(bool)
+
+
+def row_mask(row: NDArray[np.bool_]) -> int:
+    """Return the mask of one row of a boolean matrix."""
+    return int.from_bytes(np.packbits(row, bitorder="little").tobytes(), "little")
 
 
 def members(mask: int, players: Sequence[Player]) -> tuple[Player, ...]:

@@ -1,4 +1,4 @@
-"""Games whose values are computed on demand."""
+"""Calling a user's characteristic function, one coalition at a time."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,44 +10,29 @@ from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import FloatReading
 from shapgame.exact.reading import read_values
 from shapgame.exact.vector import Vector
-from shapgame.games.coalitions import Player, all_subsets, as_players
-from shapgame.games.game import Game
+from shapgame.games.coalitions import Player, all_subsets, label
+
+_LOW_PLAYERS = 12  # the subsets of this many players are made once, and joined to the others'
 
 
-class DerivedGame(Game):
-    """A game computed on demand from other games, by compute(bool matrix) -> Vector."""
+def expect_function(f: object) -> None:
+    """Catch a table passed where a function belongs."""
+    if not callable(f):
+        raise InputTypeError(f"The second argument must be a function, not {type(f).__name__}.")
+
+
+class SetFunction:
+    """Evaluates f(frozenset) for the coalitions that a game asks for."""
 
     def __init__(
-        self, players: tuple[Player, ...], cost: bool, compute: Callable[[Any], Vector]
+        self, players: tuple[Player, ...], f: Callable[[frozenset[Any]], Any], floats: FloatReading
     ) -> None:
-        self._start(players, cost)
-        self._function = compute
+        expect_function(f)
+        self.players, self._function, self._floats = players, f, floats
 
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
-        return self._function(present)
-
-
-class _CallableGame(Game):
-    def __init__(
-        self, players: Any, f: Callable[[Any], Any], cost: bool, floats: FloatReading
-    ) -> None:
-        if not callable(f):
-            raise InputTypeError(f"The second argument must be a function, not {type(f).__name__}.")
-        self._start(as_players(players), cost)
-        self._function, self._floats = f, floats
-
-    def _read(self, values: Any, present: Callable[[int], Any]) -> Vector:
-        def describe(row: int) -> str:
-            return f"The value of {self.label(self.mask(present(row)))}"
-
-        return read_values(values, self._floats, describe, whole_table=False)
-
-    def _members(self, row: NDArray[np.bool_]) -> frozenset[Player]:
-        return frozenset([self._players[i] for i in np.flatnonzero(row).tolist()])
-
-
-class FunctionGame(_CallableGame):
-    """A game whose function takes one frozenset."""
+    def _label(self, coalition: frozenset[Player]) -> str:
+        mask = sum(1 << i for i, player in enumerate(self.players) if player in coalition)
+        return label(mask, self.players)
 
     def _call(self, common: frozenset[Player], subsets: list[frozenset[Player]]) -> Vector:
         """Evaluate `common` with each subset, making one coalition at a time to stay in cache."""
@@ -56,32 +41,26 @@ class FunctionGame(_CallableGame):
             values.extend(map(self._function, map(common.union, subsets)))
         except Exception as error:
             if failed := common | subsets[len(values)]:
-                error.add_note(f"It was raised for coalition {self.label(self.mask(failed))}.")
+                error.add_note(f"It was raised for coalition {self._label(failed)}.")
                 raise
             raise InputError(
                 f"The function fails for the empty coalition ({error!r}). Make it return 0 there, "
                 "or the baseline."
             ) from error
-        return self._read(values, lambda row: common | subsets[row])
+        return read_values(
+            values,
+            self._floats,
+            lambda row: f"The value of {self._label(common | subsets[row])}",
+            whole_table=False,
+        )
 
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
-        return self._call(frozenset(), [self._members(row) for row in present])
+    def compute(self, present: NDArray[np.bool_]) -> Vector:
+        """Evaluate the rows of a boolean matrix."""
+        rows = (np.flatnonzero(row).tolist() for row in present)
+        return self._call(frozenset(), [frozenset([self.players[i] for i in row]) for row in rows])
 
-    def _tabulate(self) -> Vector:
-        low, high = all_subsets(self._players[:12]), all_subsets(self._players[12:])
+    def tabulate(self) -> Vector:
+        """Evaluate every coalition, in binary order."""
+        low = all_subsets(self.players[:_LOW_PLAYERS])
+        high = all_subsets(self.players[_LOW_PLAYERS:])
         return Vector.concatenate([self._call(top, low) for top in high])
-
-
-class BatchGame(_CallableGame):
-    """A game whose function takes a boolean matrix."""
-
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
-        values = self._function(present.copy())
-        # numpy would round a list that mixes floats with large integers.
-        values = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
-        if values.shape not in ((len(present),), (len(present), 1)):
-            raise InputError(
-                f"The function returned shape {values.shape} for {len(present):,} coalitions. "
-                "It must return one number for each row."
-            )
-        return self._read(values.reshape(-1), lambda row: self._members(present[row]))

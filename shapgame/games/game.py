@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import combinations
 from typing import Any, Literal
 
 import numpy as np
+import sympy
 from numpy.typing import NDArray
 
 from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide
@@ -15,10 +17,24 @@ from shapgame.exact.numbers import Exact, FloatReading, to_exact
 from shapgame.exact.reading import read_values
 from shapgame.exact.subsets import membership, subset_sums, to_masks
 from shapgame.exact.vector import Vector
-from shapgame.games import coalitions
-from shapgame.games import construction as tables
-from shapgame.games.coalitions import Player
-from shapgame.wording import listed
+from shapgame.games import construction
+from shapgame.games.coalitions import (
+    Player,
+    all_subsets,
+    as_players,
+    check_list_size,
+    check_table_size,
+    index_of,
+    label,
+    mask_rows,
+    members,
+    nth_mask,
+    position,
+    row_mask,
+    to_mask,
+)
+from shapgame.games.functions import SetFunction, expect_function
+from shapgame.wording import counted, listed
 
 _BATCH = 2**16
 _SHOWN_ROWS = 32
@@ -56,25 +72,25 @@ class Game(Displayable):
 
     def __init__(
         self,
-        table: Mapping[Any, Any],
-        players: Iterable[Player] | None = None,
+        table: Mapping[Any, Any] | None = None,
+        players: Iterable[Player] | int | None = None,
         cost: bool = False,
         default: Any = None,
         *,
         floats: FloatReading = "typed",
     ) -> None:
-        players, values = tables.from_mapping(table, players, default, floats)
-        self._start(players, cost, values)
-
-    def _start(self, players: tuple[Player, ...], cost: bool, table: Vector | None = None) -> None:
-        """Set the fields. A subclass that overrides `_compute` needs no table."""
-        self._players, self._cost, self._table = players, bool(cost), table
+        self._cost, self._floats = bool(cost), floats
+        self._table: Vector | None = None
+        if table is None and type(self).compute is not Game.compute:
+            self._players = as_players(players)
+        else:
+            self._players, self._table = construction.from_mapping(table, players, default, floats)
 
     @staticmethod
     def from_vector(table: Vector, players: tuple[Player, ...], cost: bool = False) -> Game:
         """Wrap the engine's own form of a table: 2**n values in binary order."""
         game = object.__new__(Game)
-        game._start(players, cost, table)
+        game._players, game._cost, game._table = players, bool(cost), table
         return game
 
     @staticmethod
@@ -96,7 +112,7 @@ class Game(Displayable):
         >>> Game.from_array([5, 3, 2, 10, 8, 7, 15], order="lexicographic")[1, 3]
         8
         """
-        players, table = tables.from_sequence(values, players, order, floats)
+        players, table = construction.from_sequence(values, players, order, floats)
         return Game.from_vector(table, players, cost)
 
     @staticmethod
@@ -114,9 +130,8 @@ class Game(Displayable):
         >>> Game.from_function(range(100), lambda coalition: len(coalition) ** 2)[3, 7, 9]
         9
         """
-        from shapgame.games.functions import FunctionGame  # it derives from this class
-
-        return FunctionGame(players, f, cost, floats)
+        function = SetFunction(as_players(players), f, floats)
+        return DerivedGame(function.players, cost, function.compute, function.tabulate)
 
     @staticmethod
     def from_batch(
@@ -134,9 +149,8 @@ class Game(Displayable):
         >>> Game.from_batch(["A", "B"], lambda present: present @ [2, 5])["A", "B"]
         7
         """
-        from shapgame.games.functions import BatchGame
-
-        return BatchGame(players, f, cost, "binary")
+        expect_function(f)
+        return DerivedGame(players, cost, f, floats="binary")
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -163,42 +177,83 @@ class Game(Displayable):
         """v(N) - v(∅): what there is to share."""
         return self.at((1 << self.n) - 1) - self.baseline
 
+    @property
+    def measured(self) -> bool:
+        """Whether the values are measured floats, so that results display as decimals."""
+        return self.table.measured
+
+    def coalitions(self) -> list[frozenset[Player]]:
+        """Return the non-empty coalitions, smallest first.
+
+        Examples
+        --------
+        >>> import shapgame as sg
+        >>> [sorted(S) for S in sg.Game({"A": 5, "B": 3, "A,B": 10}).coalitions()]
+        [['A'], ['B'], ['A', 'B']]
+        """
+        check_list_size(self.n)
+        sizes = range(1, self.n + 1)
+        return [frozenset(S) for size in sizes for S in combinations(self._players, size)]
+
     @cached_property
     def _index(self) -> dict[Any, int]:
-        return coalitions.index_of(self._players)
+        return index_of(self._players)
 
     def position(self, player: Player) -> int:
         """Return a player's place in the order, from 0."""
-        return coalitions.position(player, self._index, self._players)
+        return position(player, self._index, self._players)
 
     def mask(self, coalition: Any) -> int:
         """Return a coalition as an integer whose bit i stands for player i."""
-        return coalitions.to_mask(coalition, self._index, self._players)
+        return to_mask(coalition, self._index, self._players)
 
     def coalition(self, mask: int) -> frozenset[Player]:
         """Return the players of a mask."""
-        return frozenset(coalitions.members(mask, self._players))
+        return frozenset(members(mask, self._players))
 
     def label(self, mask: int) -> str:
         """Return a mask as text, such as `{A, C}`."""
-        return coalitions.label(mask, self._players)
+        return label(mask, self._players)
 
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
-        """Evaluate coalitions where there is no table."""
-        raise NotImplementedError
+    def compute(self, present: NDArray[np.bool_]) -> Any:
+        """Return the value of each row of a boolean matrix, coalitions by players.
 
-    def _tabulate(self) -> Vector:
-        """Evaluate every coalition. A subclass may know a quicker way."""
+        A subclass defines its game by overriding this, and calls
+        `super().__init__(players=..., cost=...)`. The result is a list or an array of any numbers
+        that a table may hold. It is asked for on demand, for the empty coalition too.
+
+        Examples
+        --------
+        >>> import shapgame as sg
+        >>> class Queue(sg.Game):
+        ...     def __init__(self, players):
+        ...         super().__init__(players=players, cost=True)
+        ...     def compute(self, present):
+        ...         size = present.sum(axis=1)
+        ...         return size * (size + 1) // 2
+        >>> sg.shapley(Queue("ABC"))
+        {'A': 2, 'B': 2, 'C': 2}
+        """
+        return self.values(present)
+
+    def tabulate(self) -> Any:
+        """Return all 2**n values in binary order. A subclass may know a quicker way."""
         size = 1 << self.n
         batches = (np.arange(i, min(i + _BATCH, size)) for i in range(0, size, _BATCH))
-        return Vector.concatenate([self._compute(membership(b, self.n)) for b in batches])
+        return Vector.concatenate([self.values(membership(b, self.n)) for b in batches])
+
+    def _read(self, values: Any, count: int, mask: Callable[[int], int]) -> Vector:
+        """Read exactly what `compute` or `tabulate` returned; `mask` gives an entry's coalition."""
+        return construction.from_computed(
+            values, count, self._floats, lambda i: self.label(mask(i))
+        )
 
     @property
     def table(self) -> Vector:
         """Every value in binary order, baseline included. It is built on first use."""
         if self._table is None:
-            coalitions.check_table_size(self.n)
-            self._table = self._tabulate()
+            check_table_size(self.n)
+            self._table = self._read(self.tabulate(), 1 << self.n, lambda mask: mask)
         return self._table
 
     @property
@@ -217,9 +272,10 @@ class Game(Displayable):
         present = np.asarray(present, dtype=bool)
         if present.ndim != 2 or present.shape[1] != self.n:
             raise InputError(f"Coalitions must have shape (rows, {self.n}), not {present.shape}.")
-        if self._table is None:
-            return self._compute(present)
-        return self._table.take(to_masks(present))
+        if self._table is not None:
+            return self._table.take(to_masks(present))
+        values = self.compute(present.copy())  # the caller's matrix is safe from a careless hook
+        return self._read(values, len(present), lambda row: row_mask(present[row]))
 
     def evaluate(self, present: Any) -> NDArray[np.float64]:
         """Return the values of the rows of a boolean matrix as floats."""
@@ -229,7 +285,7 @@ class Game(Displayable):
         """Return the value of a mask."""
         if self._table is not None:
             return self._table[mask]
-        return self._compute(np.array([[int(mask) >> i & 1 for i in range(self.n)]], bool))[0]
+        return self.values(mask_rows([int(mask)], self.n))[0]
 
     def __getitem__(self, coalition: Any) -> Exact:
         return self.at(self.mask(coalition))
@@ -237,17 +293,15 @@ class Game(Displayable):
     def to_dict(self) -> dict[frozenset[Player], Exact]:
         """Return every coalition with its value, in binary order."""
         table = self.table
-        return dict(zip(coalitions.all_subsets(self._players), table.tolist(), strict=True))
+        return dict(zip(all_subsets(self._players), table.tolist(), strict=True))
 
     def reorder(self, players: Iterable[Player]) -> Game:
         """Return the same game with its players listed in another order."""
-        places = [self.position(player) for player in coalitions.as_players(players, self.n)]
+        places = [self.position(player) for player in as_players(players, self.n)]
         if places == list(range(self.n)):
             return self
         names, back = tuple(self._players[i] for i in places), np.argsort(places)
         if self._table is None:
-            from shapgame.games.functions import DerivedGame
-
             return DerivedGame(names, self.cost, lambda present: self.values(present[:, back]))
         table = self._table.take(subset_sums([1 << i for i in places]))
         return Game.from_vector(table, names, self.cost)
@@ -259,9 +313,20 @@ class Game(Displayable):
         return Game.from_vector(values, self._players, self.cost)
 
     def _combine(self, other: Any, mine: int, theirs: int) -> Game:
-        from shapgame.games.algebra import add
-
-        return add(self, other, mine, theirs)
+        """Return mine * self + theirs * other, where `other` is a game or a constant."""
+        if not isinstance(other, Game):
+            return combination([(sympy.Integer(mine), self)], theirs * to_exact(other))
+        if self.cost != other.cost:
+            raise InputError(
+                "A cost game and a profit game do not add. Turn the costs into savings first."
+            )
+        if set(self.players) != set(other.players):
+            raise InputError(
+                "Games add only on the same players, and these have "
+                f"{listed(self.players)} and {listed(other.players)}."
+            )
+        other = other.reorder(self.players)
+        return combination([(sympy.Integer(mine), self), (sympy.Integer(theirs), other)])
 
     def __add__(self, other: Any) -> Game:
         return self._combine(other, 1, 1)
@@ -275,8 +340,6 @@ class Game(Displayable):
         return self._combine(other, -1, 1)
 
     def __mul__(self, factor: Any) -> Game:
-        from shapgame.games.algebra import combination
-
         if isinstance(factor, Game):
             raise InputTypeError("A game can be multiplied by a number, not by another game.")
         return combination([(to_exact(factor), self)])
@@ -307,7 +370,7 @@ class Game(Displayable):
     def describe(self) -> str:
         """Say what kind of game this is, in a few words."""
         kind = "Cost game" if self.cost else "Game"
-        return f"{kind} of {self.n:,} player{'s' * (self.n > 1)}"
+        return f"{kind} of {counted(self.n, 'player')}"
 
     def __repr__(self) -> str:
         return f"<{self.describe()}: {listed(self._players)}>"
@@ -323,12 +386,68 @@ class Game(Displayable):
             if place is None:
                 rows.append(None)
                 continue
-            mask = coalitions.nth_mask(place + first, self.n)
+            mask = nth_mask(place + first, self.n)
             name = self.label(mask) if mask else "∅ (baseline)"
             rows.append([name, Number(table[mask], table.measured, beside=True)])
-        shown = f" ({_SHOWN_ROWS} of {count:,} coalitions shown)" * (None in rows)
+        shown = f" ({_SHOWN_ROWS} of {count:,} coalitions shown)" if None in rows else ""
         header = ["Coalition", "Cost" if self.cost else "Value"]
         return [Paragraph(self.describe() + shown), Table(header, rows)]
+
+
+class DerivedGame(Game):
+    """A game whose `compute`, and perhaps `tabulate`, are given as functions."""
+
+    def __init__(
+        self,
+        players: Iterable[Player] | int,
+        cost: bool,
+        compute: Callable[[NDArray[np.bool_]], Any],
+        tabulate: Callable[[], Any] | None = None,
+        *,
+        floats: FloatReading = "typed",
+    ) -> None:
+        super().__init__(players=players, cost=cost, floats=floats)
+        self._compute, self._tabulate = compute, tabulate
+
+    def compute(self, present: NDArray[np.bool_]) -> Any:
+        return self._compute(present)
+
+    def tabulate(self) -> Any:
+        return self._tabulate() if self._tabulate else super().tabulate()
+
+
+class Combination(Game):
+    """A constant plus a weighted sum of games, kept apart so that each keeps its structure."""
+
+    def __init__(self, terms: Sequence[tuple[Exact, Game]], constant: Exact) -> None:
+        super().__init__(players=terms[0][1].players, cost=terms[0][1].cost)
+        self.terms: list[tuple[Exact, Game]] = []
+        self.constant = constant
+        for factor, game in terms:  # flat, so that a long sum does not nest
+            if isinstance(game, Combination):
+                self.terms += [(factor * inner, part) for inner, part in game.terms]
+                self.constant += factor * game.constant
+            else:
+                self.terms.append((factor, game))
+
+    def _total(self, part: Callable[[Game], Vector]) -> Vector:
+        first, *rest = (part(g) if f == 1 else part(g).scale(f) for f, g in self.terms)
+        total = sum(rest, start=first)
+        return total if self.constant == 0 else total + read_values([self.constant])
+
+    def compute(self, present: NDArray[np.bool_]) -> Vector:
+        return self._total(lambda game: game.values(present))
+
+    def tabulate(self) -> Vector:
+        return self._total(lambda game: game.table)
+
+
+def combination(terms: Sequence[tuple[Exact, Game]], constant: Exact = sympy.S.Zero) -> Game:
+    """Return constant + sum(factor * game), for games whose players are in the same order."""
+    game = Combination(terms, constant)
+    if all(part.is_tabulated for _, part in game.terms):
+        return Game.from_vector(game.table, game.players, game.cost)
+    return game
 
 
 def expect_game(game: object) -> None:

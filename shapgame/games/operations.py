@@ -10,11 +10,10 @@ from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.reading import read_values
 from shapgame.exact.subsets import subset_sums
 from shapgame.exact.vector import Array, Vector
-from shapgame.games.coalitions import Player, as_players, members
-from shapgame.games.families.amounts import mask_rows, stand_alone
+from shapgame.games.coalition_worths import stand_alone
+from shapgame.games.coalitions import Player, as_players, mask_rows, members
 from shapgame.games.families.classic import AdditiveGame
-from shapgame.games.functions import DerivedGame
-from shapgame.games.game import Game, expect_game
+from shapgame.games.game import DerivedGame, Game, expect_game
 from shapgame.wording import quoted
 
 

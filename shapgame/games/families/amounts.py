@@ -1,6 +1,6 @@
 """What the families share: reading one amount for each player, and totalling amounts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,7 @@ from shapgame.exact.numbers import Exact, to_exact
 from shapgame.exact.reading import read_values
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import Player, as_players, by_player
-from shapgame.games.game import Game
 from shapgame.wording import quoted
-
-_CELLS = 2**22  # of a membership matrix at a time
 
 
 def read_amounts(
@@ -57,23 +54,3 @@ def read_amount(value: Any, subject: str) -> Exact:
 def totals(present: NDArray[np.bool_], amounts: Array) -> Array:
     """Return the total amount of each row's members, in the amounts' own type."""
     return np.asarray(np.einsum("ij,j->i", present.view(np.uint8), amounts, dtype=amounts.dtype))
-
-
-def mask_rows(masks: Sequence[int], n: int) -> NDArray[np.bool_]:
-    """Return the boolean matrix of masks of any width."""
-    octets = b"".join(mask.to_bytes((n + 7) // 8, "little") for mask in masks)
-    packed = np.frombuffer(octets, dtype=np.uint8).reshape(len(masks), (n + 7) // 8)
-    return np.unpackbits(packed, axis=1, count=n, bitorder="little").view(bool)
-
-
-def net_values(game: Game, masks: Sequence[int]) -> Vector:
-    """Return v(S) - v(∅) for some masks, without building a table."""
-    step = max(_CELLS // game.n, 1)
-    batches = (mask_rows(masks[i : i + step], game.n) for i in range(0, len(masks), step))
-    values = Vector.concatenate([game.values(batch) for batch in batches])
-    return values if game.baseline == 0 else values - read_values([game.baseline])
-
-
-def stand_alone(game: Game) -> Vector:
-    """Return v({i}) - v(∅) for each player."""
-    return net_values(game, [1 << i for i in range(game.n)])

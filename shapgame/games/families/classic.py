@@ -21,7 +21,7 @@ class AmountsGame(Game):
     """A game given by one amount for each player."""
 
     def __init__(self, players: tuple[Player, ...], amounts: Vector, cost: bool = False) -> None:
-        self._start(players, cost)
+        super().__init__(players=players, cost=cost)
         self._amounts = amounts
 
     @property
@@ -45,10 +45,10 @@ class AirportGame(AmountsGame):
         """Return the players' positions from the cheapest to the dearest."""
         return list(np.argsort(self._amounts.data, kind="stable").tolist())
 
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
+    def compute(self, present: NDArray[np.bool_]) -> Vector:
         return self._amounts.rearrange(lambda costs: np.where(present, costs, 0).max(axis=1))
 
-    def _tabulate(self) -> Vector:
+    def tabulate(self) -> Vector:
         def largest(costs: Array) -> Array:
             table = np.zeros(1 << self.n, dtype=costs.dtype)
             for i in range(self.n):
@@ -83,10 +83,10 @@ class BankruptcyGame(AmountsGame):
         left = np.maximum(total(amounts[:-1]) - shortfall, 0)
         return Vector(left, self._amounts.denominator, measured=self._amounts.measured)
 
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
+    def compute(self, present: NDArray[np.bool_]) -> Vector:
         return self._left_over(lambda claims: totals(present, claims))
 
-    def _tabulate(self) -> Vector:
+    def tabulate(self) -> Vector:
         return self._left_over(lambda claims: subset_sums(claims, claims.dtype))
 
     def describe(self) -> str:
@@ -101,10 +101,10 @@ class AdditiveGame(AmountsGame):
         """Each player's own worth."""
         return tuple(self._amounts.tolist())
 
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
+    def compute(self, present: NDArray[np.bool_]) -> Vector:
         return self._amounts.linear(lambda worths: totals(present, worths), self.n.bit_length())
 
-    def _tabulate(self) -> Vector:
+    def tabulate(self) -> Vector:
         return self._amounts.linear(lambda w: subset_sums(w, w.dtype), self.n.bit_length())
 
     def describe(self) -> str:
@@ -115,7 +115,7 @@ class GloveGame(Game):
     """The game in which a coalition is worth the pairs of gloves that it can make."""
 
     def __init__(self, players: tuple[Player, ...], lefts: int) -> None:
-        self._start(players, False)
+        super().__init__(players=players)
         self._lefts = lefts
 
     @property
@@ -128,11 +128,11 @@ class GloveGame(Game):
         """The players who hold a right glove."""
         return self.players[self._lefts :]
 
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
+    def compute(self, present: NDArray[np.bool_]) -> Vector:
         left, right = (s.sum(axis=1, dtype=np.int64) for s in np.hsplit(present, [self._lefts]))
         return Vector(np.minimum(left, right))
 
-    def _tabulate(self) -> Vector:
+    def tabulate(self) -> Vector:
         left, right = (subset_sums([1] * len(side), np.int8) for side in (self.left, self.right))
         return Vector(np.minimum(left, right[:, None]).ravel())
 

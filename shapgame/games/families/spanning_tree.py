@@ -20,7 +20,7 @@ class SpanningTreeGame(Game):
     """The cost game in which a coalition pays for the cheapest tree joining it to the source."""
 
     def __init__(self, players: tuple[Player, ...], costs: Vector) -> None:
-        self._start(players, True)
+        super().__init__(players=players, cost=True)
         self._costs = costs
         # The tree depends only on the order of the costs, so it is found on their ranks.
         self._levels, ranks = np.unique(costs.numerators(self.n.bit_length()), return_inverse=True)
@@ -32,7 +32,7 @@ class SpanningTreeGame(Game):
         flat, size = self._costs.tolist(), self.n + 1
         return tuple(tuple(flat[i : i + size]) for i in range(0, len(flat), size))
 
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
+    def compute(self, present: NDArray[np.bool_]) -> Vector:
         """Run Prim's algorithm on all coalitions at once."""
         far = self._ranks.dtype.type(len(self._levels))
         price = np.append(self._levels, 0)

@@ -13,8 +13,8 @@ from shapgame.errors import InputError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.subsets import subset_sums
 from shapgame.exact.vector import WORD, Array, Vector
-from shapgame.games.coalitions import Player, as_players, index_of, to_mask
-from shapgame.games.families.amounts import mask_rows, read_amount, read_amounts, totals
+from shapgame.games.coalitions import Player, as_players, index_of, mask_rows, to_mask
+from shapgame.games.families.amounts import read_amount, read_amounts, totals
 from shapgame.games.game import Game
 
 _SHOWN_WEIGHTS = 12
@@ -30,7 +30,7 @@ class WeightedVotingGame(Game):
     """
 
     def __init__(self, players: tuple[Player, ...], weights: Vector, quota: Exact) -> None:
-        self._start(players, False)
+        super().__init__(players=players)
         self._weights, self._quota = weights, quota
         needed = -(-quota.p * weights.denominator // quota.q)
         votes = weights.numerators().tolist()
@@ -57,7 +57,7 @@ class WeightedVotingGame(Game):
     def needed(self) -> int:
         return self._needed
 
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
+    def compute(self, present: NDArray[np.bool_]) -> Vector:
         wins = totals(present, np.array(self._votes, self._dtype)) >= self._needed
         return Vector(wins.astype(np.int16))
 
@@ -71,7 +71,7 @@ class WeightedVotingGame(Game):
         levels, rank = np.unique(low, return_inverse=True)
         return rank.astype(np.int32), np.searchsorted(levels, self._needed - high).astype(np.int32)
 
-    def _tabulate(self) -> Vector:
+    def tabulate(self) -> Vector:
         rank, bar = self.halves()
         return Vector((rank >= bar[:, None]).ravel().view(np.int8))
 

@@ -9,8 +9,8 @@ from shapgame.display import number_text
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import is_zero
 from shapgame.exact.vector import Array, Vector
+from shapgame.games.coalition_worths import net_values, stand_alone
 from shapgame.games.coalitions import Player
-from shapgame.games.families.amounts import net_values, stand_alone
 from shapgame.games.game import Game, expect_game
 from shapgame.games.properties.search import Pair, Search
 from shapgame.games.properties.shortcuts import suspects

@@ -50,7 +50,7 @@ class ModelGame(Game):
     """The game of one row and one output. Means are taken without rounding."""
 
     def __init__(self, game: RowGame) -> None:
-        self._start(tuple(game.players), False)
+        super().__init__(players=tuple(game.players))
         self._game = game
         self._inputs = game.copies << len(game.live)
 
@@ -66,7 +66,7 @@ class ModelGame(Game):
             parts.append(_mean(outputs[..., 0], weights))
         return Vector.concatenate(parts) if parts else Vector.from_integers([])
 
-    def _compute(self, present: Array) -> Vector:
+    def compute(self, present: Array) -> Vector:
         return self._values(present[:, self._game.live])
 
     def evaluate(self, present: Any) -> Array:
@@ -80,7 +80,7 @@ class ModelGame(Game):
         # Not kept: once there is a table, its last bit is the one that counts.
         return self.at(0)
 
-    def _tabulate(self) -> Vector:
+    def tabulate(self) -> Vector:
         live, call = self._game.live, self._game.call
         if self._inputs > MAX_EXACT_INPUTS:
             raise LimitError(

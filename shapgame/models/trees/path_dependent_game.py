@@ -53,7 +53,7 @@ class PathDependentGame(Game):
     """v(S) follows the row at splits on S, and averages both sides by cover at the others."""
 
     def __init__(self, forest: Forest) -> None:
-        self._start(forest.problem.players, False)
+        super().__init__(players=forest.problem.players)
         columns: list[tuple[Array, ...]] = []
         leaves, splits_before, leaves_before = [forest.offset], 0, 1
         for _, grove in forest.groves:
@@ -77,7 +77,7 @@ class PathDependentGame(Game):
         self._depth = int(self._levels.max(initial=-1)) + 1
         self._denominator = values.denominator * abs(forest.divisor) * self._whole**self._depth
 
-    def _compute(self, present: NDArray[np.bool_]) -> Vector:
+    def compute(self, present: NDArray[np.bool_]) -> Vector:
         step = max(_CELLS // max(len(self._levels), 1), 1)
         parts = [self._average(present[i : i + step]) for i in range(0, len(present), step)]
         numerators = np.concatenate([np.empty(0, dtype=object), *parts])

@@ -9,8 +9,7 @@ import sympy
 
 from shapgame.exact.numbers import Exact, divide
 from shapgame.exact.size_sums import graded_sums
-from shapgame.games.algebra import Combination
-from shapgame.games.game import Game
+from shapgame.games.game import Combination, Game
 from shapgame.solutions.allocation import Allocation
 
 

@@ -11,8 +11,8 @@ from shapgame.display import Block, Displayable, Inline, Number
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
+from shapgame.games.coalition_worths import net_values
 from shapgame.games.coalitions import Player
-from shapgame.games.families.amounts import net_values
 from shapgame.games.families.classic import AdditiveGame, AmountsGame
 from shapgame.games.families.spanning_tree import SpanningTreeGame
 from shapgame.games.families.voting import WeightedVotingGame

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import sympy
 
 from shapgame.display import Block, Inline, Number, Paragraph, Table, elide, exact_text
+from shapgame.games.coalition_worths import net_values
 from shapgame.games.coalitions import members
-from shapgame.games.families.amounts import net_values
 from shapgame.solutions.allocation import Allocation
 
 if TYPE_CHECKING:

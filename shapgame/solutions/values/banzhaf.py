@@ -8,9 +8,8 @@ from shapgame.display import exact_text
 from shapgame.errors import InputError, InputTypeError, UndefinedError
 from shapgame.exact.numbers import divide, is_zero
 from shapgame.exact.reading import read_values
-from shapgame.games.algebra import Combination
-from shapgame.games.families.amounts import net_values, stand_alone
-from shapgame.games.game import Game, expect_game
+from shapgame.games.coalition_worths import net_values, stand_alone
+from shapgame.games.game import Combination, Game, expect_game
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.engine.marginal_sums import MarginalSums, by_linearity, marginal_sums, weigh
 from shapgame.wording import quoted

@@ -6,8 +6,7 @@ from typing import Literal
 
 from shapgame.errors import InputError
 from shapgame.exact.weights import order_counts
-from shapgame.games.algebra import Combination
-from shapgame.games.game import Game, expect_game
+from shapgame.games.game import Combination, Game, expect_game
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.engine.arrival_counts import shapley_by_permutations
 from shapgame.solutions.engine.marginal_sums import by_linearity, marginal_sums, weigh

@@ -6,7 +6,7 @@ from shapgame.display import number_text
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
-from shapgame.games.families.amounts import net_values
+from shapgame.games.coalition_worths import net_values
 from shapgame.games.game import Game, expect_game
 from shapgame.games.properties.shortcuts import suspects
 from shapgame.solutions.allocation import Allocation
