@@ -11,38 +11,226 @@ Examples
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from shapgame.errors import *
-from shapgame.exact.collector import collector_paused
+from shapgame.checks.allocation import check_axioms
+from shapgame.checks.properties import (
+    check_concave,
+    check_constant_sum,
+    check_convex,
+    check_essential,
+    check_monotone,
+    check_simple,
+    check_subadditive,
+    check_superadditive,
+)
+from shapgame.checks.report import Finding, Report
+from shapgame.checks.rules.axioms import AXIOMS, Axiom, Claim
+from shapgame.checks.rules.proof import prove
+from shapgame.checks.rules.search import check_rule
+from shapgame.checks.rules.uniqueness import AxiomSolution, independence_rules, solve_axioms
+from shapgame.checks.stability import check_balanced, check_core, check_nucleolus
+from shapgame.errors import (
+    FileError,
+    InputError,
+    InputTypeError,
+    LimitError,
+    MissingExtraError,
+    MissingFileError,
+    ModelError,
+    ShapgameError,
+    UndefinedError,
+    UnknownPlayerError,
+)
+from shapgame.files.games.read import parse_game, read_game
+from shapgame.files.games.write import write_game
+from shapgame.files.work.read import read_work
+from shapgame.games.families.classic import additive, airport, bankruptcy, glove
+from shapgame.games.families.random import random_game
+from shapgame.games.families.spanning_tree import spanning_tree
+from shapgame.games.families.voting import unanimity, weighted_voting
+from shapgame.games.game import Game
+from shapgame.games.operations import (
+    dual,
+    graph_restricted,
+    merge_players,
+    savings,
+    subgame,
+    zero_normalize,
+)
+from shapgame.games.properties.predicates import (
+    is_concave,
+    is_constant_sum,
+    is_convex,
+    is_essential,
+    is_monotone,
+    is_simple,
+    is_subadditive,
+    is_superadditive,
+    veto_players,
+)
+from shapgame.games.properties.roles import dummy_players, null_players, symmetry_classes
+from shapgame.sampling.estimate import Estimate, estimate_shapley
+from shapgame.solutions.allocation import Allocation
+from shapgame.solutions.coalition_values import CoalitionValues
+from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
+from shapgame.solutions.stability.core import Core, core, is_balanced, least_core
+from shapgame.solutions.stability.nucleolus import nucleolus, prenucleolus
+from shapgame.solutions.values.banzhaf import banzhaf, equal_division, equal_surplus, semivalue
+from shapgame.solutions.values.dividends import dividends
+from shapgame.solutions.values.interactions import interactions
+from shapgame.solutions.values.owen import myerson, owen, weighted_shapley
+from shapgame.solutions.values.shapley import shapley
+from shapgame.solutions.values.tau import tau
+from shapgame.teaching.derivation import Derivation, derive
+from shapgame.teaching.exercises import Exercise, ExerciseSheet, exercise, exercise_sheet
+from shapgame.teaching.marking.check_work import check_work
 
-with collector_paused():
-    from shapgame.games import *
-    from shapgame.solutions import *
+if TYPE_CHECKING:
+    from shapgame import plot
+    from shapgame.models import (
+        Background,
+        EmpiricalConditional,
+        Explanation,
+        GaussianConditional,
+        Masker,
+        Superpixels,
+        UnsupportedModelError,
+        Words,
+        check_consistency,
+        check_explanation,
+        check_local_accuracy,
+        check_missingness,
+        explain,
+        lime,
+        model_game,
+        tree_interactions,
+    )
 
 __version__ = "0.1.0"
 
-if TYPE_CHECKING:
-    from shapgame import plot as plot
-    from shapgame.checks import *
-    from shapgame.files import *
-    from shapgame.models import *
-    from shapgame.sampling import *
-    from shapgame.teaching import *
-else:
-    # The upper layers load on first use, lowest first, so a script pays only for what it calls.
-    _LAYERS = "errors", "games", "solutions", "checks", "teaching"
-    _LAYERS += "sampling", "models", "files"
+__all__ = [
+    "AXIOMS",
+    "Allocation",
+    "Axiom",
+    "AxiomSolution",
+    "Background",
+    "Claim",
+    "CoalitionValues",
+    "Core",
+    "Derivation",
+    "EmpiricalConditional",
+    "Estimate",
+    "Exercise",
+    "ExerciseSheet",
+    "Explanation",
+    "FileError",
+    "Finding",
+    "Game",
+    "GaussianConditional",
+    "InputError",
+    "InputTypeError",
+    "LimitError",
+    "Masker",
+    "MissingExtraError",
+    "MissingFileError",
+    "ModelError",
+    "Report",
+    "ShapgameError",
+    "Superpixels",
+    "UndefinedError",
+    "UnknownPlayerError",
+    "UnsupportedModelError",
+    "Words",
+    "additive",
+    "airport",
+    "bankruptcy",
+    "banzhaf",
+    "check_axioms",
+    "check_balanced",
+    "check_concave",
+    "check_consistency",
+    "check_constant_sum",
+    "check_convex",
+    "check_core",
+    "check_essential",
+    "check_explanation",
+    "check_local_accuracy",
+    "check_missingness",
+    "check_monotone",
+    "check_nucleolus",
+    "check_rule",
+    "check_simple",
+    "check_subadditive",
+    "check_superadditive",
+    "check_work",
+    "core",
+    "deegan_packel",
+    "derive",
+    "dividends",
+    "dual",
+    "dummy_players",
+    "equal_division",
+    "equal_surplus",
+    "estimate_shapley",
+    "exercise",
+    "exercise_sheet",
+    "explain",
+    "glove",
+    "graph_restricted",
+    "holler",
+    "independence_rules",
+    "interactions",
+    "is_balanced",
+    "is_concave",
+    "is_constant_sum",
+    "is_convex",
+    "is_essential",
+    "is_monotone",
+    "is_simple",
+    "is_subadditive",
+    "is_superadditive",
+    "johnston",
+    "least_core",
+    "lime",
+    "merge_players",
+    "minimal_winning",
+    "model_game",
+    "myerson",
+    "nucleolus",
+    "null_players",
+    "owen",
+    "parse_game",
+    "plot",
+    "prenucleolus",
+    "prove",
+    "random_game",
+    "read_game",
+    "read_work",
+    "savings",
+    "semivalue",
+    "shapley",
+    "solve_axioms",
+    "spanning_tree",
+    "subgame",
+    "symmetry_classes",
+    "tau",
+    "tree_interactions",
+    "unanimity",
+    "veto_players",
+    "weighted_shapley",
+    "weighted_voting",
+    "write_game",
+    "zero_normalize",
+]
 
-    @collector_paused()
-    def __getattr__(name: str) -> Any:
-        modules = (import_module(f"shapgame.{layer}") for layer in _LAYERS)
-        if name in (*_LAYERS, "plot", "testing"):
-            return import_module(f"shapgame.{name}")
-        if name == "__all__":
-            return ["plot", *(public for module in modules for public in module.__all__)]
-        for module in () if name.startswith("_") else modules:
-            if name in module.__all__:
-                return globals().setdefault(name, getattr(module, name))
-        raise AttributeError(f"module 'shapgame' has no attribute {name!r}")
 
-    def __dir__() -> list[str]:
-        return __getattr__("__all__")
+def __getattr__(name: str) -> Any:
+    """Load figures and models on first use: the command and the browser rarely need them."""
+    if name in ("models", "plot", "testing"):
+        return import_module(f"shapgame.{name}")
+    if name in __all__:
+        return getattr(import_module("shapgame.models"), name)
+    raise AttributeError(f"module 'shapgame' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

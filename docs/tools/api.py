@@ -1,13 +1,15 @@
-"""The API pages, listed from each subpackage's `__all__`."""
+"""The API pages: every public name, on the page of the layer that defines it."""
 
 from importlib import import_module
+
+import shapgame
 
 PAGES = {
     "games": ("Games", "shapgame.games"),
     "solutions": ("Solutions", "shapgame.solutions"),
     "sampling": ("Estimates", "shapgame.sampling"),
     "checks": ("Checks", "shapgame.checks"),
-    "teaching": ("Derivations and exercises", "shapgame.teaching"),
+    "teaching": ("Derivations, marking and exercises", "shapgame.teaching"),
     "models": ("Models", "shapgame.models"),
     "plot": ("Plots", "shapgame.plot"),
     "files": ("Files", "shapgame.files"),
@@ -15,13 +17,19 @@ PAGES = {
     "display": ("Display", "shapgame.display"),
     "errors": ("Errors", "shapgame.errors"),
 }
+CONSTANTS = {"AXIOMS": "shapgame.checks.rules.axioms"}  # these do not know their own module
 
 
-def page(title: str, module_name: str) -> str:
-    """Return a page of mkdocstrings directives, one for each public name of a module."""
-    module, package = import_module(module_name), import_module("shapgame")
-    names = sorted(module.__all__, key=str.lower)
-    home = "shapgame" if all(hasattr(package, name) for name in names) else module_name
+def _home(name: str) -> str:
+    return CONSTANTS.get(name) or getattr(getattr(shapgame, name), "__module__", "")
+
+
+def page(title: str, layer: str) -> str:
+    """Return a page of mkdocstrings directives, one for each public name of a layer."""
+    module = import_module(layer)
+    paths = {name: _home(name) for name in shapgame.__all__ if _home(name).startswith(layer)}
+    source = "shapgame" if paths else layer
+    paths = paths or dict.fromkeys(module.__all__, layer)
     summary = str(module.__doc__).split("\n\n")[0]
-    directives = [f"::: {module_name}.{name}" for name in names]
-    return "\n\n".join([f"# {title}", f"{summary} Import these from `{home}`.", *directives])
+    directives = [f"::: {paths[name]}.{name}" for name in sorted(paths, key=str.lower)]
+    return "\n\n".join([f"# {title}", f"{summary} Import these from `{source}`.", *directives])

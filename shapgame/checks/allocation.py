@@ -13,11 +13,12 @@ from shapgame.checks.report import Finding, Report
 from shapgame.display import number_text
 from shapgame.errors import InputError
 from shapgame.exact.numbers import Exact, is_zero, to_exact
-from shapgame.games import Game, dummy_players, symmetry_classes
 from shapgame.games.coalitions import Player
-from shapgame.games.game import expect_game
-from shapgame.solutions import Allocation, dividends, shapley
-from shapgame.solutions.allocation import as_allocation
+from shapgame.games.game import Game, expect_game
+from shapgame.games.properties.roles import dummy_players, symmetry_classes
+from shapgame.solutions.allocation import Allocation, as_allocation
+from shapgame.solutions.values.dividends import dividends
+from shapgame.solutions.values.shapley import shapley
 from shapgame.wording import listed
 
 _ROUNDING = sympy.Rational(1, 10**12)

@@ -14,7 +14,8 @@ from shapgame.cli import concepts
 from shapgame.cli.inputs import load_game, parse_allocation
 from shapgame.cli.output import Format, Results, render, typeset
 from shapgame.exact.numerals import Mark
-from shapgame.files import disk, read_work
+from shapgame.files import disk
+from shapgame.files.work.read import read_work
 from shapgame.teaching.derivation import Method
 from shapgame.teaching.exercises import Kind
 

@@ -6,15 +6,16 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Any, NamedTuple
 
-from shapgame import solutions
+import shapgame as sg
 from shapgame.checks import properties
 from shapgame.checks.report import Report
 from shapgame.checks.stability import check_balanced
 from shapgame.display import Block, Displayable, Paragraph, Table, elide
 from shapgame.errors import InputError, LimitError, UndefinedError
-from shapgame.games import Game, veto_players
 from shapgame.games.coalitions import Player, label, members
+from shapgame.games.game import Game
 from shapgame.games.parsing import Names
+from shapgame.games.properties.predicates import veto_players
 from shapgame.wording import quoted
 
 _SHOWN_ROWS = 200
@@ -75,7 +76,7 @@ class _Veto(Displayable):
 class _MinimalWinning(Displayable):
     def __init__(self, game: Game) -> None:
         self._players = game.players
-        self._masks = [game.mask(coalition) for coalition in solutions.minimal_winning(game)]
+        self._masks = [game.mask(coalition) for coalition in sg.minimal_winning(game)]
 
     def blocks(self) -> Sequence[Block]:
         masks = self._masks
@@ -151,25 +152,25 @@ class Concept(NamedTuple):
 
 
 CONCEPTS: Mapping[str, Concept] = {
-    "shapley": Concept(solutions.shapley),
-    "banzhaf": Concept(solutions.banzhaf),
-    "banzhaf_normalized": Concept(partial(solutions.banzhaf, normalize=True)),
-    "semivalue": Concept(solutions.semivalue, ("weights",)),
-    "weighted_shapley": Concept(solutions.weighted_shapley, ("weights",)),
-    "owen": Concept(solutions.owen, ("unions",)),
-    "myerson": Concept(solutions.myerson, ("edges",)),
-    "tau": Concept(solutions.tau),
-    "equal_division": Concept(solutions.equal_division),
-    "equal_surplus": Concept(solutions.equal_surplus),
-    "deegan_packel": Concept(solutions.deegan_packel),
-    "holler": Concept(solutions.holler),
-    "johnston": Concept(solutions.johnston),
-    "nucleolus": Concept(solutions.nucleolus),
-    "prenucleolus": Concept(solutions.prenucleolus),
-    "core": Concept(solutions.core),
-    "least_core": Concept(solutions.least_core),
-    "dividends": Concept(solutions.dividends),
-    "interactions": Concept(solutions.interactions, takes=("order", "index")),
+    "shapley": Concept(sg.shapley),
+    "banzhaf": Concept(sg.banzhaf),
+    "banzhaf_normalized": Concept(partial(sg.banzhaf, normalize=True)),
+    "semivalue": Concept(sg.semivalue, ("weights",)),
+    "weighted_shapley": Concept(sg.weighted_shapley, ("weights",)),
+    "owen": Concept(sg.owen, ("unions",)),
+    "myerson": Concept(sg.myerson, ("edges",)),
+    "tau": Concept(sg.tau),
+    "equal_division": Concept(sg.equal_division),
+    "equal_surplus": Concept(sg.equal_surplus),
+    "deegan_packel": Concept(sg.deegan_packel),
+    "holler": Concept(sg.holler),
+    "johnston": Concept(sg.johnston),
+    "nucleolus": Concept(sg.nucleolus),
+    "prenucleolus": Concept(sg.prenucleolus),
+    "core": Concept(sg.core),
+    "least_core": Concept(sg.least_core),
+    "dividends": Concept(sg.dividends),
+    "interactions": Concept(sg.interactions, takes=("order", "index")),
     "properties": Concept(Properties),
     "veto_players": Concept(_Veto),
     "minimal_winning": Concept(_MinimalWinning),

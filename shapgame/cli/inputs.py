@@ -7,7 +7,7 @@ from typing import Any
 from shapgame.errors import InputError
 from shapgame.exact.numerals import Mark
 from shapgame.files.games.read import parse_game, read_game, with_cost
-from shapgame.games import Game
+from shapgame.games.game import Game
 from shapgame.games.parsing import Names
 from shapgame.wording import quoted
 

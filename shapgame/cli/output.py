@@ -6,13 +6,14 @@ from typing import Any, Literal, TypeAlias
 
 import sympy
 
-from shapgame.checks import Report
+from shapgame.checks.report import Report
 from shapgame.display import Block, Displayable, Document, Heading, Number, Table, exact_text
 from shapgame.display.text import inline, printable
 from shapgame.errors import InputError
 from shapgame.files.grid import guard, to_csv
-from shapgame.games import Game
-from shapgame.solutions import Allocation, CoalitionValues
+from shapgame.games.game import Game
+from shapgame.solutions.allocation import Allocation
+from shapgame.solutions.coalition_values import CoalitionValues
 
 Format: TypeAlias = Literal["text", "json", "csv", "markdown", "latex"]
 Results: TypeAlias = Mapping[str, Displayable]

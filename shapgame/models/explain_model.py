@@ -18,7 +18,7 @@ from shapgame.models.methods.row_game import MAX_EXACT_INPUTS, RowGame
 from shapgame.models.parallel import Solved, check_jobs, row_by_row, run, to_explanation
 from shapgame.models.row_batches import Job, MaskerJob, TableJob, make_job, needs_background
 from shapgame.models.trees.solve import read_trees, solve_trees
-from shapgame.sampling import default_budget, estimate
+from shapgame.sampling.dispatch import default_budget, estimate
 from shapgame.wording import quoted
 
 METHODS = ("auto", "exact", "tree", "linear", "kernel", "sampling")

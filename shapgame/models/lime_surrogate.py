@@ -16,7 +16,7 @@ from shapgame.models.maskers.tabular import check_count, check_positive
 from shapgame.models.methods.row_game import RowGame
 from shapgame.models.parallel import check_jobs, row_by_row, run, to_explanation
 from shapgame.models.row_batches import make_job
-from shapgame.sampling import default_budget, least_budget
+from shapgame.sampling.dispatch import default_budget, least_budget
 
 MAX_DESIGN_CELLS = 2**26  # coalitions times players
 

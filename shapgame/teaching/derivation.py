@@ -21,10 +21,11 @@ from shapgame.display import (
 )
 from shapgame.errors import InputError, LimitError, UndefinedError
 from shapgame.exact.numbers import Exact, divide, is_zero
-from shapgame.games import is_simple
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game, expect_game
-from shapgame.solutions import Allocation, dividends, shapley
+from shapgame.games.properties.predicates import is_simple
+from shapgame.solutions.allocation import Allocation
+from shapgame.solutions.values.dividends import dividends
 from shapgame.solutions.values.marginals import (
     Order,
     Worths,
@@ -34,7 +35,7 @@ from shapgame.solutions.values.marginals import (
     rooms,
     weight,
 )
-from shapgame.solutions.values.shapley import TITLE
+from shapgame.solutions.values.shapley import TITLE, shapley
 from shapgame.wording import quoted
 
 Method: TypeAlias = Literal["permutations", "coalitions", "dividends", "pivots"]

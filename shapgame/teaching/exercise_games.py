@@ -11,10 +11,12 @@ import numpy as np
 from shapgame.checks.rules.sample_games import draw
 from shapgame.exact.subsets import membership, sizes, zeta_array
 from shapgame.exact.vector import Array
-from shapgame.games import Game, dummy_players, weighted_voting
 from shapgame.games.coalitions import Player
+from shapgame.games.families.voting import weighted_voting
+from shapgame.games.game import Game
+from shapgame.games.properties.roles import dummy_players
 from shapgame.games.reshaping import with_twins
-from shapgame.solutions import shapley
+from shapgame.solutions.values.shapley import shapley
 
 Players = tuple[Player, ...]
 

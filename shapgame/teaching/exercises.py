@@ -11,11 +11,13 @@ from shapgame.checks.rules.sample_games import draw, letters
 from shapgame.display import Block, Bold, Displayable, Document, Heading, Number, Paragraph, Table
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.subsets import lexicographic
-from shapgame.games import Game, dummy_players, symmetry_classes
 from shapgame.games.coalitions import Player, as_players, members
 from shapgame.games.families.voting import WeightedVotingGame
-from shapgame.solutions import Allocation, shapley
+from shapgame.games.game import Game
+from shapgame.games.properties.roles import dummy_players, symmetry_classes
+from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.values.marginals import Worths, nth_joined, order_label, weight
+from shapgame.solutions.values.shapley import shapley
 from shapgame.teaching.derivation import Method, derive
 from shapgame.teaching.exercise_games import BUILDERS, problem_game
 from shapgame.teaching.marking.check_work import check_work

@@ -9,7 +9,7 @@ from time import perf_counter
 import numpy as np
 from shapiq.approximator import LeverageSHAP, OddSHAP, RegressionMSR
 
-from shapgame.sampling import estimate
+from shapgame.sampling.dispatch import estimate
 from tests.benchmarks.harness import Row
 from tests.benchmarks.sampling_games import HELD_OUT, TUNED, forest
 

@@ -3,7 +3,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from shapgame.sampling import estimate
+from shapgame.sampling.dispatch import estimate
 from tests.sampling.known import (
     Known,
     product_values,

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
 import shapgame as sg
-from shapgame.sampling import default_budget, estimate, least_budget
+from shapgame.sampling.dispatch import default_budget, estimate, least_budget
 from tests import naive
 from tests.sampling.known import random_unanimities, unanimities, voting
 

@@ -13,7 +13,7 @@ from shapgame.errors import InputError, InputTypeError
 from shapgame.games import reshaping as shapes
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
-from shapgame.solutions import Allocation
+from shapgame.solutions.allocation import Allocation
 from shapgame.wording import quoted
 
 Rule: TypeAlias = Callable[[Game], Any]

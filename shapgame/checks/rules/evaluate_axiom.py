@@ -16,8 +16,7 @@ from shapgame.exact.numbers import Exact, is_float, is_zero, to_exact
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import Player, nth_mask
 from shapgame.games.game import Game
-from shapgame.solutions import Allocation
-from shapgame.solutions.allocation import in_player_order
+from shapgame.solutions.allocation import Allocation, in_player_order
 from shapgame.wording import listed
 
 _DOUBLE, _SINGLE = sympy.Rational(1, 10**9), sympy.Rational(1, 10**5)

@@ -35,8 +35,7 @@ from shapgame.errors import LimitError, UndefinedError
 from shapgame.exact.numbers import divide
 from shapgame.exact.vector import Vector
 from shapgame.games.game import Game
-from shapgame.solutions import Allocation
-from shapgame.solutions.allocation import in_player_order
+from shapgame.solutions.allocation import Allocation, in_player_order
 from shapgame.wording import listed, quoted
 
 MAX_PROOF_PLAYERS = 10

@@ -15,10 +15,11 @@ from shapgame.checks.rules.sample_games import letters
 from shapgame.display import Block, Displayable, Heading, Math, Number, Paragraph, Table
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import Exact
-from shapgame.games import dummy_players
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
-from shapgame.solutions import Allocation, banzhaf, equal_division
+from shapgame.games.properties.roles import dummy_players
+from shapgame.solutions.allocation import Allocation
+from shapgame.solutions.values.banzhaf import banzhaf, equal_division
 from shapgame.solutions.values.marginals import Worths, weight
 from shapgame.wording import listed
 

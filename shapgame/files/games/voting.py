@@ -3,7 +3,8 @@
 import re
 
 from shapgame.errors import InputError
-from shapgame.games import Game, weighted_voting
+from shapgame.games.families.voting import weighted_voting
+from shapgame.games.game import Game
 from shapgame.wording import quoted
 
 _TITLES = r"(?:[^\[\]\n=,;\t|]*\n)*+"  # lines that could hold no table

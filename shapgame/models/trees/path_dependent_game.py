@@ -166,7 +166,7 @@ def path_dependent_game(problem: Problem) -> Game:
     Examples
     --------
     >>> from sklearn.tree import DecisionTreeRegressor
-    >>> from shapgame.models.problem import prepare
+    >>> from shapgame.models.maskers.tabular import prepare
     >>> model = DecisionTreeRegressor().fit([[0], [0], [1]], [0, 0, 1])
     >>> game = path_dependent_game(prepare(model, [1]))
     >>> game.baseline, game["x0"]

@@ -37,7 +37,7 @@ from shapgame.plot.explanations.inputs import (
     read,
     with_errors,
 )
-from shapgame.sampling import Estimate
+from shapgame.sampling.estimate import Estimate
 from shapgame.solutions.allocation import Allocation
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from shapgame.plot.drawing.layout import canvas, extent, limits
 from shapgame.plot.drawing.legends import legend
 from shapgame.plot.drawing.style import SERIES, frame, ink, shifted, value_axis, write
 from shapgame.plot.explanations.inputs import Z95, headline, nothing, quantity, read
-from shapgame.sampling import Estimate
+from shapgame.sampling.estimate import Estimate
 from shapgame.wording import listed
 
 if TYPE_CHECKING:

@@ -21,7 +21,7 @@ from shapgame.plot.drawing.labels import decimal, fraction
 from shapgame.plot.drawing.layout import canvas, caption, check_drawable
 from shapgame.plot.drawing.style import frame, write
 from shapgame.plot.games.allocation import read_payoffs
-from shapgame.sampling import Estimate
+from shapgame.sampling.estimate import Estimate
 from shapgame.solutions.allocation import Allocation
 from shapgame.wording import listed
 

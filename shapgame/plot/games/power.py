@@ -16,7 +16,8 @@ from shapgame.plot.drawing.labels import decimal, fraction
 from shapgame.plot.drawing.layout import canvas, caption, extent, limits
 from shapgame.plot.drawing.legends import legend
 from shapgame.plot.drawing.style import GREY, SERIES, frame, number_axis, value_axis
-from shapgame.solutions import banzhaf, shapley
+from shapgame.solutions.values.banzhaf import banzhaf
+from shapgame.solutions.values.shapley import shapley
 from shapgame.wording import listed
 
 if TYPE_CHECKING:

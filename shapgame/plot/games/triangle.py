@@ -15,7 +15,9 @@ from shapgame.plot.drawing.labels import SMALL, em, fit, fraction, width
 from shapgame.plot.drawing.layout import canvas, caption, extent, limits
 from shapgame.plot.drawing.legends import side_legend
 from shapgame.plot.drawing.style import BLUE, RED, SERIES, frame, ink, write
-from shapgame.solutions import core, nucleolus, shapley
+from shapgame.solutions.stability.core import core
+from shapgame.solutions.stability.nucleolus import nucleolus
+from shapgame.solutions.values.shapley import shapley
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

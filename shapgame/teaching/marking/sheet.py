@@ -13,8 +13,9 @@ from shapgame.exact.numbers import Exact, divide
 from shapgame.games.coalitions import members
 from shapgame.games.game import Game
 from shapgame.games.parsing import Names
-from shapgame.solutions import dividends, shapley
+from shapgame.solutions.values.dividends import dividends
 from shapgame.solutions.values.marginals import Order, Worths, order_label, rooms, weight
+from shapgame.solutions.values.shapley import shapley
 from shapgame.teaching.marking.entries import READINGS, ZERO, Entry, Route, Written, as_written
 from shapgame.wording import listed, quoted
 

@@ -110,7 +110,7 @@ def test_results_and_equals_signs_do_not_hide_a_table(read, separator):
 
 
 def test_the_example_in_the_manual(read, work_game):
-    page = (Path(__file__).parents[2] / "docs" / "working.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "working.md").read_text(encoding="utf-8")
     work = read(page.split("```text\n")[1].split("```")[0])
     assert sg.check_work(work_game, **work).message == "No slip in 20 entries."
 
