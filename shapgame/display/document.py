@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from shapgame.display import html, latex, markdown, text
-from shapgame.display.blocks import Block
+from shapgame.display.blocks import Block, Table
 
 
 class Displayable:
@@ -31,6 +31,16 @@ class Displayable:
     def to_html(self) -> str:
         """Return an HTML fragment."""
         return html.render(self.blocks())
+
+    def to_json(self) -> Any:
+        """Return plain data that `json.dumps` takes, with exact numbers as text such as "13/2".
+
+        Unless a result has a form of its own, each paragraph is a string and each table its rows.
+        """
+        return [
+            text.cells(block) if isinstance(block, Table) else text.inline(block.content)
+            for block in self.blocks()
+        ]
 
     def __str__(self) -> str:
         return self.to_text()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from shapgame.display.blocks import Block, Bold, Correction, Heading, Inline, Math, Number, Table
-from shapgame.display.numbers import number_text
+from shapgame.display.numbers import exact_text, number_text
 
 # Control codes drive a terminal, direction overrides reorder it, and surrogates cannot be written.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -35,6 +35,15 @@ def inline(item: Inline) -> str:
         case Correction():
             return f"{inline(item.found)} {'✗' if item.root else '→'} {inline(item.expected)}"
     return "".join(map(inline, item))
+
+
+def cells(table: Table) -> list[list[str]]:
+    """Return a table's rows as text, header and footer included, with each number in full."""
+
+    def cell(item: Inline) -> str:
+        return exact_text(item.value) if isinstance(item, Number) else inline(item)
+
+    return [[cell(item) for item in row] for row in (table.header, *table.body, *table.footer)]
 
 
 def _table(table: Table) -> str:
