@@ -9,10 +9,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from shapgame.checks.rules.axioms import Axioms, Rule, expect_count
-from shapgame.checks.rules.sample_games import letters
 from shapgame.checks.rules.search import MAX_SEARCH_PLAYERS, check_rule
 from shapgame.errors import LimitError, require
 from shapgame.games import reshaping as shapes
+from shapgame.games.families.random import letters
 from shapgame.games.game import Game
 
 if TYPE_CHECKING:

@@ -1,19 +1,18 @@
 """Checks of a game's properties. Where one fails, the witness is the coalitions that show it."""
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
 from shapgame.checks.report import Finding, Report
-from shapgame.display import number_text
-from shapgame.exact.numbers import Exact
+from shapgame.checks.stability import check_balanced
+from shapgame.display import Block, Displayable, Table, number_text
+from shapgame.display.numbers import distinct_texts
+from shapgame.errors import LimitError, UndefinedError
 from shapgame.games.coalition_worths import net_values, stand_alone
 from shapgame.games.game import Game
 from shapgame.games.properties.predicates import counterexample, is_essential
 
 _NAMED_MEMBERS = 8  # a larger coalition may be written by who is missing
-
-
-def distinct_texts(one: Exact, other: Exact, measured: bool) -> tuple[str, str]:
-    """Write two different amounts, exactly if their decimals would look the same."""
-    measured = measured and number_text(one, True) != number_text(other, True)
-    return number_text(one, measured), number_text(other, measured)
 
 
 def _term(game: Game, mask: int) -> str:
@@ -156,3 +155,53 @@ def check_essential(game: Game) -> Report:
     message = f"Together the players {verb} {together}, and alone {apart} in all."
     witness = frozenset(game.players)
     return _report("essential", Finding(message, total, game.worth, witness, subject="essential"))
+
+
+_CHECKS: dict[str, Callable[[Game], Report]] = {
+    "monotone": check_monotone,
+    "superadditive": check_superadditive,
+    "subadditive": check_subadditive,
+    "convex": check_convex,
+    "concave": check_concave,
+    "simple": check_simple,
+    "constant_sum": check_constant_sum,
+    "essential": check_essential,
+    "balanced": check_balanced,
+}
+
+
+class Properties(Displayable):
+    """Every property of a game: whether it holds, and if not, why not.
+
+    A property is undecided where the game is too large for its check, or holds symbols.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> Properties(sg.Game({"A": 5, "B": 3, "A,B": 4})).to_json()["monotone"]
+    {'holds': False, 'reason': 'v({A, B}) = 4 is less than v({A}) = 5.'}
+    """
+
+    def __init__(self, game: Game) -> None:
+        self._outcomes: dict[str, tuple[bool | None, str]] = {}
+        for name, check in _CHECKS.items():
+            try:
+                report = check(game)
+                self._outcomes[name] = report.ok, " ".join(f.message for f in report.findings)
+            except (LimitError, UndefinedError) as error:
+                self._outcomes[name] = None, str(error)
+
+    def blocks(self) -> Sequence[Block]:
+        answers = {True: "yes", False: "no", None: "undecided"}
+        rows = [
+            [name.replace("_", "-"), answers[holds], reason]
+            for name, (holds, reason) in self._outcomes.items()
+        ]
+        return [Table(["Property", "Holds", "Why not"], rows, align="lll")]
+
+    def to_json(self) -> dict[str, Any]:
+        """Return, for each property, whether it `holds` (None if undecided) and the `reason`."""
+        return {
+            name: {"holds": holds, "reason": reason or None}
+            for name, (holds, reason) in self._outcomes.items()
+        }

@@ -4,11 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from shapgame.display import Block, Bold, Displayable, Paragraph, Table, elide
+import sympy
+
+from shapgame.display import Block, Bold, Displayable, Paragraph, Table, elide, exact_text
 
 Verdict: TypeAlias = Literal["right", "wrong", "undecided"]
 
 _SHOWN_FINDINGS = 20
+
+
+def _as_text(value: Any) -> str | None:
+    if value is None:
+        return None
+    return exact_text(value) if isinstance(value, sympy.Expr) else str(value)
 
 
 @dataclass(frozen=True)
@@ -17,6 +25,13 @@ class Finding:
 
     `root` is false where the fault only follows from an earlier one. `subject` says what it is
     about, such as an axiom's name.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> finding = sg.check_core(sg.Game({"A": 5, "B": 3, "A,B": 10}), [8, 2]).findings[0]
+    >>> finding.witness, finding.expected, finding.found
+    (frozenset({'B'}), 3, 2)
     """
 
     message: str
@@ -25,6 +40,15 @@ class Finding:
     witness: Any = field(default=None, repr=False)
     root: bool = True
     subject: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the `message`, `expected` and `found` as text or None, and `root`."""
+        return {
+            "message": self.message,
+            "expected": _as_text(self.expected),
+            "found": _as_text(self.found),
+            "root": self.root,
+        }
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -45,9 +69,12 @@ class Report(Displayable):
 
     Examples
     --------
-    >>> report = Report("wrong", "It does not add up.", (Finding("The sum is 14.", 15, 14),))
-    >>> bool(report), report.findings[0].expected
-    (False, 15)
+    >>> import shapgame as sg
+    >>> report = sg.check_core(sg.Game({"A": 5, "B": 3, "A,B": 10}), [8, 2])
+    >>> bool(report), report.verdict, report.message
+    (False, 'wrong', 'The allocation is not in the core.')
+    >>> report.to_json()["findings"]
+    [{'message': '{B} gets 2, but can make 3 alone.', 'expected': '3', 'found': '2', 'root': True}]
     """
 
     verdict: Verdict
@@ -66,6 +93,15 @@ class Report(Displayable):
 
     def __repr__(self) -> str:
         return f"<Report: {self.verdict}. {self.message}>"
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the `verdict`, `message`, `outcomes` and all `findings` as plain data."""
+        return {
+            "verdict": self.verdict,
+            "message": self.message,
+            "outcomes": {str(name): outcome for name, outcome in self.outcomes.items()},
+            "findings": [finding.to_json() for finding in self.findings],
+        }
 
     def blocks(self) -> Sequence[Block]:
         blocks: list[Block] = [

@@ -8,9 +8,9 @@ import numpy as np
 import sympy
 
 from shapgame.checks.allocation import Case, make_case
-from shapgame.checks.properties import distinct_texts
 from shapgame.checks.report import Finding, Report
 from shapgame.display import Inline, Number, Table, number_text
+from shapgame.display.numbers import distinct_texts
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
 from shapgame.games.coalition_worths import net_values, stand_alone

@@ -62,3 +62,21 @@ def number_text(value: Exact, measured: bool = False, beside: bool = False) -> s
     if beside and (decimal := decimal_beside(value)):
         return f"{exact_text(value)} ({decimal[0].strip('=')}{decimal[1]})"
     return exact_text(value)
+
+
+def distinct_texts(
+    one: Exact, other: Exact, measured: bool, beside: bool = False
+) -> tuple[str, str]:
+    """Write two different amounts as `number_text` does, but in full if decimals would look alike.
+
+    Examples
+    --------
+    >>> from sympy import Rational
+    >>> distinct_texts(Rational(1, 3), Rational(1, 2), measured=True)
+    ('0.333333', '0.5')
+    >>> distinct_texts(Rational(1, 3), Rational(333333, 10**6), measured=True)
+    ('1/3', '333333/1000000')
+    """
+    if measured and decimal_text(one) == decimal_text(other):
+        measured = False
+    return number_text(one, measured, beside), number_text(other, measured, beside)

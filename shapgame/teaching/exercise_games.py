@@ -8,10 +8,10 @@ from random import Random
 
 import numpy as np
 
-from shapgame.checks.rules.sample_games import draw
 from shapgame.exact.subsets import membership, sizes, zeta_array
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
+from shapgame.games.families.random import draw
 from shapgame.games.families.voting import weighted_voting
 from shapgame.games.game import Game
 from shapgame.games.properties.roles import dummy_players

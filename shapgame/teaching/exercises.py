@@ -7,11 +7,11 @@ from random import Random
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from shapgame.checks.rules.axioms import expect_count
-from shapgame.checks.rules.sample_games import draw, letters
 from shapgame.display import Block, Bold, Displayable, Document, Heading, Number, Paragraph, Table
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.subsets import lexicographic
 from shapgame.games.coalitions import Player, as_players, members
+from shapgame.games.families.random import draw, letters
 from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.games.game import Game
 from shapgame.games.properties.roles import dummy_players, symmetry_classes

@@ -30,10 +30,11 @@ from shapgame.checks.rules.linear_forms import (
     form_of,
     unknown_game,
 )
-from shapgame.checks.rules.sample_games import letters, samples
+from shapgame.checks.rules.sample_games import samples
 from shapgame.errors import LimitError, UndefinedError
 from shapgame.exact.numbers import divide
 from shapgame.exact.vector import Vector
+from shapgame.games.families.random import letters
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation, in_player_order
 from shapgame.wording import listed, quoted

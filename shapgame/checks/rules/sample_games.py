@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from random import Random
-from string import ascii_uppercase
 
 import numpy as np
 
 from shapgame.exact.subsets import membership, sizes, subset_sums, zeta_array
 from shapgame.exact.vector import Array, Vector
 from shapgame.games import reshaping as shapes
+from shapgame.games.families.random import draw, letters
 from shapgame.games.game import Game
 
 LARGEST_BITS = 40  # so that an exact payoff never has as many bits as a float
@@ -16,16 +16,6 @@ _SCALES = ((1, 1),) * 7 + ((-1, 1), (-1, 1), (1, 3), (1, 100), (1, 10**6), (1000
 _SIZE_WEIGHTS = (1, 5, 15, 15, 9, 4)  # of 1 to 6 players; a larger size has weight 1
 
 Family = Callable[[Random, int], Array]
-
-
-def letters(n: int) -> tuple[str, ...]:
-    """Return the players A, B, C and so on."""
-    return tuple(ascii_uppercase[:n])
-
-
-def draw(rng: Random, count: int, low: int, high: int) -> Array:
-    """Return integers from low to high, the same on every version of Python and numpy."""
-    return np.array([low + int(rng.random() * (high - low + 1)) for _ in range(count)], np.int64)
 
 
 def _uniform(low: int, high: int) -> Family:

@@ -7,10 +7,10 @@ from math import gcd
 
 from shapgame.checks.rules.axioms import Axiom
 from shapgame.checks.rules.evaluate_axiom import Case, Trial, Violation
-from shapgame.checks.rules.sample_games import letters
 from shapgame.errors import UndefinedError
 from shapgame.exact.vector import Vector
 from shapgame.games import reshaping as shapes
+from shapgame.games.families.random import letters
 from shapgame.games.game import Game
 
 _TRIES = 600

@@ -11,11 +11,11 @@ import sympy
 
 from shapgame.checks.rules.axioms import AXIOMS, Axiom, Axioms, Rule, chosen, expect_count
 from shapgame.checks.rules.linear_forms import Form, Unknown, combine, form_of
-from shapgame.checks.rules.sample_games import letters
 from shapgame.display import Block, Displayable, Heading, Math, Number, Paragraph, Table
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import Exact
 from shapgame.games.coalitions import Player
+from shapgame.games.families.random import letters
 from shapgame.games.game import Game
 from shapgame.games.properties.roles import dummy_players
 from shapgame.solutions.allocation import Allocation

@@ -1,6 +1,8 @@
 """Seeded random games with whole values."""
 
 from collections.abc import Iterable
+from random import Random
+from string import ascii_uppercase
 from typing import Literal
 
 import numpy as np
@@ -15,12 +17,22 @@ from shapgame.wording import quoted
 _SPREAD = 10
 
 
-def _draw(rng: "np.random.Generator", top: int | Array, count: int) -> Array:
+def letters(n: int) -> tuple[str, ...]:
+    """Return the players A, B, C and so on."""
+    return tuple(ascii_uppercase[:n])
+
+
+def draw(rng: Random, count: int, low: int, high: int) -> Array:
+    """Return integers from low to high, the same on every version of Python and numpy."""
+    return np.array([low + int(rng.random() * (high - low + 1)) for _ in range(count)], np.int64)
+
+
+def _up_to(rng: "np.random.Generator", top: int | Array, count: int) -> Array:
     return rng.integers(0, top, count, dtype=np.int32, endpoint=True)
 
 
 def _general(rng: "np.random.Generator", n: int) -> Array:
-    return _draw(rng, sizes(n).astype(np.int32) * _SPREAD, 1 << n)
+    return _up_to(rng, sizes(n).astype(np.int32) * _SPREAD, 1 << n)
 
 
 def _superadditive(rng: "np.random.Generator", n: int) -> Array:
@@ -32,24 +44,24 @@ def _superadditive(rng: "np.random.Generator", n: int) -> Array:
         values = np.full(len(layer), floor, dtype=np.int32)
         for i in range(n):  # a coalition without i looks up its own entry, which is still 0
             np.maximum(values, gain[layer & ~(1 << i)], out=values)
-        gain[layer] = values + _draw(rng, _SPREAD, len(layer))
+        gain[layer] = values + _up_to(rng, _SPREAD, len(layer))
         best.append(int(gain[layer].max()))
-    return np.asarray(gain + subset_sums(_draw(rng, _SPREAD, n), np.int32))
+    return np.asarray(gain + subset_sums(_up_to(rng, _SPREAD, n), np.int32))
 
 
 def _convex(rng: "np.random.Generator", n: int) -> Array:
     """Give each pair a dividend that outweighs the noise added to every coalition."""
     noise, size = _SPREAD // 3, sizes(n)
     dividends = np.zeros(1 << n, dtype=np.int32)
-    dividends[size == 1] = _draw(rng, _SPREAD, n)
-    dividends[size == 2] = 2 * noise + _draw(rng, _SPREAD, n * (n - 1) // 2)
-    return np.asarray(zeta_array(dividends) + _draw(rng, noise, 1 << n) * (size > 0))
+    dividends[size == 1] = _up_to(rng, _SPREAD, n)
+    dividends[size == 2] = 2 * noise + _up_to(rng, _SPREAD, n * (n - 1) // 2)
+    return np.asarray(zeta_array(dividends) + _up_to(rng, noise, 1 << n) * (size > 0))
 
 
 def _simple(rng: "np.random.Generator", n: int) -> Array:
     """Let a few random coalitions win, with all that contain them."""
     chosen = np.zeros(1 << n, dtype=np.int8)
-    chosen[1 + _draw(rng, (1 << n) - 2, 1 + int(_draw(rng, n, 1)[0]))] = 1
+    chosen[1 + _up_to(rng, (1 << n) - 2, 1 + int(_up_to(rng, n, 1)[0]))] = 1
     return np.minimum(zeta_array(chosen), 1)
 
 
