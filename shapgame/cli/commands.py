@@ -11,7 +11,7 @@ from click import Choice, option
 
 import shapgame as sg
 from shapgame.cli import concepts
-from shapgame.cli.inputs import load_game, parse_allocation
+from shapgame.cli.inputs import load_game, parse_amounts
 from shapgame.cli.output import Format, Results, render, typeset
 from shapgame.exact.numerals import Mark
 from shapgame.files import disk
@@ -138,7 +138,7 @@ def check(
     if work is not None:
         results["work"] = sg.check_work(game, **read_work(work, game))
     if allocation is not None or work is None:
-        payoffs = None if allocation is None else parse_allocation(allocation, game)
+        payoffs = None if allocation is None else parse_amounts(allocation, game, "--allocation")
         results["axioms"] = sg.check_axioms(game, payoffs)
     _finish(game, results, style, standalone)
 

@@ -10,6 +10,7 @@ import shapgame as sg
 from shapgame.checks import properties
 from shapgame.checks.report import Report
 from shapgame.checks.stability import check_balanced
+from shapgame.cli.inputs import parse_amounts
 from shapgame.display import Block, Displayable, Paragraph, Table, elide
 from shapgame.errors import InputError, LimitError, UndefinedError
 from shapgame.games.coalitions import Player, label, members
@@ -88,22 +89,6 @@ class _MinimalWinning(Displayable):
         return [list(map(str, members(mask, self._players))) for mask in self._masks]
 
 
-def _weights(game: Game, text: str) -> list[str] | dict[Player, str]:
-    """Read `1, 2, 3`, `0,5; 1,5`, `1 2 3` or `A=1, B=2`."""
-    text = text.strip().strip("[]()")
-    parts = [p.strip() for p in text.split(next((s for s in ";," if s in text), None))]
-    if not any("=" in part for part in parts):
-        return parts
-    names, given = Names(game.players, run_together=False), {}
-    for part in parts:
-        name, _, weight = part.rpartition("=")
-        found = names.order(name.strip())
-        if len(found) != 1 or game.players[found[0]] in given:
-            raise InputError(f"In --weights, {quoted(part)} must give one new player a weight.")
-        given[game.players[found[0]]] = weight.strip()
-    return given
-
-
 def _coalitions(game: Game, parts: Sequence[str]) -> list[frozenset[Player]]:
     names = Names(game.players)
     return [game.coalition(names.mask(part.strip())) for part in parts if part.strip()]
@@ -134,7 +119,7 @@ def _snake(text: str) -> str:
 
 
 _READERS: dict[str, Callable[[Game, str], Any]] = {
-    "weights": _weights,
+    "weights": lambda game, text: parse_amounts(text, game, "--weights"),
     "unions": _unions,
     "edges": _edges,
     "order": _order,
