@@ -16,7 +16,7 @@ from shapgame.models.libraries.batch_caller import Caller
 from shapgame.models.methods.row_game import RowGame
 from shapgame.models.row_batches import Job, MaskerJob, TableJob, needs_background
 from shapgame.models.trees.solve import read_trees
-from shapgame.sampling.threads import one_thread
+from shapgame.sampling.numerics import one_thread
 from shapgame.wording import quoted
 
 _TASK_INPUTS = 2**18  # model inputs that are worth sending to a worker

@@ -1,9 +1,12 @@
 """Figures. Each takes a result and an optional Axes, returns the Axes, and never shows it."""
 
-from shapgame.plot.explanations.bar import bar, waterfall
-from shapgame.plot.explanations.beeswarm import beeswarm, scatter
+from shapgame.plot.explanations.bar import bar
+from shapgame.plot.explanations.beeswarm import beeswarm
 from shapgame.plot.explanations.convergence import convergence
-from shapgame.plot.explanations.text import image, text
+from shapgame.plot.explanations.image import image
+from shapgame.plot.explanations.scatter import scatter
+from shapgame.plot.explanations.text import text
+from shapgame.plot.explanations.waterfall import waterfall
 from shapgame.plot.games.allocation import allocation
 from shapgame.plot.games.lattice import lattice
 from shapgame.plot.games.power import power

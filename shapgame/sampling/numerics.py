@@ -1,5 +1,6 @@
 """Floating-point habits that every estimator shares."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -8,8 +9,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-
-from shapgame.sampling.threads import one_thread
 
 Floats: TypeAlias = NDArray[np.float64]
 Members: TypeAlias = NDArray[np.bool_]
@@ -36,6 +35,22 @@ def student(freedom: Any) -> Any:
     from scipy.special import ndtri, stdtrit
 
     return stdtrit(freedom, 0.975) / ndtri(0.975)
+
+
+@cache
+def _blas(with_scipy: bool) -> Any:
+    """Find the BLAS libraries, which is slow; once more when scipy has brought its own."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def one_thread() -> Any:
+    """Return a context in which every BLAS loaded so far uses one thread.
+
+    The last bit of a matrix product depends on how the work is split between threads.
+    """
+    return _blas("scipy.linalg" in sys.modules).limit(limits=1)
 
 
 @contextmanager

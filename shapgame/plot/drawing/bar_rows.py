@@ -14,12 +14,11 @@ from shapgame.plot.drawing.labels import SMALL, decimal, em, fit, literal, shrun
 from shapgame.plot.drawing.layout import canvas, check_drawable, extent, limits, make_room
 from shapgame.plot.drawing.legends import KEY_HEIGHT, legend
 from shapgame.plot.drawing.style import BLUE, GREY, RED, SERIES, frame, ink, number_axis, write
+from shapgame.sampling.numerics import Floats
 from shapgame.wording import quoted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-Floats = NDArray[np.float64]
 
 ROW = 2.5  # the height of a row, in ems
 _NAME_SHARE = 0.4  # of the width

@@ -9,13 +9,14 @@ import numpy as np
 
 from shapgame.errors import InputError, InputTypeError
 from shapgame.models.explanation import Explanation
-from shapgame.plot.drawing.bar_rows import Floats, fold
+from shapgame.plot.drawing.bar_rows import fold
 from shapgame.plot.drawing.labels import SMALL, decimal, em, fit, width
 from shapgame.plot.drawing.layout import canvas, extent, limits
 from shapgame.plot.drawing.legends import legend
 from shapgame.plot.drawing.style import SERIES, frame, ink, shifted, value_axis, write
 from shapgame.plot.explanations.inputs import Z95, headline, nothing, quantity, read
 from shapgame.sampling.estimate import Estimate
+from shapgame.sampling.numerics import Floats
 from shapgame.wording import listed
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shapgame.plot.drawing.bar_rows import Floats
 from shapgame.plot.explanations.inputs import own_value
+from shapgame.sampling.numerics import Floats
 
 MISSING = "missing"
 

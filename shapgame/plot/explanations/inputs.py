@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from math import floor, log10
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import sympy
@@ -27,6 +27,8 @@ from shapgame.wording import listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+Result: TypeAlias = Explanation | Estimate | Mapping[Any, Any]
 
 Z95 = NormalDist().inv_cdf(0.975)
 

@@ -11,11 +11,12 @@ from shapgame.errors import InputTypeError
 from shapgame.exact.numbers import Exact, to_float
 from shapgame.games.coalitions import Player
 from shapgame.games.families.voting import WeightedVotingGame
-from shapgame.plot.drawing.bar_rows import Floats, Series, Valued, bar_rows, fold
+from shapgame.plot.drawing.bar_rows import Series, Valued, bar_rows, fold
 from shapgame.plot.drawing.labels import decimal, fraction
 from shapgame.plot.drawing.layout import canvas, caption, extent, limits
 from shapgame.plot.drawing.legends import legend
 from shapgame.plot.drawing.style import GREY, SERIES, frame, number_axis, value_axis
+from shapgame.sampling.numerics import Floats
 from shapgame.solutions.values.banzhaf import banzhaf
 from shapgame.solutions.values.shapley import shapley
 from shapgame.wording import listed

@@ -10,11 +10,11 @@ import numpy as np
 from shapgame.errors import InputError, UndefinedError
 from shapgame.exact.numbers import Exact, to_float
 from shapgame.games.game import Game, expect_game
-from shapgame.plot.drawing.bar_rows import Floats
 from shapgame.plot.drawing.labels import SMALL, em, fit, fraction, width
 from shapgame.plot.drawing.layout import canvas, caption, extent, limits
 from shapgame.plot.drawing.legends import side_legend
 from shapgame.plot.drawing.style import BLUE, RED, SERIES, frame, ink, write
+from shapgame.sampling.numerics import Floats
 from shapgame.solutions.stability.core import core
 from shapgame.solutions.stability.nucleolus import nucleolus
 from shapgame.solutions.values.shapley import shapley

@@ -1,0 +1,119 @@
+"""One row's values end to end, from the base value to the prediction."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from shapgame.models.explanation import Explanation
+from shapgame.plot.drawing.bar_rows import (
+    ROW,
+    draw_bars,
+    fold,
+    label_ends,
+    name_rows,
+    others,
+    span_rows,
+    whiskers,
+)
+from shapgame.plot.drawing.labels import SMALL, decimal, em, fraction
+from shapgame.plot.drawing.layout import canvas, extent
+from shapgame.plot.drawing.style import by_sign, ink
+from shapgame.plot.explanations.inputs import (
+    Result,
+    headline,
+    local_rows,
+    nothing,
+    player_names,
+    quantity,
+    read,
+    with_errors,
+)
+from shapgame.sampling.numerics import Floats
+from shapgame.solutions.allocation import Allocation
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def _ends(result: Result, full: Explanation) -> tuple[str, str]:
+    """Name the two ends of a waterfall."""
+    if isinstance(result, Explanation):
+        return ("Intercept", "Surrogate") if full.method == "lime" else ("Base value", "Prediction")
+    return ("Baseline", "Baseline + total") if full.base_values.any() else ("Start", "Total")
+
+
+def _arrows(ax: Axes, levels: Floats, y: Floats) -> None:
+    """Mark the direction of each bar that is long enough, so that colour is not the only sign."""
+    lengths = np.diff(levels) / np.ptp(ax.get_xlim()) * extent(ax)[0]
+    middles, size = (
+        levels[:-1] + np.diff(levels) / 2,
+        min(0.6 * em(), 0.3 * extent(ax)[1] / (len(y) + 2)),
+    )
+    for marker, long in ((">", lengths > 1.4 * em()), ("<", lengths < -1.4 * em())):
+        ax.plot(middles[long], y[long], marker, color="white", markersize=size, mew=0, zorder=2.5)
+
+
+def waterfall(result: Result, *, ax: Axes | None = None, max_players: int | None = 10) -> Axes:
+    """Draw one row's values end to end, largest first, from the base value to the prediction.
+
+    Parameters
+    ----------
+    result : Explanation, Allocation or Estimate
+        One row and one output. An Allocation starts from its baseline, and an Estimate from 0.
+    max_players : int or None
+        Beyond this many, the smallest are summed into one bar.
+
+    Examples
+    --------
+    >>> e = Explanation([1, -2], 10, [30, 4.5], ["age", "pay"])
+    >>> [label.get_text() for label in waterfall(e).get_yticklabels()]
+    ['Base value', 'pay = 4.5', 'age = 30', 'Prediction']
+    """
+    full = read(result, "waterfall")
+    if not full.values.size:
+        return nothing(ax)
+    shown, rest = fold(np.abs(full.values[0, :, 0]), max_players)
+    values, reach, texts = local_rows(result, full, shown, rest)
+    levels = full.base_values[0, 0] + np.concatenate([[0], values.cumsum()])
+    if isinstance(result, Allocation) and not result.measured:
+        totals = [fraction(result.baseline), fraction(result.baseline + result.total)]
+    else:
+        noise = 1e-12 * np.abs(levels).max()  # what is left when values cancel
+        totals = [decimal(x * (abs(x) > noise), np.abs(values).max()) for x in levels[[0, -1]]]
+    first, last = _ends(result, full)
+    names = [first, *player_names(full, shown), *others(rest), last]
+
+    ax = canvas(ax, ROW * len(names))
+    size = min(SMALL, name_rows(ax, names))
+    span_rows(ax, len(names))
+    y, bottom = np.arange(1.0, len(values) + 1), len(names) - 1
+    sides = np.where(values < 0, -reach, reach)
+    tips, tails = [levels[0], *(levels[1:] + sides), levels[-1]], [*levels, *(levels[1:] - sides)]
+    # The ends are labelled on the side with more room.
+    rightward = levels <= levels.min() + np.ptp(levels) / 2
+    rightward = [rightward[0], *(values >= 0), rightward[-1]]
+    texts = [f" {totals[0]} ", *texts, f" {totals[1]} "]
+    label_ends(ax, texts, tips, range(len(names)), rightward, size, tails)
+    draw_bars(ax, y, levels[:-1], values, 0.64, by_sign(values))
+    # Each joint runs past both of its bars, so that a bar too thin to see still has a place.
+    tops = np.arange(len(levels))
+    ax.vlines(
+        levels,
+        np.maximum(tops - 0.32, 0),
+        np.minimum(tops + 1.32, bottom),
+        ink(ax, 0.4),
+        linewidth=0.7,
+        zorder=1,
+    )
+    ax.plot(levels[[0, -1]], [0, bottom], "D", color=ink(ax, 0.85), markersize=5)
+    whiskers(ax, levels[1:], y, reach)
+    _arrows(ax, levels, y)
+    for end in (*ax.get_yticklabels()[::bottom], *ax.texts[-len(names) :: bottom]):
+        end.set_fontweight("bold")
+    title = quantity(result, full, unit=False) + "s" * (not isinstance(result, Mapping))
+    label = full.unit[:1].upper() + full.unit[1:] or "Running total"
+    headline(ax, full, title, with_errors(label, full))
+    return ax
