@@ -1,57 +1,90 @@
-"""Every exact entry of the reference cases, and the best known of them on their own."""
+"""Every concept against the results that others have published."""
 
-import json
+from collections import Counter
+from fractions import Fraction
+from math import comb
 
-import sympy
+import pytest
 
 import shapgame as sg
+from tests import naive
+from tests.published import ELECTORAL_POWER, ELECTORAL_STATES, EXAMPLES, INTERACTIONS
 
 
-def build(case):
-    players = case["players"]
-    match case["kind"]:
-        case "table":
-            return sg.Game(case["values"], players, cost=case["cost_game"])
-        case "glove":
-            return sg.glove(case["left"], case["right"]).reorder(players)
-        case "weighted_voting":
-            return sg.weighted_voting(case["weights"], case["quota"], players)
-        case "bankruptcy":
-            return sg.bankruptcy(case["estate"], case["claims"], players)
-    return sg.airport(case["costs"], players)
+def numbers(text):
+    return list(map(Fraction, text.split()))
 
 
-def compute(concept, game, case):
-    if concept in ("monotone", "superadditive", "convex", "core_nonempty"):
-        return getattr(sg, "is_" + concept.replace("core_nonempty", "balanced"))(game)
-    if concept == "core_vertices":
-        return [list(map(str, vertex.values())) for vertex in sg.core(game).vertices]
-    if concept == "dividends":
-        return {",".join(sorted(s)): str(value) for s, value in sg.dividends(game).items()}
-    extra = {"owen": "unions", "myerson": "edges", "weighted_shapley": "player_weights"}
-    arguments = [case[extra[concept]]] if concept in extra else [True] * ("normalized" in concept)
-    return list(
-        map(str, getattr(sg, concept.removesuffix("_normalized"))(game, *arguments).values())
+@pytest.mark.parametrize(
+    ("name", "concept"), [(name, c) for name, example in EXAMPLES.items() for c in example.results]
+)
+def test_a_published_result(name, concept):
+    example = EXAMPLES[name]
+    game, expected = example.game, example.results[concept]
+    if concept.startswith("is_"):
+        found = getattr(sg, concept)(game)
+    elif concept == "dividends":
+        found = {"".join(sorted(s)): amount for s, amount in sg.dividends(game).items()}
+    elif concept == "core_vertices":
+        found = list(map(naive.fractions, sg.core(game).vertices))
+        expected = list(map(numbers, expected.split("|")))
+    else:
+        if concept == "banzhaf_normalized":
+            payoffs = sg.banzhaf(game, normalize=True)
+        elif concept in example.options:
+            payoffs = getattr(sg, concept)(game, example.options[concept])
+        else:
+            payoffs = getattr(sg, concept)(game)
+        found, expected = naive.fractions(payoffs), numbers(expected)
+    assert found == expected, example.source
+
+
+@pytest.mark.parametrize("method", ["coalitions", "permutations", "dividends"])
+@pytest.mark.parametrize(
+    "name", [name for name, e in EXAMPLES.items() if "shapley" in e.results and e.game.n <= 6]
+)
+def test_each_route_gives_the_published_shapley_value(name, method):
+    example = EXAMPLES[name]
+    assert naive.fractions(sg.shapley(example.game, method)) == numbers(example.results["shapley"])
+
+
+def swings(own, votes, quota):
+    """Count the coalitions of the other voters that lose, and win with `own` more votes."""
+    others = list(votes)
+    others.remove(own)
+    by_total = Counter({0: 1})
+    for weight in others:
+        by_total += Counter({total + weight: count for total, count in by_total.items()})
+    return sum(by_total[total] for total in range(quota - own, quota))
+
+
+def test_the_electoral_college():
+    votes = list(Counter(ELECTORAL_STATES).elements())
+    assert (len(votes), sum(votes)) == (51, 538)
+    game = sg.weighted_voting(votes, 270)
+    raw = naive.fractions(sg.banzhaf(game))
+    normalized = naive.fractions(sg.banzhaf(game, normalize=True))
+    for own, printed in ELECTORAL_POWER.items():
+        state = votes.index(own)
+        assert [round(raw[state], 6), round(normalized[state], 6)] == numbers(printed)
+
+    by_votes = {own: swings(own, votes, 270) for own in ELECTORAL_STATES}
+    counts = [by_votes[own] for own in votes]
+    assert raw == [Fraction(count, 2**50) for count in counts]
+    assert normalized == [Fraction(count, sum(counts)) for count in counts]
+
+
+@pytest.mark.parametrize("p", INTERACTIONS)
+def test_published_interactions(p):
+    game = sg.Game.from_function(
+        11, lambda s: len(s) - Fraction(p) * comb(len(s), 2) if len(s) > 1 else 0
     )
-
-
-def test_published(published):
-    for case in published:
-        for concept, expected in case["exact"].items():
-            assert compute(concept, build(case), case) == expected, (case["id"], concept)
-
-
-def test_published_interactions(shared):
-    for case in json.loads((shared / "cases" / "interactions.json").read_text(encoding="utf-8")):
-        by_size = case["values_by_size"]
-        game = sg.Game.from_function(case["n"], lambda s, by_size=by_size: by_size[len(s)])
-        for concept, expected in case["exact"].items():
-            if concept in ("shapley", "banzhaf"):
-                found = getattr(sg, concept)(game).values()
-            else:
-                values = sg.interactions(game, 2, concept.removesuffix("_interaction"))
-                found = [value for coalition, value in values.items() if len(coalition) == 2]
-            assert set(found) == {sympy.Rational(expected)}, (case["id"], concept)
+    each_player, each_pair = INTERACTIONS[p]
+    for concept, expected in each_player.items():
+        assert naive.fractions(getattr(sg, concept)(game)) == [Fraction(expected)] * 11
+    for index, expected in each_pair.items():
+        found = [x for s, x in sg.interactions(game, 2, index).items() if len(s) == 2]
+        assert list(map(naive.fraction, found)) == [Fraction(expected)] * comb(11, 2)
 
 
 def test_the_security_council_and_the_talmud():

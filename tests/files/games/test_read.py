@@ -309,17 +309,56 @@ def test_a_damaged_file_gives_a_game_or_our_error(text, at, length, piece):
     )
 
 
-def test_reference_tables(shared):
-    expected = {
-        "excel-german.csv": [value / 10 for value in map(Fraction, WORK)],
-        "numbers.csv": [Fraction(247, 36), Fraction(19, 36), Fraction(83, 18)],
-        "refuse-missing.csv": r"\{A, C\}",
-        "refuse-conflict.csv": r"\{A, B\}.*line 4.*line 5",
-        "refuse-blank.csv": "line 3",
-    }
-    for path in (shared / "cases" / "tables").iterdir():
-        if path.name.startswith("refuse"):
-            with pytest.raises(sg.InputError, match=expected.get(path.name)):
-                sg.read_game(path)
-        else:
-            assert naive.fractions(sg.shapley(sg.read_game(path))) == expected.get(path.name, WORK)
+# Each file holds the values of A, B, C, AB, AC, BC and ABC that stand beside it.
+TAXI = "4 1 6 9 12 8 20"
+SAVED = {
+    "quoted.csv": ('group,value\nX,4\nY,1\nZ,6\n"X,Y",9\n"X,Z",12\n"Y,Z",8\n"X,Y,Z",20\n', TAXI),
+    "lines.txt": (
+        "v(∅) = 0\nv({1}) = 4\nv({2}) = 1\nv({3}) = 6\n"
+        "v({2, 1}) = 9\nv({1, 3}) = 12\nv({3, 2}) = 8\nv(N) = 20\n",
+        TAXI,
+    ),
+    "across.tsv": ("S\tX\tY\tZ\tXY\tXZ\tYZ\tXYZ\nv(S)\t4\t1\t6\t9\t12\t8\t20\n", TAXI),
+    "flags.csv": (
+        "X,Y,Z,sales\n0,0,0,0\n1,0,0,4\n0,1,0,1\n1,1,0,9\n0,0,1,6\n1,0,1,12\n0,1,1,8\n1,1,1,20\n",
+        TAXI,
+    ),
+    "shops.md": (
+        "| 店 | 売上 |\n|---|---|\n| X店 | 4 |\n| Y店 | 1 |\n| Z店 | 6 |\n| X店・Y店 | 9 |\n"
+        "| X店・Z店 | 12 |\n| Y店・Z店 | 8 |\n| X店・Y店・Z店 | 20 |\n",
+        TAXI,
+    ),
+    "german-spreadsheet.csv": (
+        "\ufeffUmsatz der Filialen;\r\n;\r\nGruppe;Wert\r\nKöln;0,4\r\nFürth;0,1\r\nGießen;0,6\r\n"
+        "Köln+Fürth;0,9\r\nKöln+Gießen;1,2\r\nFürth+Gießen;0,8\r\nKöln+Fürth+Gießen;2,0\r\n;\r\n",
+        "0.4 0.1 0.6 0.9 1.2 0.8 2",
+    ),
+    "numerals.csv": (
+        "group,value\nX,2 1/4\nY,−3\nZ,5/7\nX+Y,0\nX+Z,6.25\nY+Z,2e1\nX+Y+Z,31\n",
+        "9/4 -3 5/7 0 25/4 20 31",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_files_as_people_save_them(name, tmp_path):
+    text, values = SAVED[name]
+    (tmp_path / name).write_bytes(text.encode())
+    a, b, c, ab, ac, bc, abc = map(Fraction, values.split())
+    found = sg.read_game(tmp_path / name).table.tolist()
+    assert list(map(naive.fraction, found)) == [0, a, b, ab, c, ac, bc, abc]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("X,4\nY,1\nZ,6\nX+Y,9\nX+Z,12\nX+Y+Z,20\n", r"\{Y, Z\}"),
+        ("X,4\nY,1\nX+Y,9\nY+X,7\n", r"\{X, Y\}.*line 4.*line 5"),
+        ("X,4\nY,\nX+Y,9\n", "line 3"),
+    ],
+    ids=["missing", "given twice", "blank"],
+)
+def test_a_faulty_file_is_refused_with_the_place(rows, message, tmp_path):
+    (tmp_path / "game.csv").write_text("group,value\n" + rows, encoding="utf-8")
+    with pytest.raises(sg.InputError, match=message):
+        sg.read_game(tmp_path / "game.csv")

@@ -25,14 +25,41 @@ def read(tmp_path_factory):
     return read
 
 
-def test_the_reference_answers(shared, work_game):
-    folder = shared / "cases" / "work"
-    report = sg.check_work(work_game, **read_work(folder / "correct.csv", work_game))
-    assert report.message == "No slip in 24 entries."
-    report = sg.check_work(work_game, **read_work(folder / "two-slips.md", work_game))
-    assert [(f.found, f.root) for f in report.findings] == [
-        (5, True), (7, True), (sympy.Rational(633, 100), False),
-    ]  # fmt: skip
+TAXI = sg.Game({"X": 4, "Y": 1, "Z": 6, "X,Y": 9, "X,Z": 12, "Y,Z": 8, "X,Y,Z": 20})
+
+
+def test_a_whole_answer_with_no_slip(read):
+    text = """permutation,X,Y,Z
+XYZ,4,5,11
+XZY,4,8,8
+YXZ,8,1,11
+YZX,12,1,7
+ZXY,6,8,6
+ZYX,12,2,6
+Sum,46,25,49
+Mean,7.67,4.17,8.17
+"""
+    assert sg.check_work(TAXI, **read(text, TAXI)).message == "No slip in 24 entries."
+
+
+def test_a_markdown_answer_with_two_slips_and_a_mean_that_follows(read):
+    # Y adds 20 - 12 = 8 in the second row, and X adds 12 - 6 = 6 in the fifth. 7.83 is 47/6.
+    text = """| Arrival order | X | Y | Z |
+|:--|--:|--:|--:|
+| X → Y → Z | 4 | 5 | 11 |
+| X → Z → Y | 4 | 3 | 8 |
+| Y → X → Z | 8 | 1 | 11 |
+| Y → Z → X | 12 | 1 | 7 |
+| Z → X → Y | 7 | 8 | 6 |
+| Z → Y → X | 12 | 2 | 6 |
+| Mean | 7.83 | | |
+"""
+    report = sg.check_work(TAXI, **read(text, TAXI))
+    assert [(f.expected, f.found, f.root) for f in report.findings] == [
+        (8, 3, True),
+        (6, 7, True),
+        (sympy.Rational(23, 3), sympy.Rational(783, 100), False),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -99,16 +99,6 @@ def test_a_sum_of_unanimity_games_at_20_players():
     assert values == [2] * 3 + [0] * 10 + [sympy.Rational(10**17, 7)] * 7
 
 
-def test_published_tables(published):
-    cases = [c for c in published if c["kind"] == "table" and "shapley" in c["exact"]]
-    assert cases
-    for case in cases:
-        game = sg.Game(case["values"], case["players"], cost=case["cost_game"])
-        for method in METHODS:
-            expected = list(map(Fraction, case["exact"]["shapley"]))
-            assert naive.fractions(sg.shapley(game, method)) == expected, case["id"]
-
-
 def test_limits_are_refused_before_any_evaluation():
     def never(coalition):
         raise AssertionError

@@ -1,4 +1,3 @@
-import json
 import random
 from decimal import Decimal
 from fractions import Fraction
@@ -8,6 +7,7 @@ import pytest
 import sympy
 
 import shapgame as sg
+from tests.published import SOLUTIONS
 from tests.teaching.marking.student import (
     NAMES,
     add_terms,
@@ -45,23 +45,12 @@ def test_the_wrong_weight_of_the_empty_coalition(work_game):
     assert report.findings[0].expected == sympy.Rational(1, 3)
 
 
-def test_published_worked_examples(shared):
-    for case in json.loads((shared / "cases" / "worked.json").read_text(encoding="utf-8")):
-        report = sg.check_work(
-            sg.Game(case["values"], case["players"]),
-            case.get("printed_marginals"),
-            case.get("printed_weights"),
-            case.get("printed_terms"),
-            values=case["printed_shapley"],
-        )
-        places = {
-            "value": lambda player: player,
-            "marginal": lambda w: f"{','.join(w[0])}:{w[1]}",
-            "term": lambda w: f"term {w[0]}|{','.join(sorted(w[1]))}",
-        }
-        found = {places[f.subject](f.witness) for f in report.findings}
-        assert found == {*case.get("wrong_cells", ()), *case.get("wrong_finals", ())}, case["id"]
-        assert report.ok == (case["slip"] is None)
+@pytest.mark.parametrize("name", SOLUTIONS)
+def test_published_worked_examples(name):
+    game, work, wrong = SOLUTIONS[name]
+    report = sg.check_work(game, **work)
+    assert {(finding.subject, finding.witness) for finding in report.findings} == wrong
+    assert report.ok == (not wrong)
 
 
 @pytest.mark.parametrize(
