@@ -82,6 +82,12 @@ class Grid:
         return "."
 
 
+def expect_decimal_mark(decimal: Mark | None) -> None:
+    """Refuse a `decimal` argument that is neither a point, a comma nor None."""
+    if decimal not in (None, ".", ","):
+        raise InputError(f"decimal must be '.' or ',', not {quoted(decimal)}.")
+
+
 def is_number(text: str) -> bool:
     """Whether a cell is a number with either decimal mark."""
     if text.isascii() and text.lstrip("-").replace(".", "", 1).isdigit() and text[:2] != "--":
@@ -116,7 +122,7 @@ def _delimited(lines: Iterable[str], separator: str) -> Rows:
         raise InputError(f"line {line}: {error}. Look for a quote that is not closed.") from None
 
 
-def unmark(cell: str) -> str:
+def strip_markup(cell: str) -> str:
     """Take the Markdown and TeX off a cell."""
     cell = cell.strip()
     if not _MARKUP.search(cell):
@@ -138,14 +144,14 @@ def _markdown(lines: Iterable[str]) -> Rows:
             yield number, line.strip().removeprefix("|").removesuffix("|").split("|")
         else:
             cells = re.findall(r"((?:\\.|[^|])*)\|", line.strip().removeprefix("|") + "|")
-            yield number, [unmark(cell) for cell in cells]
+            yield number, [strip_markup(cell) for cell in cells]
 
 
 def _equations(lines: Iterable[str]) -> Rows:
     """Split `v(A) = 5, v(B) = v(C) = 2` into a row for each coalition."""
     for number, line in enumerate(lines, start=1):
         line = re.sub(r"^\s*[-*•] |\s(?:#|//) .*", "", line) if " " in line else line
-        first, *parts = unmark(line).replace("＝", "=").replace(":=", "=").split("=")
+        first, *parts = strip_markup(line).replace("＝", "=").replace(":=", "=").split("=")
         head = _HEAD.search(first)
         waiting = [first[head.start() :] if head and ":" in first[: head.start()] else first]
         for i, part in enumerate(parts, start=1):

@@ -63,7 +63,8 @@ def _numeral(p: int, q: int) -> str:
         return f"{digits(p)}/{digits(q)}"
     whole, part = divmod(abs(p) * (_LONG // q), _LONG)
     decimal = f"{whole}.{part:0{PLAIN_DIGITS}}".rstrip("0")
-    return "-" * (p < 0) + decimal if len(decimal) <= PLAIN_DIGITS + 1 else f"{p}/{q}"
+    sign = "-" if p < 0 else ""
+    return sign + decimal if len(decimal) <= PLAIN_DIGITS + 1 else f"{p}/{q}"
 
 
 def write_column(values: Vector) -> list[str]:

@@ -13,7 +13,7 @@ from shapgame.files.disk import check_size
 
 MAX_ROWS = 2**20
 _MAX_CELLS = 2**25
-_MAX_SWELLING = 200  # real sheets unpack to about 10 times their size
+_MAX_COMPRESSION = 200  # real sheets unpack to about 10 times their size
 
 
 class NumberCell(str):
@@ -54,9 +54,9 @@ def read_sheets(data: bytes) -> list[tuple[str, list[tuple[int, list[str]]]]]:
     try:
         unpacked = sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).infolist())
         check_size(unpacked, "Unpacked, the workbook")
-        if unpacked > _MAX_SWELLING * max(len(data), 2**16):
+        if unpacked > _MAX_COMPRESSION * max(len(data), 2**16):
             raise LimitError(
-                f"Unpacked, the workbook is more than {_MAX_SWELLING} times its size, which no "
+                f"Unpacked, the workbook is more than {_MAX_COMPRESSION} times its size, which no "
                 "table is. Copy the table alone into a new workbook."
             )
         with warnings.catch_warnings(action="ignore"):  # they are about styles, which we skip

@@ -25,8 +25,8 @@ def _dividends(rng: Random, n: int, whole: bool = True) -> Array:
     size = sizes(n).astype(np.int64)
     rare = draw(rng, 1 << n, 0, n * n // 4) == 0  # few large coalitions, or the values balloon
     split = draw(rng, 1 << n, 1, 3) * size if whole else draw(rng, 1 << n, 1, 7)
-    split *= (size == 2) | (size == n) | rare
-    return np.where(size == 1, draw(rng, 1 << n, 1, 9), split * (size > 0))
+    split = np.where((size == 2) | (size == n) | rare, split, 0)
+    return np.where(size == 1, draw(rng, 1 << n, 1, 9), np.where(size > 0, split, 0))
 
 
 def _game(split: Array, players: Players, cost: bool = False) -> Game:
@@ -44,7 +44,7 @@ def _integers(rng: Random, players: Players) -> Game:
 def _dummy(rng: Random, players: Players) -> Game:
     n = len(players)
     shared = membership(np.arange(1 << n), n)[:, draw(rng, 1, 0, n - 1)[0]] & (sizes(n) > 1)
-    return _game(_dividends(rng, n) * ~shared, players)
+    return _game(np.where(shared, 0, _dividends(rng, n)), players)
 
 
 def _symmetric(rng: Random, players: Players) -> Game:
@@ -56,7 +56,7 @@ def _symmetric(rng: Random, players: Players) -> Game:
 def _cost(rng: Random, players: Players) -> Game:
     n = len(players)
     split = _dividends(rng, n)
-    savings = split * (sizes(n) > 1)
+    savings = np.where(sizes(n) > 1, split, 0)
     # Alone, a player pays more than all the savings that they take part in: costs only rise.
     alone = 1 << np.arange(n, dtype=np.int64)
     split[alone] += savings @ membership(np.arange(1 << n), n)
@@ -84,12 +84,14 @@ def _is_instructive(game: Game, kind: str) -> bool:
     payoffs = set(shapley(game).values())
     if kind == "voting":
         return len(payoffs) > 1 and max(payoffs) < 1
-    distinct = game.n - (kind == "symmetric")
-    return len(payoffs) == distinct and len(dummy_players(game)) == (kind == "dummy")
+    distinct = game.n - 1 if kind == "symmetric" else game.n
+    dummies = 1 if kind == "dummy" else 0
+    return len(payoffs) == distinct and len(dummy_players(game)) == dummies
 
 
-def problem_game(rng: Random, players: Players, kind: str) -> Game:
+def exercise_game(rng: Random, players: Players, kind: str) -> Game:
     """Draw games of a kind until one is instructive."""
-    while not _is_instructive(game := BUILDERS[kind](rng, players), kind):
-        pass
-    return game
+    while True:
+        game = BUILDERS[kind](rng, players)
+        if _is_instructive(game, kind):
+            return game

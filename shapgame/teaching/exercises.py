@@ -6,30 +6,30 @@ from itertools import permutations
 from random import Random
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from shapgame.checks.rules.axioms import expect_count
+from shapgame.arguments import expect_one_of, whole_number
 from shapgame.display import Block, Bold, Displayable, Document, Heading, Number, Paragraph, Table
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.subsets import lexicographic
+from shapgame.exact.weights import shapley_weight
 from shapgame.games.coalitions import Player, as_players, members
 from shapgame.games.families.random import draw, letters
 from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.games.game import Game
 from shapgame.games.properties.roles import dummy_players, symmetry_classes
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.values.marginals import Worths, nth_joined, order_label, weight
+from shapgame.solutions.values.marginals import Worths, nth_joined, order_label
 from shapgame.solutions.values.shapley import shapley
 from shapgame.teaching.derivation import Method, derive
-from shapgame.teaching.exercise_games import BUILDERS, problem_game
+from shapgame.teaching.exercise_games import BUILDERS, exercise_game
 from shapgame.teaching.marking.check_work import check_work
-from shapgame.wording import quoted
 
 Kind: TypeAlias = Literal["plain", "integers", "dummy", "symmetric", "cost", "voting", "slip"]
 Work: TypeAlias = dict[str, Any]
 
 MAX_EXERCISE_PLAYERS = 6
 MAX_EXERCISES = 1_000
-_BY_ORDERS = 4  # more players have too many orders for a page
-_THREE_OR_MORE = ("dummy", "voting")
+_MOST_BY_ORDERS = 4  # more players have too many orders for a page
+_NEED_THREE_PLAYERS = ("dummy", "voting")
 _TASKS = {
     "plain": "Find the Shapley value of this game.",
     "integers": "Find the Shapley value of this game.",
@@ -44,17 +44,31 @@ _TASKS = {
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Exercise(Displayable):
-    """A problem with its solution. It displays as the problem.
+    """A problem with its solution, as `exercise` returns it. It displays as the problem.
 
     Attributes
     ----------
+    kind : str
+        The kind of problem, such as "dummy".
+    game : Game
+        The game that the problem states.
     answer : Allocation
         The Shapley value.
     problem, solution : Document
+        The text to hand out, and the full working.
     work : dict
         The solution's working, as arguments for `check_work`.
     flawed_work : dict or None
         For the kind "slip", the working that the problem shows.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> task = sg.exercise(3, seed=1, kind="slip")
+    >>> sg.check_work(task.game, **task.work).verdict
+    'right'
+    >>> sg.check_work(task.game, **task.flawed_work).verdict
+    'wrong'
     """
 
     kind: str
@@ -73,7 +87,22 @@ class Exercise(Displayable):
 
 
 class ExerciseSheet(NamedTuple):
-    """A sheet of problems, the sheet of their solutions, and the exercises on them."""
+    """Numbered problems and their solutions, as `exercise_sheet` returns them.
+
+    Attributes
+    ----------
+    problems, solutions : Document
+        The sheet to hand out, and the sheet to keep.
+    exercises : tuple of Exercise
+        The exercises, in the order of their numbers.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sheet = sg.exercise_sheet(3, kind=["cost", "voting"])
+    >>> [task.kind for task in sheet.exercises]
+    ['cost', 'voting', 'cost']
+    """
 
     problems: Document
     solutions: Document
@@ -89,15 +118,15 @@ def _added_up(game: Game, rows: dict[Any, list[Any]]) -> Work:
     }
 
 
-def _worked(game: Game) -> Work:
+def _right_work(game: Game) -> Work:
     v, n, players = Worths(game), game.n, game.players
     v.fetch(range(1 << n))
-    if n <= _BY_ORDERS:
+    if n <= _MOST_BY_ORDERS:
         orders = permutations(range(n))
         return _added_up(game, {tuple(players[i] for i in o): v.row(o) for o in orders})
     terms = {
         player: {
-            frozenset(members(m, players)): weight(m.bit_count(), n) * v.marginal(i, m)
+            frozenset(members(m, players)): shapley_weight(m.bit_count(), n) * v.marginal(i, m)
             for m in (nth_joined(place, n, i) for place in range(1 << (n - 1)))
         }
         for i, player in enumerate(players)
@@ -105,20 +134,20 @@ def _worked(game: Game) -> Work:
     return {"terms": terms, "values": {p: sum(terms[p].values()) for p in players}}
 
 
-def _spoiled(rng: Random, game: Game) -> Work:
+def _work_with_a_slip(rng: Random, game: Game) -> Work:
     """Misread a coalition, fill a row in arrival order or subtract wrongly, and carry on."""
     n = game.n
     how, i, mask, row, size = (
         int(draw(rng, 1, low, high)[0])
         for low, high in ((0, 2), (0, n - 1), (1, 2**n - 1), (0, 23), (1, 3))
     )
-    if how == 0 or n > _BY_ORDERS:
+    if how == 0 or n > _MOST_BY_ORDERS:
         table = game.table.tolist()
         table[mask] += size
-        work = _worked(Game.from_array(table, game.players, order="binary"))
+        work = _right_work(Game.from_array(table, game.players, order="binary"))
         one = game.players[i]  # of terms, one player's fill a page
-        return work if n <= _BY_ORDERS else {part: {one: work[part][one]} for part in work}
-    rows = _worked(game)["marginals"]
+        return work if n <= _MOST_BY_ORDERS else {part: {one: work[part][one]} for part in work}
+    rows = _right_work(game)["marginals"]
     order = list(rows)[row % len(rows)]
     if how == 1:
         rows[order] = [rows[order][game.position(player)] for player in order]
@@ -127,7 +156,7 @@ def _spoiled(rng: Random, game: Game) -> Work:
     return _added_up(game, rows)
 
 
-def _shown(game: Game, work: Work) -> Table:
+def _work_table(game: Game, work: Work) -> Table:
     if "terms" in work:
         ((player, terms),) = work["terms"].items()
         rows: list[Any] = [[game.label(game.mask(s)), Number(x)] for s, x in terms.items()]
@@ -143,7 +172,7 @@ def _shown(game: Game, work: Work) -> Table:
     return Table(["Order", *map(str, game.players)], rows, footer)
 
 
-def _statement(game: Game) -> list[Block]:
+def _game_table(game: Game) -> list[Block]:
     rows: list[Any]
     if isinstance(game, WeightedVotingGame):
         rows = [[str(p), Number(w)] for p, w in zip(game.players, game.weights, strict=True)]
@@ -152,7 +181,7 @@ def _statement(game: Game) -> list[Block]:
     return [Table(["Coalition", "Cost" if game.cost else "Value"], rows)]
 
 
-def _insight(game: Game, kind: str) -> list[Block]:
+def _shortcut_note(game: Game, kind: str) -> list[Block]:
     if kind == "dummy":
         (player,) = dummy_players(game)
         alone = game.at(1 << game.position(player))
@@ -166,24 +195,26 @@ def _insight(game: Game, kind: str) -> list[Block]:
 
 
 def _exercise(rng: Random, players: tuple[Player, ...], kind: str) -> Exercise:
-    game, flawed = problem_game(rng, players, kind), None
-    problem, notes = [Paragraph(_TASKS[kind]), *_statement(game)], _insight(game, kind)
+    game, flawed = exercise_game(rng, players, kind), None
+    problem, notes = [Paragraph(_TASKS[kind]), *_game_table(game)], _shortcut_note(game, kind)
     while kind == "slip" and not notes:
-        flawed = _spoiled(rng, game)
+        flawed = _work_with_a_slip(rng, game)
         report = check_work(game, **flawed)
         if len(slips := [finding for finding in report.findings if finding.root]) == 1:
-            problem.append(_shown(game, flawed))
+            problem.append(_work_table(game, flawed))
             notes = [Paragraph((Bold("The slip:"), " ", slips[0].message)), *report.details]
     method: Method = "pivots" if kind == "voting" else "permutations"
-    steps = derive(game, method if game.n <= _BY_ORDERS else "coalitions", max_rows=None)
+    steps = derive(game, method if game.n <= _MOST_BY_ORDERS else "coalitions", max_rows=None)
     solution = Document([*notes, *steps.blocks()])
-    return Exercise(kind, game, shapley(game), Document(problem), solution, _worked(game), flawed)
+    return Exercise(
+        kind, game, shapley(game), Document(problem), solution, _right_work(game), flawed
+    )
 
 
 def _players(n_players: int, players: Iterable[Player] | None) -> tuple[Player, ...]:
     names = None if players is None else as_players(players)
     n = n_players if names is None else len(names)
-    expect_count("The number of players", n, 2)
+    n = whole_number(n, "The number of players", least=2)
     if n > MAX_EXERCISE_PLAYERS:
         raise LimitError(
             f"An exercise has up to {MAX_EXERCISE_PLAYERS} players, not {n}: more cannot be worked "
@@ -193,9 +224,8 @@ def _players(n_players: int, players: Iterable[Player] | None) -> tuple[Player, 
 
 
 def _check_kind(kind: object, n: int) -> None:
-    if not isinstance(kind, str) or kind not in BUILDERS:
-        raise InputError(f"kind must be one of {', '.join(BUILDERS)}, not {quoted(kind)}.")
-    if n < 3 and kind in _THREE_OR_MORE:
+    expect_one_of(kind, "kind", BUILDERS)
+    if n < 3 and kind in _NEED_THREE_PLAYERS:
         raise InputError(f"An exercise of the kind {kind!r} needs at least 3 players.")
 
 
@@ -212,6 +242,8 @@ def exercise(
     ----------
     n_players : int
         From 2 to 6. The solution goes by arrival orders up to 4, and by coalitions beyond.
+    seed : int
+        A whole number of at least 0. Another seed draws another game.
     kind : {"integers", "plain", "dummy", "symmetric", "cost", "voting", "slip"}
         Whole answers; answers that may be fractions; exactly one dummy; exactly one symmetric
         pair; cost sharing; a weighted vote; or working with one slip to find. All but "plain" and
@@ -219,10 +251,21 @@ def exercise(
     players : sequence, optional
         Names in place of A, B, ...; they then set the number of players.
 
+    Returns
+    -------
+    Exercise
+        It displays as the problem, and holds the `game`, the `answer` and the `solution`.
+
+    References
+    ----------
+    Shapley, L. S. (1953). A value for n-person games. *Contributions to the Theory of Games II*,
+    307-317.
+
     Examples
     --------
-    >>> task = exercise(3, seed=1, kind="dummy")
-    >>> len(dummy_players(task.game)), check_work(task.game, **task.work).ok
+    >>> import shapgame as sg
+    >>> task = sg.exercise(3, seed=1, kind="dummy")
+    >>> len(sg.dummy_players(task.game)), sg.check_work(task.game, **task.work).ok
     (1, True)
     """
     return exercise_sheet(1, n_players, seed, kind, players=players).exercises[0]
@@ -239,12 +282,36 @@ def exercise_sheet(
 ) -> ExerciseSheet:
     """Make a sheet of numbered problems and the sheet of their solutions.
 
-    `kind` is one kind or several to take in turn; by default every kind that suits the number
-    of players. The other arguments are those of `exercise`.
+    Parameters
+    ----------
+    count : int
+        The number of exercises, from 1 to 1,000.
+    n_players : int
+        The number of players in each, from 2 to 6.
+    seed : int
+        A whole number of at least 0. The same arguments give the same sheet.
+    kind : str or sequence of str, optional
+        One of the kinds that `exercise` lists, or several to take in turn. By default, every kind
+        that suits the number of players.
+    players : sequence, optional
+        Names in place of A, B, ...; they then set the number of players.
+    title : str
+        The heading of both sheets.
+
+    Returns
+    -------
+    ExerciseSheet
+        The `problems`, the `solutions`, and the `exercises` one by one.
+
+    References
+    ----------
+    Shapley, L. S. (1953). A value for n-person games. *Contributions to the Theory of Games II*,
+    307-317.
 
     Examples
     --------
-    >>> sheet = exercise_sheet(2, seed=7, kind=["cost", "slip"])
+    >>> import shapgame as sg
+    >>> sheet = sg.exercise_sheet(2, seed=7, kind=["cost", "slip"])
     >>> print(sheet.solutions.to_markdown())
     # The Shapley value: solutions
     <BLANKLINE>
@@ -252,15 +319,15 @@ def exercise_sheet(
     ...
     """
     names = _players(n_players, players)
-    expect_count("count", count)
-    expect_count("seed", seed, 0)
+    count = whole_number(count, "count", least=1)
+    seed = whole_number(seed, "seed")
     if count > MAX_EXERCISES:
         raise LimitError(f"A sheet holds up to {MAX_EXERCISES:,} exercises, not {count:,}.")
-    suitable = [k for k in BUILDERS if len(names) > 2 or k not in _THREE_OR_MORE]
+    suitable = [k for k in BUILDERS if len(names) > 2 or k not in _NEED_THREE_PLAYERS]
     kinds = suitable if kind is None else list(kind) if isinstance(kind, list | tuple) else [kind]
     for one in kinds or [kind]:
         _check_kind(one, len(names))
-    rng = Random(int(seed))
+    rng = Random(seed)
     tasks = tuple(_exercise(rng, names, str(kinds[k % len(kinds)])) for k in range(count))
     problems: list[Block] = [Heading(f"{title}: exercises", 1)]
     solutions: list[Block] = [Heading(f"{title}: solutions", 1)]

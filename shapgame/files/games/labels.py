@@ -14,7 +14,7 @@ _PARTS = re.compile("|".join(map(re.escape, SEPARATORS)))
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
 
 
-class Reading(NamedTuple):
+class LabelReading(NamedTuple):
     """The players' names, in the order of their own rows, and each label's mask."""
 
     names: list[str]
@@ -27,7 +27,7 @@ class LabelError(InputError):
     index = 0
 
 
-def _at(index: int, message: object) -> LabelError:
+def _label_error(index: int, message: object) -> LabelError:
     error = LabelError(str(message))
     error.index = index
     return error
@@ -43,7 +43,7 @@ def _is_bare(name: str) -> bool:
     return bool(name) and (layers(name) == [name] or name[0] in "<[$")
 
 
-def _by_grand_coalition(labels: Sequence[str]) -> Reading | None:
+def _by_grand_coalition(labels: Sequence[str]) -> LabelReading | None:
     """Read a tidy file quickly: the longest label lists the players, and all others follow it."""
     forms = layers(max(labels, key=len))
     wrapper = forms[0].partition(forms[-1] or "\0")
@@ -69,11 +69,11 @@ def _by_grand_coalition(labels: Sequence[str]) -> Reading | None:
                     masks.append(known.setdefault(core, mask | bit))
         except InputError:
             return None
-        return Reading(names, masks)
+        return LabelReading(names, masks)
     return None
 
 
-def _shortest_first(labels: Sequence[str], run_together: bool) -> Reading | None:
+def _shortest_first(labels: Sequence[str], run_together: bool) -> LabelReading | None:
     """Take each label that is not made of shorter ones for a player. None if there are too many."""
     cores = [layers(label)[-1] for label in labels]
 
@@ -93,7 +93,7 @@ def _shortest_first(labels: Sequence[str], run_together: bool) -> Reading | None
         try:
             order = reader.find(labels[i])
         except InputError as error:
-            raise _at(i, error) from None
+            raise _label_error(i, error) from None
         if order is None or (i in used and cores[i] not in reader.players):
             if len(rows) > MAX_PLAYERS:
                 return None
@@ -105,7 +105,7 @@ def _shortest_first(labels: Sequence[str], run_together: bool) -> Reading | None
     ranked = sorted(rows)
     bits = [1 << ranked.index(row) for row in rows]
     masks = [sum(map(bits.__getitem__, found[i])) for i in range(len(labels))]
-    return Reading([cores[row] for row in ranked], masks)
+    return LabelReading([cores[row] for row in ranked], masks)
 
 
 def _is_used(word: str, cores: Sequence[str], run_together: bool) -> bool:
@@ -121,13 +121,13 @@ def _is_used(word: str, cores: Sequence[str], run_together: bool) -> bool:
     return False
 
 
-def read_labels(labels: Sequence[str]) -> Reading:
+def read_labels(labels: Sequence[str]) -> LabelReading:
     """Find the players, who are the labels that are not made of others, and each label's mask.
 
     Examples
     --------
     >>> read_labels(["v(A)", "v(AB)", "v(B)", "v()"])
-    Reading(names=['A', 'B'], masks=[1, 3, 2, 0])
+    LabelReading(names=['A', 'B'], masks=[1, 3, 2, 0])
     """
     reading = _by_grand_coalition(labels)
     if reading is None:
@@ -142,14 +142,15 @@ def read_labels(labels: Sequence[str]) -> Reading:
     return reading
 
 
-def check_players(reading: Reading) -> None:
+def check_players(reading: LabelReading) -> None:
     """Where the table has gaps, point to a supposed player that is really a mistyped coalition."""
     names = reading.names
     if len(names) > 1 and len(set(reading.masks) - {0}) == (1 << len(names)) - 1:
         return
     in_company = 0
     for mask in reading.masks:
-        in_company |= mask if mask & (mask - 1) else 0
+        if mask.bit_count() > 1:
+            in_company |= mask
     plain = [name for name in names if len(parts(name)) == 1]
     for i, name in enumerate(names):
         pieces, others = parts(name), [other for other in plain if other != name]
@@ -163,18 +164,21 @@ def check_players(reading: Reading) -> None:
             )
             message = f"{quoted(name)} is not made of the players {players}"
         elif alone and len(set(reading.masks) - {0}) == 1 << (len(names) - 1) > 2:
-            gap = coalitions.label(1 << i | 1 << (i == 0), names)
+            partner = 1 if i == 0 else 0
+            gap = coalitions.label(1 << i | 1 << partner, names)
             message = f"{quoted(name)} is in no coalition with the others, so {gap} is missing"
-            raise _at(reading.masks.index(1 << i), f"{message}. If it is no player, remove it.")
+            raise _label_error(
+                reading.masks.index(1 << i), f"{message}. If it is no player, remove it."
+            )
         else:
             continue
-        raise _at(
+        raise _label_error(
             reading.masks.index(1 << i),
             f"{message}. Check the spelling, and that each player alone has a value.",
         )
 
 
-def as_typed(reading: Reading, labels: Sequence[str]) -> tuple[Player, ...]:
+def typed_players(reading: LabelReading, labels: Sequence[str]) -> tuple[Player, ...]:
     """Return the players: integers if every name is one and none is in quotes."""
     if all(map(_INTEGER.fullmatch, reading.names)):
         own = labels[reading.masks.index(1)]

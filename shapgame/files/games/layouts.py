@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from shapgame.errors import InputError
-from shapgame.files.games.labels import Reading
+from shapgame.files.games.labels import LabelReading
 from shapgame.files.grid import Grid, Prose, is_number
 from shapgame.games.coalitions import check_table_size
 from shapgame.games.parsing import tidy
@@ -32,7 +32,7 @@ class Layout(NamedTuple):
     labels: Sequence[str]
     values: Sequence[str]
     cost: bool = False
-    reading: Reading | None = None
+    reading: LabelReading | None = None
     above: Sequence[tuple[int, str, str]] = ()
 
 
@@ -87,8 +87,9 @@ def _indicators(rows: Sequence[int], table: list[list[str]], start: int) -> Layo
         not is_number(table[start][-1])
         and not set(table[start]) & {"0", ""}
         and table[start][0] == "1"
+        and "2" in table[start]
     ):
-        start += "2" in table[start]
+        start += 1
     header, body = table[start - 1], table[start:]
     if len(body) < 3:
         return None
@@ -111,7 +112,7 @@ def _indicators(rows: Sequence[int], table: list[list[str]], start: int) -> Layo
         bits = [_FLAGS.get(row[j].lower(), -1) for j in flags]
         masks.append(-1 if -1 in bits else sum(bit << i for i, bit in enumerate(bits)))
         labels.append(row[flags[bits.index(-1)]] if -1 in bits else "")
-    reading = Reading([tidy(header[j]) for j in flags], masks)
+    reading = LabelReading([tidy(header[j]) for j in flags], masks)
     cost = bool(_COST.fullmatch(header[choice[0]]))
     return Layout(rows[start:], labels, columns[choice[0]], cost, reading)
 
@@ -167,7 +168,7 @@ def _down(grid: Grid, rows: Sequence[int], table: list[list[str]], start: int) -
         labels = [joiner.join(c if bare else c[:-1]) for c, bare in zip(cells, lone, strict=True)]
         values = ["" if bare else c[-1] for c, bare in zip(cells, lone, strict=True)]
         yield layout(labels, values, 0, len(_filled(header)) - 1 if any(header) else 1)
-    first = int(_counts_rows(columns[0]) and len(body) > 2)
+    first = 1 if _counts_rows(columns[0]) and len(body) > 2 else 0
     for name in sorted(range(first, width), key=lambda j: j in numeric):
         choices = [j for j in numeric if j != name and j >= first]
         unheaded = [j for j in choices if any(header) and not header[j]]
@@ -191,7 +192,8 @@ def _across(rows: Sequence[int], table: list[list[str]]) -> Layout | None:
     if len(wide) < 2 or any(is_number(cell) for i in wide[:-2] for cell in table[i]):
         return None
     pairs = [pair for pair in zip(table[wide[-2]], table[wide[-1]], strict=True) if any(pair)]
-    start, stop = int(not is_number(pairs[0][1])), len(pairs) - (not is_number(pairs[-1][1]))
+    start = 0 if is_number(pairs[0][1]) else 1  # a heading may stand at either end
+    stop = len(pairs) if is_number(pairs[-1][1]) else len(pairs) - 1
     labels, values = zip(*pairs[start:stop], strict=True)
     if not _mostly_numbers(values) or any(is_number(c) for r in table[wide[-1] + 1 :] for c in r):
         return None

@@ -5,21 +5,20 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from shapgame.errors import InputError, InputTypeError, ShapgameError
-from shapgame.exact.collector import collector_paused
 from shapgame.exact.numerals import Mark
 from shapgame.files import disk, workbook
 from shapgame.files.games.json_format import from_json
 from shapgame.files.games.labels import (
     LabelError,
-    Reading,
-    as_typed,
+    LabelReading,
     check_players,
     parts,
     read_labels,
+    typed_players,
 )
 from shapgame.files.games.layouts import Layout, layouts
 from shapgame.files.games.voting import VOTING, from_voting
-from shapgame.files.grid import Grid, grids, is_number, text_grid
+from shapgame.files.grid import Grid, expect_decimal_mark, grids, is_number, text_grid
 from shapgame.files.number_columns import read_column
 from shapgame.games import coalitions
 from shapgame.games.coalitions import MAX_PLAYERS
@@ -37,7 +36,7 @@ def _from_entries(
     cost: bool,
     place: Callable[[int], str],
     mark: Mark | None = None,
-    reading: Reading | None = None,
+    reading: LabelReading | None = None,
 ) -> Game:
     def describe(i: int) -> str:
         name = coalitions.label(reading.masks[i], reading.names) if reading else quoted(labels[i])
@@ -55,7 +54,7 @@ def _from_entries(
             raise InputError(f"{place(error.index)}: {error}") from None
     if not reading.names:
         raise InputError("The table names no players.")
-    players = coalitions.as_players(as_typed(reading, labels))
+    players = coalitions.as_players(typed_players(reading, labels))
     remedy = "Give every coalition a value; nothing is filled in."
     if 1 << len(players) > 64 * len(labels) + 2**16:  # do not allocate a table to find its gaps
         coalitions.check_table_size(len(players))
@@ -125,11 +124,10 @@ def _from_grid(grid: Grid, decimal: Mark | None) -> Game:
     if not grid.rows:
         raise InputError("The file is empty.")
     bare = all(is_number(cell) for row in grid.rows[:100] for cell in row)
+    hint = " For a bare list of values, use Game.from_array." if bare else ""
     raise InputError(
         f"{grid.place(0)}: found {quoted(' '.join(grid.rows[0]))}, and no row with a coalition and "
-        "its value, such as A+B,10 or v(A,B) = 10."
-        + " For a bare list of values, use Game.from_array."
-        * bare
+        f"its value, such as A+B,10 or v(A,B) = 10.{hint}"
     )
 
 
@@ -152,23 +150,40 @@ def _has_table(grid: Grid) -> bool:
     return sum(numbers) >= 3
 
 
-@collector_paused()
 def parse_game(text: str, *, decimal: Mark | None = None) -> Game:
-    """Read a game from text in any format that `read_game` takes.
+    """Read a game from text: a table, `v(A,B) = 10` lines, JSON, or a vote `[51: 50, 49, 1]`.
+
+    The text is read as `read_game` reads a file, and is never run as code.
+
+    Parameters
+    ----------
+    text : str
+        Each coalition with its value, or a quota with the voters' weights.
+    decimal : {".", ","}, optional
+        The decimal mark, for text whose numbers, such as `1,250`, do not show it.
+
+    Returns
+    -------
+    Game
+        Its values are exact: `0.1` is 1/10.
+
+    References
+    ----------
+    The shapgame manual, *Game files* (docs/files.md).
 
     Examples
     --------
-    >>> parse_game("v(A) = 5, v(B) = 3, v(AB) = 10")["A", "B"]
+    >>> import shapgame as sg
+    >>> sg.parse_game("v(A) = 5, v(B) = 3, v(AB) = 10")["A", "B"]
     10
-    >>> parse_game("[51: 50, 49, 1]")[1, 3]
+    >>> sg.parse_game("[51: 50, 49, 1]")[1, 3]
     1
     """
     if not isinstance(text, str):
         raise InputTypeError(
             f"Expected text, not {type(text).__name__}. For a file, use read_game."
         )
-    if decimal not in (None, ".", ","):
-        raise InputError(f"decimal must be '.' or ',', not {quoted(decimal)}.")
+    expect_decimal_mark(decimal)
     text = text.removeprefix("\ufeff")
     if voting := VOTING.fullmatch(text):
         return from_voting(voting)
@@ -216,13 +231,26 @@ def read_game(
     sheet : str, optional
         The worksheet, for a workbook with several tables.
 
+    Returns
+    -------
+    Game
+        Its values are exact: `0.1` is 1/10.
+
+    References
+    ----------
+    The shapgame manual, *Game files* (docs/files.md).
+
+    Shafranovich, Y. (2005). Common format and MIME type for comma-separated values (CSV) files.
+    *RFC 4180*.
+
     Examples
     --------
+    >>> import shapgame as sg
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "game.csv")
     ...     _ = path.write_text("team;progress\\nA;0,5\\nB;0,3\\nA+B;1")
-    ...     read_game(path)["B"]
+    ...     sg.read_game(path)["B"]
     3/10
     """
     with disk.naming(path):

@@ -24,7 +24,7 @@ _CONTROL = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 def _delimited(entries: Entries, heading: str, separator: str) -> bytes:
     rows = [(guard(label), guard(value)) for label, value in entries]
     if separator == "\t":  # between tabs, 1.250 could have a thousands mark
-        rows = [(label, value + "0" * (value[-4:-3] == ".")) for label, value in rows]
+        rows = [(label, f"{value}0" if value[-4:-3] == "." else value) for label, value in rows]
     text = to_csv([("coalition", heading), *rows], separator)
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # Excel needs the signature
 
@@ -59,14 +59,16 @@ def _entries(game: Game, suffix: str) -> Entries:
     names = [str(player) for player in game.players]
     if all(isinstance(p, str) and p.lstrip("-").isdigit() for p in game.players):
         names = [f'"{name}"' for name in names]  # or they would come back as integers
-    separators = [","] * (suffix == ".txt") + list(SEPARATORS)
+    separators = (",", *SEPARATORS) if suffix == ".txt" else SEPARATORS
     joiner = next((s for s in separators if not any(s in name for name in names)), "+")
     labels = [""]
     for name in names:
         labels += [name, *(label + joiner + name for label in labels[1:])]
     labels[0] = "" if suffix == ".txt" else "{}"
     values = write_column(game.table)
-    masks = lexicographic(game.n)[int(game.baseline == 0) :].tolist()
+    masks = lexicographic(game.n).tolist()
+    if game.baseline == 0:
+        masks.remove(0)  # the empty coalition has a row only if it is worth something
     return [(labels[mask], values[mask]) for mask in masks]
 
 
@@ -102,12 +104,27 @@ def write_game(game: Game, path: disk.PathLike) -> None:
     What is written reads back equal: a format refuses a game that it cannot hold. JSON holds
     every game of rational numbers. If writing fails, an existing file stays whole.
 
+    Parameters
+    ----------
+    game : Game
+        A game of rational numbers, with no symbols.
+    path : str or path
+        The file to make or replace.
+
+    References
+    ----------
+    The shapgame manual, *Game files* (docs/files.md).
+
+    Shafranovich, Y. (2005). Common format and MIME type for comma-separated values (CSV) files.
+    *RFC 4180*.
+
     Examples
     --------
+    >>> import shapgame as sg
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "game.txt")
-    ...     write_game(Game({"A": 0.5, "B": "1/3", "A,B": 2}), path)
+    ...     sg.write_game(sg.Game({"A": 0.5, "B": "1/3", "A,B": 2}), path)
     ...     print(path.read_text())
     v(A) = 0.5
     v(B) = 1/3

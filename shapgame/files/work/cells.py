@@ -48,8 +48,8 @@ class _Arithmetic:
         self._text, self._mark = text, mark
         self._tokens = deque([*(_SIGNS.get(t, t) for t in _TOKEN.findall(text)), "end"])
 
-    def _expect(self, true: bool) -> None:
-        if not true:
+    def _expect(self, holds: bool) -> None:
+        if not holds:
             raise InputError(
                 f"{quoted(self._text)} is not a number. Write a number such as 7, 6.5 or 13/2, "
                 "or arithmetic such as 15 - 8 = 7."

@@ -8,10 +8,18 @@ from typing import Any
 from shapgame.errors import InputError, ShapgameError
 from shapgame.exact.numerals import Mark
 from shapgame.files import disk
-from shapgame.files.grid import Grid, Prose, grids, is_number, text_grid, unmark
+from shapgame.files.grid import (
+    Grid,
+    Prose,
+    expect_decimal_mark,
+    grids,
+    is_number,
+    strip_markup,
+    text_grid,
+)
 from shapgame.files.work.cells import BLANK, numerals, read_writing, writings
 from shapgame.files.work.headings import WEIGHT, WORTH, Labels
-from shapgame.files.work.rows import Item, WorkTable
+from shapgame.files.work.rows import FiledCell, WorkTable
 from shapgame.files.workbook import is_workbook
 from shapgame.games.game import Game, expect_game
 from shapgame.games.parsing import Names
@@ -30,28 +38,30 @@ _ELISION = re.compile(r"Only [\d,]+ of the [\d,]+ \w+ are shown\. The totals cov
 _NUMBER = r"[-−]?\d+(?:[./]\d+)?"
 _WORK = re.compile(rf"[=≈] ?[-−]?\d|(?<![\w:/.-])(?:{_NUMBER}[\s,;|]+){{2}}{_NUMBER}(?![\w:/-])")
 _RESULT = re.compile(rf"(?<![\w./-])(?:-?\d+[.,/]\d+|{_NUMBER}[\s;|]+{_NUMBER})(?![\w/-]|\.\d)")
-_APART = re.compile(r"(?:[^,;\t|=:≈()\"\s]| (?! )|\([^()]*\))+(?:[=＝≈]|: )")
-_MASK = "\ue000"
+_RESULT_LINE = re.compile(r"(?:[^,;\t|=:≈()\"\s]| (?! )|\([^()]*\))+(?:[=＝≈]|: )")
+_HIDDEN_EQUALS = "\ue000"
 
 
 def _text_grid(text: str) -> Grid:
     """Cut a text that mixes tables with lines such as `A = 6.5`, which must not choose the cut."""
     lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
-    apart = {k: line.strip() for k, line in enumerate(lines, 1) if _APART.match(line.strip())}
+    apart = {k: line.strip() for k, line in enumerate(lines, 1) if _RESULT_LINE.match(line.strip())}
     rest = "\n".join("" if k in apart else line for k, line in enumerate(lines, 1))
-    grid = text_grid(re.sub("(?<!')=(?!=)", _MASK, rest))  # nor must `15 - 8 = 7` in a cell
+    grid = text_grid(
+        re.sub("(?<!')=(?!=)", _HIDDEN_EQUALS, rest)
+    )  # nor must `15 - 8 = 7` in a cell
     rows: dict[int, list[str]] = {k: [Prose(line)] for k, line in apart.items()}
     for k, row in zip(grid.lines, grid.rows, strict=True):
-        rows[k] = [type(cell)(cell.replace(_MASK, "=")) for cell in row]
+        rows[k] = [type(cell)(cell.replace(_HIDDEN_EQUALS, "=")) for cell in row]
     return Grid([rows[k] for k in sorted(rows)], sorted(rows), grid.separator)
 
 
 @contextmanager
-def _at(grid: Grid, row: int) -> Iterator[None]:
+def _naming_row(grid: Grid, row: int) -> Iterator[None]:
     try:
         yield
     except ShapgameError as error:
-        sheet = f"sheet {quoted(grid.sheet)}, " * bool(grid.sheet)
+        sheet = f"sheet {quoted(grid.sheet)}, " if grid.sheet else ""
         raise type(error)(f"{sheet}{grid.place(row)}: {error}") from None
 
 
@@ -66,16 +76,16 @@ class _Reader:
         names = (f"[Pp]layer {p}" if is_number(str(p)) else re.escape(str(p)) for p in game.players)
         self._mention = re.compile(rf"(?<!\w)(?:{'|'.join(names)})(?: [a-z]+){{0,3}}[ ,;]+[-−$]?\d")
 
-    def _labelled(self, label: str, cells: list[str]) -> list[Item] | None:
+    def _labelled(self, label: str, cells: list[str]) -> list[FiledCell] | None:
         """Read a label and its numbers, with no header to go by."""
         labels, n = self._labels, self._labels.n
         if len(cells) == 1:
             if WORTH.fullmatch(label) and (found := labels.names.find(label)) is not None:
-                return [Item("worths", sum(1 << i for i in found), cells[0])]
+                return [FiledCell("worths", sum(1 << i for i in found), cells[0])]
             if (player := labels.player(label)) is not None:
-                return [Item("values", player, cells[0])]
+                return [FiledCell("values", player, cells[0])]
             if size := WEIGHT.fullmatch(label):
-                return [Item("weights", (int(size[1]),), cells[0])]
+                return [FiledCell("weights", (int(size[1]),), cells[0])]
             parts = re.split(
                 r"; ?|, " if ", " in cells[0] or ";" in cells[0] else r"\s+|,",
                 cells[0].strip("()[] "),
@@ -83,7 +93,7 @@ class _Reader:
             cells = parts if len(parts) == n else cells
         word, order = labels.word(label), labels.order(label)
         if word and word.role == "sum" and len(cells) == 1 < n and not self._table:
-            return [Item("totals", "values", cells[0])]
+            return [FiledCell("totals", "values", cells[0])]
         if len(cells) not in (n, n + 1):
             return None
         keys: list[tuple[str, Any]]
@@ -93,9 +103,9 @@ class _Reader:
             keys = [*((f"{word.role}s", i) for i in range(n)), ("totals", f"{word.role}s")]
         else:
             return None
-        return [Item(*key, cell) for key, cell in zip(keys, cells, strict=False)]
+        return [FiledCell(*key, cell) for key, cell in zip(keys, cells, strict=False)]
 
-    def _statement(self, text: str) -> list[Item] | None:
+    def _statement(self, text: str) -> list[FiledCell] | None:
         if not (match := _STATEMENT.fullmatch(text)):
             return None
         label = match[1].strip()
@@ -112,16 +122,16 @@ class _Reader:
             f"is written as '{players[0]} = 6.5'. Start a remark with '#'."
         )
 
-    def _line(self, line: str) -> list[Item]:
+    def _line(self, line: str) -> list[FiledCell]:
         """Read a line outside any table: results, a player's heading, or a remark."""
         if len(line) > _LONGEST:
             raise self._unreadable(line)
-        text = _LEAD_IN.sub("", unmark(_DECORATION.sub("", line)))
+        text = _LEAD_IN.sub("", strip_markup(_DECORATION.sub("", line)))
         if (player := self._labels.player(text.rstrip(":"))) is not None and not is_number(text):
             self._player = player
             return []
         if efficiency := _EFFICIENCY.fullmatch(text):
-            return [Item("totals", "values", total) for total in efficiency.groups()]
+            return [FiledCell("totals", "values", total) for total in efficiency.groups()]
         statements = [self._statement(part.strip()) for part in _NEXT.split(text)]
         if None not in statements:
             return [item for items in statements for item in items or ()]
@@ -133,7 +143,7 @@ class _Reader:
             raise self._unreadable(line)
         return []
 
-    def _cells(self, cells: list[str]) -> list[Item] | None:
+    def _cells(self, cells: list[str]) -> list[FiledCell] | None:
         numbered = self._table and is_number(cells[0])  # a row for player 1, say
         if not numbered and (columns := self._labels.header(cells)):
             self._table = WorkTable(self._labels, columns, self._player)
@@ -149,7 +159,7 @@ class _Reader:
             cells = cells[1:] if not cells[0] else cells[:-1]
         return self._labelled(cells[0], cells[1:]) if len(cells) > 1 else None
 
-    def read(self, row: Sequence[str]) -> list[Item]:
+    def read(self, row: Sequence[str]) -> list[FiledCell]:
         """File what a row holds."""
         filled = [cell for cell in row if cell not in BLANK]
         if not filled or set("".join(filled)) <= set("─=-+:| "):
@@ -169,16 +179,16 @@ class _Reader:
         return items
 
 
-def _read_grid(grid: Grid, game: Game, decimal: Mark | None) -> Iterator[tuple[Item, Written]]:
+def _read_grid(grid: Grid, game: Game, decimal: Mark | None) -> Iterator[tuple[FiledCell, Written]]:
     reader, found = _Reader(game, grid.separator), []
     for row, cells in enumerate(grid.rows):
-        with _at(grid, row):
+        with _naming_row(grid, row):
             found += [
                 (row, item, text) for item in reader.read(cells) for text in writings(item.cell)
             ]
     mark = decimal or grid.decimal_mark((row, x) for row, _, text in found for x in numerals(text))
     for row, item, text in found:
-        with _at(grid, row):
+        with _naming_row(grid, row):
             written = read_writing(text, mark)
         yield item, written
 
@@ -206,22 +216,40 @@ def read_work(path: disk.PathLike, game: Game, *, decimal: Mark | None = None) -
 
     The file is CSV, TSV, xlsx, Markdown or text. It may hold tables of orders, pivots, weights,
     terms and dividends, lines such as `A = 6.5`, and titles. Whatever seems to be work and cannot
-    be placed is an error that names its line. `decimal` gives the decimal mark of a file whose
-    numbers, such as `1,250`, do not show it.
+    be placed is an error that names its line.
+
+    Parameters
+    ----------
+    path : str or path
+        The file, or `"-"` for standard input.
+    game : Game
+        The game that the work is about. Its players' names tell what the labels mean.
+    decimal : {".", ","}, optional
+        The decimal mark, for a file whose numbers, such as `1,250`, do not show it.
+
+    Returns
+    -------
+    dict
+        What is written, under the names of `check_work`'s arguments. Each number keeps its
+        spelling, which shows how far it was rounded.
+
+    References
+    ----------
+    The shapgame manual, *Show and mark the working* (docs/working.md).
 
     Examples
     --------
+    >>> import shapgame as sg
     >>> import pathlib, tempfile
-    >>> game = Game({"A": 5, "B": 3, "A,B": 10})
+    >>> game = sg.Game({"A": 5, "B": 3, "A,B": 10})
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "work.csv")
     ...     _ = path.write_text("Order,B,A\\nAB,5,5\\nMean,4,")
-    ...     read_work(path, game)
+    ...     sg.read_work(path, game)
     {'marginals': {('A', 'B'): ['5', '5']}, 'values': {'B': '4'}}
     """
     expect_game(game)
-    if decimal not in (None, ".", ","):
-        raise InputError(f"decimal must be '.' or ',', not {quoted(decimal)}.")
+    expect_decimal_mark(decimal)
     entries: dict[tuple[str, Any], list[Written]] = {}
     with disk.naming(path):
         data = disk.read_bytes(path)

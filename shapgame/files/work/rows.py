@@ -14,7 +14,7 @@ from shapgame.wording import listed, quoted
 _FOOTERS = ("sum", "value", "baseline", "everything")
 
 
-class Item(NamedTuple):
+class FiledCell(NamedTuple):
     """A cell, and where it goes: an argument, and a key of positions, masks and orders."""
 
     argument: str
@@ -84,7 +84,7 @@ class WorkTable:
         return True
 
     def _keys(self, cells: Sequence[str]) -> _Keys | None:
-        keys = _Keys(player=self._player, footer="value" * self._roles.isdisjoint(KEYS))
+        keys = _Keys(player=self._player, footer="value" if self._roles.isdisjoint(KEYS) else "")
         named = [
             (c.role, x) for c, x in zip(self._columns, cells, strict=False) if c and c.role in KEYS
         ]
@@ -151,14 +151,14 @@ class WorkTable:
             "own": ("shares", (who, mask)) if "dividend" in self._roles else None,
         }.get(role)
 
-    def _pivot(self, order: tuple[int, ...], cell: str) -> Iterator[Item]:
+    def _pivot(self, order: tuple[int, ...], cell: str) -> Iterator[FiledCell]:
         pivot = self._labels.player(cell)
         if pivot is None:
             players = listed(self._labels.names.players)
             raise InputError(f"the pivot {quoted(cell)} is not one of the players {players}.")
-        yield from (Item("marginals", (order, i), str(int(i == pivot))) for i in order)
+        yield from (FiledCell("marginals", (order, i), str(int(i == pivot))) for i in order)
 
-    def read(self, cells: Sequence[str]) -> list[Item] | None:
+    def read(self, cells: Sequence[str]) -> list[FiledCell] | None:
         """File a row's cells; None if the row is not one of this table's."""
         keys = self._keys(cells)
         if keys is None:
@@ -166,7 +166,7 @@ class WorkTable:
         if self._roles.isdisjoint(KEYS) and self._rows:
             raise InputError("the rows of this table need labels. Add a column headed 'Order'.")
         self._rows += 1
-        items: list[Item] = []
+        items: list[FiledCell] = []
         for number, cell in enumerate(cells):
             column = self._columns[number] if number < len(self) else None
             if cell in BLANK or (column and column.role in (*KEYS, "remark")):
@@ -179,7 +179,7 @@ class WorkTable:
                         "it is not said whose working this is. Put a line such as "
                         f"'Player {self._labels.names.players[0]}' above the table."
                     )
-                items.append(Item(*place, cell))
+                items.append(FiledCell(*place, cell))
             elif any(map(str.isdigit, cell)):
                 raise InputError(
                     f"it is not clear what {quoted(cell)} in column {number + 1} is. Label its row "

@@ -1,5 +1,5 @@
-"""Marking a worked Shapley value.
+"""Marking somebody's working.
 
-`sheet` reads the entries, `slips` explains wrong marginals and terms, `totals` follows them
-through to the sums, `mistakes` names wrong formulas, and `marked` shows the result.
+`sheet` files each written number as one of the `entries`, `check_work` has the wrong ones explained
+by the concept's folder in `workings`, and `marked_sheet` shows the result.
 """

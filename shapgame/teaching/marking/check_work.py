@@ -6,17 +6,14 @@ from typing import Any
 from shapgame.checks.report import Report
 from shapgame.display import Paragraph
 from shapgame.games.game import Game, expect_game
-from shapgame.teaching.marking import marked_sheet as marked
+from shapgame.teaching.marking.marked_sheet import finding_for, marked_tables
 from shapgame.teaching.marking.sheet import Sheet
-from shapgame.teaching.workings.shapley.follow_through import Totals
+from shapgame.teaching.workings.shapley.follow_through import FollowThrough
 from shapgame.teaching.workings.shapley.slips import mark_steps, mark_weights
 from shapgame.teaching.workings.shapley.wrong_formulas import name_mistakes
+from shapgame.wording import counted
 
 Part = Mapping[Any, Any] | None
-
-
-def _count(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"
 
 
 def check_work(
@@ -43,6 +40,8 @@ def check_work(
 
     Parameters
     ----------
+    game : Game
+        The game that the work is about.
     marginals : mapping
         Arrival order to its row, in player order or keyed by player.
     weights : mapping
@@ -66,10 +65,16 @@ def check_work(
         Its `details` hold the marked tables. A finding's `subject` is the argument's name in the
         singular, and its `witness` the place, such as (order, player).
 
+    References
+    ----------
+    Shapley, L. S. (1953). A value for n-person games. *Contributions to the Theory of Games II*,
+    307-317.
+
     Examples
     --------
-    >>> game = Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
-    >>> report = check_work(game, marginals={"C,B,A": [7, 5, 2]}, values={"A": 6.33})
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
+    >>> report = sg.check_work(game, marginals={"C,B,A": [7, 5, 2]}, values={"A": 6.33})
     >>> for finding in report.findings:
     ...     print(finding.root, finding.message)
     True The marginal of A in C → B → A is 15 − 7 = 8, not 7.
@@ -84,25 +89,25 @@ def check_work(
     sheet = Sheet(game, work)
     mark_weights(sheet)
     mark_steps(sheet)
-    onward = Totals(sheet)
+    follow_through = FollowThrough(sheet)
     for subject in ("dividend", "share", "sum", "value", "total"):
-        onward.follow(subject)
+        follow_through.follow(subject)
         if subject in ("sum", "value"):
-            name_mistakes(onward, subject)
+            name_mistakes(follow_through, subject)
 
     entries = list(sheet)
     if not entries:
         return Report("undecided", "There is no work to mark.")
-    findings = tuple(marked.finding(sheet, entry) for entry in entries if entry.wrong)
-    details, size = list(marked.tables(sheet)), _count(len(entries), "entry", "entries")
+    findings = tuple(finding_for(sheet, entry) for entry in entries if entry.wrong)
+    details, size = list(marked_tables(sheet)), counted(len(entries), "entry", "entries")
     rounded = sum(not e.wrong and not e.written.agrees(e.truth) for e in entries)
     if rounded:
-        note = f"{_count(rounded, 'entry is', 'entries are')} off only by earlier rounding."
+        note = f"{counted(rounded, 'entry is', 'entries are')} off only by earlier rounding."
         details.append(Paragraph(note))
     if not findings:
         return Report("right", f"No slip in {size}.", details=details)
     slips = sum(finding.root for finding in findings)
-    message = f"{_count(slips, 'slip', 'slips')} in {size}"
+    message = f"{counted(slips, 'slip')} in {size}"
     if following := len(findings) - slips:
-        message += f", with {_count(following, 'consequence', 'consequences')}"
+        message += f", with {counted(following, 'consequence')}"
     return Report("wrong", f"{message}.", findings, details=details)

@@ -15,7 +15,7 @@ from shapgame.display import (
 from shapgame.exact.numbers import Exact
 from shapgame.solutions.values.marginals import order_label
 from shapgame.teaching.marking.entries import Entry
-from shapgame.teaching.marking.sheet import Sheet, edge
+from shapgame.teaching.marking.sheet import Sheet, player_and_joined
 
 _SHOWN_ROWS = 32
 
@@ -27,7 +27,7 @@ def _subtraction(sheet: Sheet, entry: Entry) -> str:
         text = number_text(value, sheet.v.measured)
         return f"({text})" if text[0] == "-" or " " in text else text
 
-    i, joined = edge(entry.subject, entry.key)
+    i, joined = player_and_joined(entry.subject, entry.key)
     return f"{operand(sheet.v[joined | 1 << i])} − {operand(sheet.v[joined])} = "
 
 
@@ -41,13 +41,14 @@ def _hint(sheet: Sheet, entry: Entry) -> str:
     return entry.note
 
 
-def finding(sheet: Sheet, entry: Entry) -> Finding:
+def finding_for(sheet: Sheet, entry: Entry) -> Finding:
     """Put a wrong entry in words."""
     place = sheet.place(entry.subject, entry.key)
     steps = _subtraction(sheet, entry) if entry.subject in ("marginal", "contribution") else ""
     truth = number_text(entry.truth, sheet.v.measured, beside=bool(entry.written.slack))
-    message = f"{place.replace('the', 'The', place.startswith('the'))} is {steps}{truth}"
-    message = f"{message}, not {entry.written}. {_hint(sheet, entry)}".strip()
+    if place.startswith("the"):  # v(S) keeps its small letter
+        place = "The" + place.removeprefix("the")
+    message = f"{place} is {steps}{truth}, not {entry.written}. {_hint(sheet, entry)}".strip()
     witness = sheet.witness(entry.subject, entry.key)
     return Finding(message, entry.truth, entry.value, witness, not entry.cause, entry.subject)
 
@@ -77,13 +78,13 @@ def _table(
     def cells(part: list[Row]) -> list[list[Inline]]:
         return [[name, *(_cell(sheet, row[k]) for k in used)] for name, row in part]
 
-    gap = [None] * (len(body) < count)
+    gap = [None] if len(body) < count else []
     yield Table([header[0], *(header[k + 1] for k in used)], [*cells(body), *gap], cells(foot))
     if gap:
         yield Paragraph(f"{len(body)} of the {count:,} rows are shown, for their corrections.")
 
 
-def tables(sheet: Sheet) -> Iterator[Block]:
+def marked_tables(sheet: Sheet) -> Iterator[Block]:
     """Show the work with its corrections."""
     game, label = sheet.game, sheet.game.label
     names, everyone = list(map(str, game.players)), range(game.n)

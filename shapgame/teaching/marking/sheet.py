@@ -10,11 +10,12 @@ import sympy
 
 from shapgame.errors import InputError, InputTypeError, ShapgameError
 from shapgame.exact.numbers import Exact, divide
+from shapgame.exact.weights import shapley_weight
 from shapgame.games.coalitions import members
 from shapgame.games.game import Game
 from shapgame.games.parsing import Names
 from shapgame.solutions.values.dividends import dividends
-from shapgame.solutions.values.marginals import Order, Worths, order_label, rooms, weight
+from shapgame.solutions.values.marginals import Order, Worths, order_label, rooms
 from shapgame.solutions.values.shapley import shapley
 from shapgame.teaching.marking.entries import READINGS, ZERO, Entry, Route, Written, as_written
 from shapgame.wording import listed, quoted
@@ -170,11 +171,11 @@ class Sheet:
             case "worth":
                 return self.v[key]
             case "marginal" | "contribution":
-                return self.v.marginal(*edge(subject, key))
+                return self.v.marginal(*player_and_joined(subject, key))
             case "weight":
-                return weight(key[0], n)
+                return shapley_weight(key[0], n)
             case "term":
-                return sympy.expand(weight(key[1].bit_count(), n) * self.v.marginal(*key))
+                return sympy.expand(shapley_weight(key[1].bit_count(), n) * self.v.marginal(*key))
             case "dividend":
                 return self.dividend(key)
             case "share":
@@ -193,7 +194,7 @@ class Sheet:
 
     def column(self, subject: str, i: int) -> list[Entry]:
         """Return a player's marginals, contributions, terms or shares."""
-        side = subject == "marginal"
+        side = 1 if subject == "marginal" else 0  # keys are (order, player) or (player, mask)
         return [entry for key, entry in self.entries[subject].items() if key[side] == i]
 
     def weights_for(self, joined: int) -> list[Entry]:
@@ -272,7 +273,7 @@ class Sheet:
         return key if isinstance(key, str) else tuple(players[i] for i in key)
 
 
-def edge(subject: str, key: Any) -> tuple[int, int]:
+def player_and_joined(subject: str, key: Any) -> tuple[int, int]:
     """Return the player, and the mask that they join, of a marginal, contribution or term."""
     if subject != "marginal":
         return key[0], key[1]

@@ -8,13 +8,13 @@ from typing import Any
 import sympy
 
 from shapgame.exact.numbers import Exact, divide
+from shapgame.exact.weights import shapley_weight
 from shapgame.solutions.engine.marginal_sums import MarginalSums, marginal_sums
-from shapgame.solutions.values.marginals import weight
 from shapgame.teaching.marking.entries import READINGS, Entry, Reading, Route, carried
-from shapgame.teaching.marking.sheet import Sheet, edge
+from shapgame.teaching.marking.sheet import Sheet, player_and_joined
 
 
-class Totals:
+class FollowThrough:
     """Each `by_` method gives the ways in which the sheet leads to one player's value."""
 
     def __init__(self, sheet: Sheet) -> None:
@@ -42,8 +42,10 @@ class Totals:
         routes = carried(self.sheet.payoffs[i], ((share, cell) for cell in column))
         yield from routes
         if misread := self._misread(i):  # the rows that are not written may share the misreading
-            shift = sum(weight(m.bit_count(), self.n) * gap for m, gap in misread.items())
-            shift -= share * sum(misread.get(edge("marginal", c.key)[1], 0) for c in column)
+            shift = sum(shapley_weight(m.bit_count(), self.n) * gap for m, gap in misread.items())
+            shift -= share * sum(
+                misread.get(player_and_joined("marginal", c.key)[1], 0) for c in column
+            )
             yield from (Route(r.value + shift, [*r.sources, *self._blamed]) for r in routes)
 
     def _weighted(self, i: int, read: Reading, misread: dict[int, Exact]) -> Route:
@@ -51,18 +53,21 @@ class Totals:
         terms, added = ({e.key[1]: e for e in sheet.column(s, i)} for s in ("term", "contribution"))
         weighted = {m for _, m in self.entries["weight"] if m is not None and not m >> i & 1}
         resized = {s: e for s, e in sheet.size_weights.items() if e.value != e.truth}
-        total, sources = sheet.payoffs[i], self._blamed * bool(misread)
+        total = sheet.payoffs[i]
+        sources = list(self._blamed) if misread else []
         for size, entry in resized.items():
             by_size = divide(self.sums.by_size[i][size], self.sums.denominator)
             total += (read(entry) - entry.truth) * by_size
         for joined in sorted({*terms, *added, *weighted, *misread}):
             size, marginal = joined.bit_count(), sheet.v.marginal(i, joined)
-            total -= (read(resized[size]) if size in resized else weight(size, n)) * marginal
+            total -= (
+                read(resized[size]) if size in resized else shapley_weight(size, n)
+            ) * marginal
             if joined in terms:
                 used, term = [terms[joined]], read(terms[joined])
             else:
                 used = sheet.weights_for(joined)[:1]
-                term = read(used[0]) if used else weight(size, n)
+                term = read(used[0]) if used else shapley_weight(size, n)
                 term *= (
                     read(added[joined]) if joined in added else marginal + misread.get(joined, 0)
                 )

@@ -14,13 +14,15 @@ import sympy
 
 from shapgame.display import number_text
 from shapgame.exact.numbers import Exact
-from shapgame.solutions.values.marginals import rooms, weight
+from shapgame.exact.weights import shapley_weight
+from shapgame.solutions.values.marginals import rooms
 from shapgame.teaching.marking.entries import READINGS, Entry, Route
-from shapgame.teaching.marking.sheet import Sheet, edge
+from shapgame.teaching.marking.sheet import Sheet, player_and_joined
 
-BANZHAF = "Every coalition has the same weight, which gives the Banzhaf value."
-WORTHS = "Coalition values are used in place of marginal contributions."
-_VETO = 4  # a right entry that a theory would make wrong outweighs this many that it explains
+EQUAL_WEIGHTS = "Every coalition has the same weight, which gives the Banzhaf value."
+VALUES_FOR_MARGINALS = "Coalition values are used in place of marginal contributions."
+# A right entry that a theory would make wrong outweighs this many that it explains.
+_RIGHT_ENTRY_WEIGHT = 4
 
 
 class Theory(NamedTuple):
@@ -39,7 +41,7 @@ class Theory(NamedTuple):
             if entry.wrong and not entry.open:
                 continue
             if not entry.written.agrees(self.predict(entry)):
-                against += 1 if entry.wrong else _VETO
+                against += 1 if entry.wrong else _RIGHT_ENTRY_WEIGHT
                 if against > len(self.entries):
                     return []
             elif entry.open:
@@ -50,8 +52,10 @@ class Theory(NamedTuple):
         """Mark the first entry that fits as the slip, and the others as following from it."""
         fit = self.explained()
         for entry in fit:
-            first = entry is fit[0]
-            entry.explain(self.predict(entry), None if first else fit[0], self.note * first)
+            if entry is fit[0]:
+                entry.explain(self.predict(entry), note=self.note)
+            else:
+                entry.explain(self.predict(entry), cause=fit[0])
         return fit[0] if fit else None
 
 
@@ -71,14 +75,14 @@ def _repeated(note: str, group: list[Entry]) -> Theory:
 def mark_weights(sheet: Sheet) -> None:
     """Find the slips among the weights."""
     n, entries = sheet.game.n, list(sheet.entries["weight"].values())
-    Theory(BANZHAF, entries, lambda _: sympy.Rational(2, 2**n)).adopt()
+    Theory(EQUAL_WEIGHTS, entries, lambda _: sympy.Rational(2, 2**n)).adopt()
     slipped = "The formula is s!(n−s−1)!/n!, and this is s!(n−s)!/n!."
     Theory(slipped, entries, lambda entry: entry.truth * (n - entry.key[0])).adopt()
     for group in _grouped(entries, lambda entry: (entry.key[0], entry.value)):
         _repeated("", group).adopt()
 
 
-class _Search:
+class _SlipSearch:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.v, self.n = sheet, sheet.v, sheet.game.n
         self.cells, added, terms = (
@@ -86,17 +90,19 @@ class _Search:
             for subject in ("marginal", "contribution", "term")
         )
         self.marginals = self.cells + added
-        self.edges = {entry: edge(entry.subject, entry.key) for entry in self.marginals + terms}
+        self.arrivals = {
+            entry: player_and_joined(entry.subject, entry.key) for entry in self.marginals + terms
+        }
         self.written: dict[tuple[int, int], list[Entry]] = defaultdict(list)
         for entry in self.marginals:
-            self.written[self.edges[entry]] += entry.versions
+            self.written[self.arrivals[entry]] += entry.versions
         # A term is evidence about a marginal only where that marginal is not written out.
         self.terms = terms
         self.evidence = self.marginals + [t for t in terms if t.key not in self.written]
 
     def _term_routes(self, term: Entry) -> Iterator[Route]:
         i, joined = term.key
-        weights = [Route(weight(joined.bit_count(), self.n), [])]
+        weights = [Route(shapley_weight(joined.bit_count(), self.n), [])]
         weights += [
             Route(read(e), [e]) for e in self.sheet.weights_for(joined) for read in READINGS
         ]
@@ -108,7 +114,7 @@ class _Search:
     def follow(self) -> None:
         for entry in self.marginals:
             if entry.wrong:
-                entry.follow(partial(self.sheet.differences, *self.edges[entry]))
+                entry.follow(partial(self.sheet.differences, *self.arrivals[entry]))
         for term in self.terms:
             term.follow(partial(self._term_routes, term))
 
@@ -116,19 +122,21 @@ class _Search:
         if entry.subject != "term":
             return sympy.S.One
         written = self.sheet.weights_for(entry.key[1])
-        return written[0].meant if written else weight(entry.key[1].bit_count(), self.n)
+        return written[0].meant if written else shapley_weight(entry.key[1].bit_count(), self.n)
 
-    def _ends(self, entry: Entry) -> tuple[int, int]:
-        i, joined = self.edges[entry]
+    def _before_and_after(self, entry: Entry) -> tuple[int, int]:
+        i, joined = self.arrivals[entry]
         return joined, joined | 1 << i
 
-    def _with(self, mask: int, value: Exact, entry: Entry) -> Exact:
-        before, after = (value if m == mask else self.sheet.believed(m) for m in self._ends(entry))
+    def _entry_if_worth(self, mask: int, value: Exact, entry: Entry) -> Exact:
+        before, after = (
+            value if m == mask else self.sheet.believed(m) for m in self._before_and_after(entry)
+        )
         return self._factor(entry) * (after - before)
 
     def _implied(self, entry: Entry, mask: int) -> list[Exact]:
         """Return the values of a coalition that would make an entry right, roundest first."""
-        (before, after), factor = self._ends(entry), self._factor(entry)
+        (before, after), factor = self._before_and_after(entry), self._factor(entry)
         if factor == 0:
             return []
         step = sympy.expand(entry.value / factor)
@@ -137,21 +145,23 @@ class _Search:
         if not (entry.written.slack and value.is_Rational):
             return [value]
         near = (sympy.floor(value * 10**k + sympy.S.Half) / 10**k for k in range(3))
-        fits = (x for x in near if entry.written.agrees(self._with(mask, x, entry)))
+        fits = (x for x in near if entry.written.agrees(self._entry_if_worth(mask, x, entry)))
         return list(dict.fromkeys([*fits, value]))
 
     def _misread(self, mask: int, value: Exact, entries: Sequence[Entry]) -> Theory:
         shown = (number_text(x, self.v.measured) for x in (value, self.v[mask]))
         note = "v({}) seems to be read as {}, and it is {}."
         note = note.format(self.sheet.game.label(mask), *shown)
-        return Theory(note, entries, partial(self._with, mask, value), belief=(mask, value))
+        return Theory(
+            note, entries, partial(self._entry_if_worth, mask, value), belief=(mask, value)
+        )
 
     def misreadings(self) -> Iterator[Theory]:
         """One coalition's value is wrong wherever it is used."""
         touching = defaultdict(list)
         for entry in self.evidence:
             if entry.open or not entry.wrong:
-                for mask in self._ends(entry):
+                for mask in self._before_and_after(entry):
                     touching[mask].append(entry)
         for mask, entries in touching.items():
             votes = Counter(x for e in entries if e.open for x in self._implied(e, mask))
@@ -171,9 +181,14 @@ class _Search:
         arrival = "The row is written in arrival order, and not under each player's name."
         for group in (self.cells, *rows):
             yield Theory(arrival, group, self._in_arrival_order)
-        columns = _grouped(self.evidence, lambda entry: self.edges[entry][0])
+        columns = _grouped(self.evidence, lambda entry: self.arrivals[entry][0])
         for group in (self.evidence, *columns, *rows, *_grouped(self.evidence, id)):
-            yield Theory(WORTHS, group, lambda e: self._factor(e) * self.v[self._ends(e)[1]], 1)
+            yield Theory(
+                VALUES_FOR_MARGINALS,
+                group,
+                lambda e: self._factor(e) * self.v[self._before_and_after(e)[1]],
+                1,
+            )
             yield Theory("The subtraction is the wrong way round.", group, lambda e: -e.truth, 1)
 
     def _pivot(self, row: list[Entry]) -> Iterator[Theory]:
@@ -194,10 +209,10 @@ class _Search:
                 )
                 yield Theory(note, off, {one: other.truth, other: one.truth}.__getitem__)
             for one, other in pairwise(off):
-                if (mask := self._ends(one)[1]) == self._ends(other)[0]:
+                if (mask := self._before_and_after(one)[1]) == self._before_and_after(other)[0]:
                     for value in self._implied(one, mask):
                         yield self._misread(mask, value, [one, other])._replace(belief=None)
-        for group in _grouped(self.marginals, self.edges.__getitem__):
+        for group in _grouped(self.marginals, self.arrivals.__getitem__):
             yield _repeated("", group)
 
     def _reweighted(self, factor: Exact, term: Entry) -> Exact:
@@ -206,13 +221,15 @@ class _Search:
     def _copied(self, j: int, term: Entry) -> Exact:
         i, joined = term.key
         mirrored = joined ^ (1 << i | 1 << j) if joined >> j & 1 else joined
-        return weight(joined.bit_count(), self.n) * self.v.marginal(j, mirrored)
+        return shapley_weight(joined.bit_count(), self.n) * self.v.marginal(j, mirrored)
 
     def in_terms(self) -> Iterator[Theory]:
         """Terms have the wrong weights, or belong to another player."""
         columns = _grouped(self.terms, lambda term: term.key[0])
         for group in (self.terms, *columns):
-            yield Theory(BANZHAF, group, partial(self._reweighted, sympy.Rational(2, 2**self.n)))
+            yield Theory(
+                EQUAL_WEIGHTS, group, partial(self._reweighted, sympy.Rational(2, 2**self.n))
+            )
             yield Theory("The weights are left out.", group, partial(self._reweighted, 1))
         for column in columns:
             for j, player in enumerate(self.sheet.game.players):
@@ -243,7 +260,7 @@ def mark_steps(sheet: Sheet) -> None:
         e.open for s in ("marginal", "contribution", "term") for e in sheet.entries[s].values()
     ):
         return
-    search = _Search(sheet)
+    search = _SlipSearch(sheet)
     while True:
         search.follow()
         theories = [*search.named(), *search.misreadings(), *search.in_rows(), *search.in_terms()]
