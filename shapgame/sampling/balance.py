@@ -14,10 +14,13 @@ from numpy.typing import NDArray
 
 from shapgame.sampling.numerics import Members
 
-_LINEAR = 0.3  # λ
-_SWEEPS = 10
-_WORK = 2**24  # comparisons of two coalitions
-_TRIED = 3  # the most promising members, and outsiders, whose swaps are priced
+# All chosen by hand.
+_LINEAR_WEIGHT = 0.3  # λ
+_MOST_SWEEPS = 10
+_MOST_COMPARISONS = 2**24  # of two coalitions
+_CANDIDATES = 3  # the most promising members, and outsiders, whose swaps are priced
+_LEAST_GROUPS = 8  # into which a sweep cuts the rows
+_GROUP_ROWS = 32  # about the most rows that move together
 
 
 def _best_swaps(
@@ -30,7 +33,7 @@ def _best_swaps(
     gap = (mine @ signs.T) / n - level
     # A swap moves the gap by 0 or ±4/n, so two differences of the quartic give its change.
     square, step = (4 / n) ** 2, 4 / n
-    second = 3 * level * level + (_LINEAR + square)
+    second = 3 * level * level + (_LINEAR_WEIGHT + square)
     slope = gap * (gap * (4 * gap + 9 * level) + 2 * (second + square)) + 3 * square * level
     curve = (gap * (6 * gap + 9 * level) + second) * step
     # Whole numbers add exactly in any order, so every machine finds the same design.
@@ -38,11 +41,13 @@ def _best_swaps(
     slope[each, rows] = curve[each, rows] = 0
     flips = -mine * (slope @ signs)
     inside, outside = (np.where(side, flips, np.inf) for side in (mine > 0, mine < 0))
-    drop, add = (np.argsort(side, axis=1, kind="stable")[:, :_TRIED] for side in (inside, outside))
+    drop, add = (
+        np.argsort(side, axis=1, kind="stable")[:, :_CANDIDATES] for side in (inside, outside)
+    )
     change = inside[each[:, None], drop][:, :, None] + outside[each[:, None], add][:, None]
     change += curve.sum(axis=1)[:, None, None]
     change -= (signs.T[drop] * curve[:, None]) @ signs.T[add].mT
-    i, j = np.divmod(change.reshape(len(rows), -1).argmin(axis=1), _TRIED)
+    i, j = np.divmod(change.reshape(len(rows), -1).argmin(axis=1), _CANDIDATES)
     better = change[each, i, j] < 0
     return rows[better], drop[each, i][better], add[each, j][better]
 
@@ -56,9 +61,11 @@ def balance(members: Members, movable: NDArray[np.int64], rng: np.random.Generat
     weights = (weights * (2**20 / weights.sum())).astype(np.float32)
     masks = [int.from_bytes(row, "little") for row in np.packbits(members, 1, bitorder="little")]
     taken, everyone = set(masks), (1 << n) - 1
-    for _ in range(min(_SWEEPS, _WORK // m**2) if len(movable) else 0):
-        # Rows that move together cannot see each other, so only a small share of them do.
-        for rows in np.array_split(rng.permutation(movable), min(len(movable), max(8, m // 32))):
+    # Rows that move together cannot see each other, so only a small share of them do.
+    groups = min(len(movable), max(_LEAST_GROUPS, m // _GROUP_ROWS))
+    sweeps = min(_MOST_SWEEPS, _MOST_COMPARISONS // m**2) if groups else 0
+    for _ in range(sweeps):
+        for rows in np.array_split(rng.permutation(movable), groups):
             swaps = (part.tolist() for part in _best_swaps(signs, rows, weights))
             for row, drop, add in zip(*swaps, strict=True):
                 mask = masks[row] ^ (1 << drop | 1 << add)

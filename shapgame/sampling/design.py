@@ -18,7 +18,11 @@ from numpy.typing import NDArray
 from shapgame.sampling.balance import balance
 from shapgame.sampling.numerics import Evaluate, Floats, Members, batches, repeatable
 
-_CACHED_CELLS = 2**22
+_CACHED_CELLS = 2**22  # pairs times players
+
+# A balanced design favours the middle sizes with a bell-shaped bump. Both chosen by hand.
+_BUMP_HEIGHT = 2  # on top of a share of 1 for every size
+_BUMP_WIDTH = 0.3  # of the way from the middle size to either end
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +60,7 @@ def _strata(n: int) -> tuple[NDArray[np.int64], Floats, Floats]:
     return sizes, sides, sides * [min(comb(n, min(s, 64)), 2**62) for s in sizes.tolist()]
 
 
-def _share_out(pairs: int, shares: Floats, available: Floats) -> NDArray[np.int64]:
+def _apportion(pairs: int, shares: Floats, available: Floats) -> NDArray[np.int64]:
     """Give each size one pair and then its share; a size that runs out passes its surplus on."""
     first = (available > 0).astype(np.int64)
     room, left = available - first, pairs - first.sum()
@@ -72,7 +76,8 @@ def _share_out(pairs: int, shares: Floats, available: Floats) -> NDArray[np.int6
     return np.asarray(counts + first)
 
 
-def _names(members: Members) -> list[bytes]:
+def _keys(members: Members) -> list[bytes]:
+    """Return the side that names each pair, packed into bytes that a set can hold."""
     swapped = (2 * members.sum(axis=1) == members.shape[1]) & ~members[:, 0]
     packed = np.ascontiguousarray(np.packbits(members ^ swapped[:, None], axis=1))
     return list(packed.view(f"V{packed.shape[1]}").ravel().tolist())
@@ -86,27 +91,27 @@ def _draw(
         every = np.array(list(combinations(range(n), size)), dtype=np.int64)
         members = np.zeros((len(every), n), dtype=np.bool_)
         np.put_along_axis(members, every[rng.permutation(len(every))], True, axis=1)
-        return [name for name in dict.fromkeys(_names(members)) if name not in taken][:count]
+        return [key for key in dict.fromkeys(_keys(members)) if key not in taken][:count]
     found: dict[bytes, None] = {}
     while missing := count - len(found):
         members = rng.permuted(np.tile(np.arange(n) < size, (missing, 1)), axis=1)
-        found.update(dict.fromkeys(name for name in _names(members) if name not in taken))
+        found.update(dict.fromkeys(key for key in _keys(members) if key not in taken))
     return list(found)
 
 
 def _sample(chosen: Members, pairs: int, shares: Floats, rng: np.random.Generator) -> Design:
     """Return the chosen pairs, each standing for itself, and then a sample of the others."""
-    n, fixed, names = chosen.shape[1], chosen.sum(axis=1, dtype=np.int64), _names(chosen)
+    n, fixed, keys = chosen.shape[1], chosen.sum(axis=1, dtype=np.int64), _keys(chosen)
     sizes, sides, available = _strata(n)
     left = available - np.bincount(fixed - 1, minlength=len(sizes))
-    counts = _share_out(pairs, sides * shares, left) if pairs else np.zeros_like(sizes)
-    taken = set(names)
+    counts = _apportion(pairs, sides * shares, left) if pairs else np.zeros_like(sizes)
+    taken = set(keys)
     for s in sizes[counts > 0].tolist():
-        names += _draw(n, s, int(counts[s - 1]), taken, rng)
-    packed = np.frombuffer(b"".join(names), dtype=np.uint8).reshape(len(names), -1)
+        keys += _draw(n, s, int(counts[s - 1]), taken, rng)
+    packed = np.frombuffer(b"".join(keys), dtype=np.uint8).reshape(len(keys), -1)
     size = np.concatenate([fixed, np.repeat(sizes, counts)])
     stands_for = np.append(np.ones(len(fixed)), np.repeat(left / np.maximum(counts, 1), counts))
-    kernel = sides / (sizes * (n - sizes))
+    kernel = sides / (sizes * (n - sizes))  # KernelSHAP's weight of all pairs of one size
     return Design(n, packed, size, stands_for, (kernel / available)[size - 1] * stands_for)
 
 
@@ -118,7 +123,7 @@ def _balanced(n: int, pairs: int) -> Members:
     towards the middle, as Simpson's rule does its weight.
     """
     sizes = _strata(n)[0]
-    shares = 1 + 2 / (1 + ((1 - 2 * sizes / n) / 0.3) ** 2) ** 2
+    shares = 1 + _BUMP_HEIGHT / (1 + ((1 - 2 * sizes / n) / _BUMP_WIDTH) ** 2) ** 2
     rng = np.random.default_rng(0)
     design = _sample(np.eye(n, dtype=np.bool_), pairs - n, shares, rng)
     movable = np.flatnonzero(design.stands_for > 2)
@@ -126,26 +131,28 @@ def _balanced(n: int, pairs: int) -> Members:
         return balance(design.members(), movable, rng)
 
 
-def _design(n: int, pairs: int, tilt: float, balanced: int, seed: int) -> Design:
+def _design(n: int, pairs: int, exponent: float, balanced: int, seed: int) -> Design:
     rng, sizes = np.random.default_rng(seed), _strata(n)[0]
     chosen = np.zeros((0, n), dtype=np.bool_)
     if balanced:
         chosen = _balanced(n, balanced)[:, rng.permutation(n)]
-    return _sample(chosen, pairs - balanced, (sizes * (n - sizes)) ** -float(tilt), rng)
+    return _sample(chosen, pairs - balanced, (sizes * (n - sizes)) ** -float(exponent), rng)
 
 
-_remembered = lru_cache(maxsize=8)(_design)  # explaining many rows asks for one design many times
+_cached_design = lru_cache(maxsize=8)(
+    _design
+)  # explaining many rows asks for one design many times
 
 
-def paired_design(n: int, pairs: int, tilt: float, balanced: int, seed: int) -> Design:
+def paired_design(n: int, pairs: int, exponent: float, balanced: int, seed: int) -> Design:
     """Choose fewer than all pairs: first `balanced` of them by design, and the rest at random.
 
-    Of the rest, size s has a share proportional to (s (n - s))**-tilt. KernelSHAP's tilt is 1.
+    Of the rest, size s has a share proportional to (s (n - s))**-exponent. KernelSHAP's is 1.
 
     Examples
     --------
-    >>> np.bincount(paired_design(8, 40, tilt=0, balanced=0, seed=0).size).tolist()
+    >>> np.bincount(paired_design(8, 40, exponent=0, balanced=0, seed=0).size).tolist()
     [0, 8, 13, 12, 7]
     """
-    make = _remembered if pairs * n <= _CACHED_CELLS else _design
-    return make(n, pairs, tilt, balanced, seed)
+    make = _cached_design if pairs * n <= _CACHED_CELLS else _design
+    return make(n, pairs, exponent, balanced, seed)

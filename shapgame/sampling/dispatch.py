@@ -1,23 +1,28 @@
-"""The estimators on plain arrays, for games with any number of outputs."""
+"""Checking a request and choosing its estimator, on plain arrays with any number of outputs."""
 
-from math import comb
-from numbers import Integral
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from shapgame.errors import InputError, InputTypeError, LimitError
-from shapgame.exact.subsets import halves, membership, sizes
+from shapgame.arguments import expect_one_of, whole_number
+from shapgame.errors import InputError, LimitError
+from shapgame.exact.subsets import membership
 from shapgame.sampling.design import paired_design
+from shapgame.sampling.float_tables import by_definition
 from shapgame.sampling.gaussian_process.estimator import fit_surrogate, fitted_pairs
-from shapgame.sampling.kernel_shap import regress
+from shapgame.sampling.kernel_shap import kernel_shap
 from shapgame.sampling.numerics import Evaluate, Floats, Members, batches, repeatable, unit_of
-from shapgame.sampling.permutation import sample_orders
-from shapgame.wording import quoted
+from shapgame.sampling.permutation import permutation_sampling
+from shapgame.wording import counted, quoted
 
+METHODS = ("auto", "kernel", "sampling")
 MAX_EVALUATIONS = 2**24
 MAX_CELLS = 2**33  # evaluations times players
 MAX_FITTED_PLAYERS = 4096
+
+# Size s gets a share of the random pairs in proportion to (s (n - s))**-exponent.
+_KERNEL_EXPONENT = 1  # KernelSHAP's own weights
+_AUTO_EXPONENT = 0.5  # chosen by hand, between those and equal shares
 
 
 class Estimates(NamedTuple):
@@ -50,24 +55,15 @@ def default_budget(n: int) -> int:
     return min(1 << n, max(1024, 32 * n))
 
 
-def _whole(number: Any, name: str) -> int:
-    integral = isinstance(number, Integral) or (isinstance(number, float) and number.is_integer())
-    if isinstance(number, bool) or not integral:
-        raise InputTypeError(f"{name} must be a whole number, not {quoted(number)}.")
-    if number < 0:
-        raise InputError(f"{name} must not be negative, and is {quoted(number)}.")
-    return int(number)
-
-
-def _check(n: int, budget: int, method: str) -> None:
-    if method not in ("auto", "kernel", "sampling"):
-        hint = " Permutation sampling is 'sampling'." * str(method).startswith("permutation")
+def _check_request(n: int, budget: int, method: str) -> None:
+    if str(method).startswith("permutation"):
         raise InputError(
-            f"method must be 'auto', 'kernel' or 'sampling', not {quoted(method)}.{hint}"
+            f"There is no method {quoted(method)}. Permutation sampling is 'sampling'."
         )
+    expect_one_of(method, "method", METHODS)
     if budget < least_budget(n):
         raise InputError(
-            f"A budget of {budget:,} is too small for {n:,} player{'s' * (n > 1)}. The least is "
+            f"A budget of {budget:,} is too small for {counted(n, 'player')}. The least is "
             f"{least_budget(n):,}, and {default_budget(n):,} is a good start."
         )
     if budget > (most := min(MAX_EVALUATIONS, MAX_CELLS // n)):
@@ -83,13 +79,13 @@ def _check(n: int, budget: int, method: str) -> None:
         )
 
 
-def _checked(evaluate: Evaluate) -> Evaluate:
+def _refusing_huge_values(evaluate: Evaluate) -> Evaluate:
     def checked(present: Members) -> Floats:
         values = np.array(evaluate(present), dtype=np.float64).reshape(len(present), -1)
         if not (usable := np.abs(values) < 1e300).all():
             row, output = np.argwhere(~usable)[0]
             raise InputError(
-                f"A coalition of {present[row].sum():,} players has the value "
+                f"A coalition of {counted(present[row].sum(), 'player')} has the value "
                 f"{values[row, output]}. Estimates need values below 1e300: rescale the game."
             )
         return values
@@ -98,15 +94,11 @@ def _checked(evaluate: Evaluate) -> Evaluate:
 
 
 def _enumerate(evaluate: Evaluate, n: int) -> Floats:
+    """Evaluate every coalition, and apply the Shapley formula."""
     masks = (np.arange(rows.start, rows.stop, dtype=np.int64) for rows in batches(1 << n, n))
     table = np.concatenate([evaluate(membership(batch, n)) for batch in masks])
-    weights = np.array([1 / (n * comb(n - 1, s)) for s in range(n)])[sizes(n - 1)]
-    values = np.empty((n, table.shape[1]))
-    for output, column in enumerate(np.ascontiguousarray(table.T)):
-        for i in range(n):
-            without, with_i = halves(column, i)
-            values[i, output] = ((with_i - without).ravel() * weights).sum()
-    return values
+    by_output = np.ascontiguousarray(table.T)
+    return np.array([by_definition(by_output, player) for player in range(n)])
 
 
 def estimate(
@@ -124,20 +116,22 @@ def estimate(
     ((20, 2), array([[1., 0.], [0., 1.]]), 200)
     """
     n = int(n)  # a numpy integer would overflow in 1 << n
-    budget, seed = min(_whole(budget, "budget"), 1 << n), _whole(seed, "seed")
-    _check(n, budget, method)
-    evaluate = _checked(evaluate)
+    budget = min(whole_number(budget, "budget"), 1 << n)
+    seed = whole_number(seed, "seed")
+    _check_request(n, budget, method)
+    evaluate = _refusing_huge_values(evaluate)
     if budget == 1 << n:
         values = _enumerate(evaluate, n)
         return Estimates(values, np.zeros_like(values), budget)
-    ends = evaluate(np.repeat([[False], [True]], n, axis=1))
-    pairs = budget // 2 - 1
+    ends = evaluate(np.repeat([[False], [True]], n, axis=1))  # v(∅) and v(N)
+    pairs = budget // 2 - 1  # of a coalition and its complement
     if method == "sampling" or n > MAX_FITTED_PLAYERS:
-        count = pairs // (n - 1)
-        return Estimates(*sample_orders(evaluate, n, count, ends, seed), 2 + 2 * count * (n - 1))
+        orders = pairs // (n - 1)
+        values, stderr = permutation_sampling(evaluate, n, orders, ends, seed)
+        return Estimates(values, stderr, 2 + 2 * orders * (n - 1))
     fitted = fitted_pairs(n, pairs) if method == "auto" else 0
-    tilt = 1 if method == "kernel" else 0.5
-    design = paired_design(n, pairs, tilt, fitted, seed)
+    exponent = _KERNEL_EXPONENT if method == "kernel" else _AUTO_EXPONENT
+    design = paired_design(n, pairs, exponent, fitted, seed)
     small, large = design.observe(evaluate)
     odd, total = (small - large) / 2, ends[1] - ends[0]
     unit = unit_of(odd, total[None])
@@ -147,5 +141,5 @@ def estimate(
             fits = [fit_surrogate(design, *output) for output in zip(odd.T, total, strict=True)]
             values, variance = np.stack(fits, axis=-1)
         else:
-            values, variance = regress(design, odd, total)
+            values, variance = kernel_shap(design, odd, total)
     return Estimates(values * unit, np.sqrt(variance) * unit, 2 + 2 * pairs)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import floor, log10
 from numbers import Real
 from statistics import NormalDist
-from typing import Literal
+from typing import Any, Literal
 
 from shapgame.display import Block, Displayable, Paragraph, Table, elide
 from shapgame.errors import InputError
@@ -41,6 +41,14 @@ class Estimate(Displayable):
         As asked for.
     evaluations : int
         The number of coalitions evaluated.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> game = sg.Game.from_batch(20, lambda present: (present @ range(1, 21)) ** 0.5)
+    >>> result = sg.estimate_shapley(game, budget=400)
+    >>> round(result[20], 1), result.evaluations, result.exhaustive
+    (1.3, 400, False)
     """
 
     players: tuple[Player, ...]
@@ -64,11 +72,35 @@ class Estimate(Displayable):
         return float(self.values.sum())
 
     def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
-        """Return the lower and upper ends of each player's confidence interval."""
+        """Return the lower and upper ends of each player's confidence interval.
+
+        Parameters
+        ----------
+        level : float
+            The share of intervals that are meant to hold the true value.
+
+        Returns
+        -------
+        low, high : float arrays
+            In player order.
+        """
         if not isinstance(level, Real) or not 0 < level < 1:
             raise InputError(f"level must lie between 0 and 1, like 0.95, not {quoted(level)}.")
         reach = -NormalDist().inv_cdf((1 - level) / 2) * self.stderr
         return self.values - reach, self.values + reach
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the attributes as plain data that `json.dumps` takes, with players as text."""
+        return {
+            "players": [str(player) for player in self.players],
+            "values": self.values.tolist(),
+            "stderr": self.stderr.tolist(),
+            "method": self.method,
+            "budget": self.budget,
+            "evaluations": self.evaluations,
+            "seed": self.seed,
+            "exhaustive": self.exhaustive,
+        }
 
     def __getitem__(self, player: Player) -> float:
         return float(self.values[position(player, index_of(self.players), self.players)])
@@ -89,9 +121,11 @@ class Estimate(Displayable):
         source = f"{self.evaluations:,} evaluations (method {self.method}, seed {self.seed})"
         if self.exhaustive:
             source = f"all {self.evaluations:,} coalitions, in floating point"
-        notes = [f"{_SHOWN_ROWS} of {n:,} players are shown."] * (n > _SHOWN_ROWS)
+        notes = []
+        if n > _SHOWN_ROWS:
+            notes.append(f"{_SHOWN_ROWS} of {n:,} players are shown.")
         if not self.exhaustive and self.stderr.max() <= 1e-9 * abs(self.values).max():
-            notes += ["The sample shows no error, but coalitions outside it could differ."]
+            notes.append("The sample shows no error, but coalitions outside it could differ.")
         return [
             Paragraph(f"Shapley value estimated from {source}"),
             Table(header, rows, [["Total", _rounded(self.total, self.stderr.max()), "", ""]]),
@@ -104,22 +138,44 @@ def estimate_shapley(
 ) -> Estimate:
     """Estimate the Shapley value from at most `budget` coalitions, with standard errors.
 
-    The values sum to v(N) - v(∅). A budget of 2**n or more evaluates every coalition.
+    A player's Shapley value is its mean marginal contribution over all orders of arrival, which
+    depends on all 2**n coalitions. This estimates it from a sample of them. The estimates sum to
+    v(N) - v(∅). A budget of 2**n or more evaluates every coalition.
 
     Parameters
     ----------
+    game : Game
+        Any game whose values are numbers.
     budget : int
         The most coalitions to evaluate: at least 4 for each player, and better 16 or more.
     method : {"auto", "kernel", "sampling"}
-        The default is the most accurate. `"kernel"` is paired KernelSHAP. `"sampling"` averages
-        over random arrival orders and their reverses, and is unbiased.
+        The default fits a Gaussian process to the sample, and is the most accurate. `"kernel"` is
+        paired KernelSHAP. `"sampling"` averages over random arrival orders and their reverses, and
+        is unbiased.
     seed : int
         The same seed gives the same estimate.
 
+    Returns
+    -------
+    Estimate
+        Each player's value and standard error, as floats.
+
+    References
+    ----------
+    Castro, J., Gómez, D. and Tejada, J. (2009). Polynomial calculation of the Shapley value based
+    on sampling. *Computers & Operations Research* 36, 1726-1730.
+
+    Covert, I. and Lee, S.-I. (2021). Improving KernelSHAP: Practical Shapley value estimation
+    using linear regression. *Proceedings of Machine Learning Research* 130.
+
+    Rasmussen, C. E. and Williams, C. K. I. (2006). *Gaussian Processes for Machine Learning*.
+    MIT Press.
+
     Examples
     --------
-    >>> game = Game.from_batch(40, lambda present: (present @ range(1, 41)) ** 0.5)
-    >>> result = estimate_shapley(game, budget=1000)
+    >>> import shapgame as sg
+    >>> game = sg.Game.from_batch(40, lambda present: (present @ range(1, 41)) ** 0.5)
+    >>> result = sg.estimate_shapley(game, budget=1000)
     >>> round(result[40], 1), round(result.total**2), result.evaluations
     (1.3, 820, 1000)
     """

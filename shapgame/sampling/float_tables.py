@@ -1,18 +1,21 @@
-"""Shapley values of many floating-point tables at once.
+"""The Shapley formula in floating point, for many tables at once.
+
+A table holds v(S) for every coalition, in binary order. With w from `shapgame.exact.weights`,
+
+    value[i] = sum(w[len(S)] * (v(S | {i}) - v(S)) for S in coalitions if i not in S)
 
 No sum here goes through BLAS, whose result can depend on the number of threads.
 """
-
-from math import comb
 
 import numpy as np
 
 from shapgame.errors import LimitError
 from shapgame.exact.subsets import bit_patterns, sizes
-from shapgame.exact.vector import Array
+from shapgame.exact.weights import float_weights
+from shapgame.sampling.numerics import Floats
 
 MAX_TABLE_CELLS = 2**27
-_FEW = 5  # up to this many players, taking every difference is as quick
+_FEW_PLAYERS = 5  # up to this many players, taking every difference is as quick
 
 
 def check_outputs(outputs: int, n: int) -> None:
@@ -24,30 +27,34 @@ def check_outputs(outputs: int, n: int) -> None:
         )
 
 
-def _weights(n: int) -> Array:
-    return np.array([1 / (n * comb(n - 1, s)) for s in range(n)])
-
-
-def marginals(tables: Array, player: int) -> Array:
+def marginals(tables: Floats, player: int) -> Floats:
     """Return what a player adds to each coalition without it, for tables along the last axis."""
     view = tables.reshape(len(tables), -1, 2, 1 << player)
     return (view[:, :, 1] - view[:, :, 0]).reshape(len(tables), -1)
 
 
-def _by_sums(tables: Array, n: int) -> Array:
+def by_definition(tables: Floats, player: int) -> Floats:
+    """Return one player's Shapley value in each table, from its marginal contributions."""
+    n = tables.shape[1].bit_length() - 1
+    terms = marginals(tables, player) * float_weights(n)[sizes(n - 1)]
+    return np.asarray(terms.sum(axis=1))
+
+
+def _by_sums(tables: Floats, n: int) -> Floats:
     """Use φ_i = Σ_{S∋i} (w[s-1] + w[s]) v(S) - c, where efficiency gives the constant c."""
-    weights, low = _weights(n), (n + 1) // 2
+    weights, low = float_weights(n), (n + 1) // 2
     both = np.append(weights, 0) + np.append(0, weights)
     matrix = tables - tables[:, :1]
     matrix *= both[sizes(n)]
+    # One pass sums out the high players and one the low, which leaves two small tables.
     matrix = matrix.reshape(len(tables), -1, 1 << low)
     halves = (matrix.sum(axis=1), low), (matrix.sum(axis=2), n - low)
     inside = np.hstack([np.einsum("tm,im->ti", sums, bit_patterns(k)[:k]) for sums, k in halves])
     surplus = inside.sum(axis=1) - (tables[:, -1] - tables[:, 0])
-    return inside - surplus[:, None] / n  # type: ignore[no-any-return]
+    return np.asarray(inside - surplus[:, None] / n)
 
 
-def solve_tables(tables: Array, noise: float) -> Array:
+def solve_tables(tables: Floats, noise: float) -> Floats:
     """Return the Shapley values, tables by players, of tables in binary order.
 
     A value within `noise` of 0 is taken from the differences themselves, so that a null player
@@ -60,10 +67,9 @@ def solve_tables(tables: Array, noise: float) -> Array:
            [0. , 0.5]])
     """
     n = tables.shape[1].bit_length() - 1
-    values = _by_sums(tables, n) if n > _FEW else np.zeros((len(tables), n))
+    values = _by_sums(tables, n) if n > _FEW_PLAYERS else np.zeros((len(tables), n))
     doubtful = np.abs(values) <= noise
     for player in np.flatnonzero(doubtful.any(axis=0)).tolist():
         chosen = slice(None) if doubtful[:, player].all() else doubtful[:, player]
-        terms = marginals(tables[chosen], player) * _weights(n)[sizes(n - 1)]
-        values[chosen, player] = terms.sum(axis=1)
+        values[chosen, player] = by_definition(tables[chosen], player)
     return values

@@ -11,16 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
-Members: TypeAlias = NDArray[np.bool_]
-Evaluate: TypeAlias = Callable[[Members], Floats]
+Members: TypeAlias = NDArray[np.bool_]  # coalitions by players
+Evaluate: TypeAlias = Callable[[Members], Floats]  # returns coalitions by outputs
 
-_CELLS = 2**20
+TINY = 1e-300  # added to a divisor that may be 0
+
+_BATCH_CELLS = 2**20
 _LOCK = RLock()
 
 
 def batches(count: int, width: int) -> Iterator[slice]:
     """Cut `count` rows of `width` cells into runs that take little memory."""
-    step = max(_CELLS // width, 1)
+    step = max(_BATCH_CELLS // width, 1)
     return (slice(start, min(start + step, count)) for start in range(0, count, step))
 
 
@@ -30,7 +32,7 @@ def unit_of(*arrays: Floats) -> Floats:
     return np.where(largest > 0, largest, 1.0)
 
 
-def student(freedom: Any) -> Any:
+def student_factor(freedom: Any) -> Any:
     """Return how much wider Student's 95% interval is than the normal one."""
     from scipy.special import ndtri, stdtrit
 
@@ -70,9 +72,9 @@ def quadrature(n: int) -> tuple[Floats, Floats]:
     return nodes[half:], weights[half:]
 
 
-def widening(total: Floats, squares: Floats) -> Floats:
+def variance_allowance(total: Floats, squares: Floats) -> Floats:
     """Return Student's allowance for a variance, given the sum of its terms and of their squares.
 
     Where a few terms carry most of it, Satterthwaite's degrees of freedom are few.
     """
-    return np.asarray(student(2 + 3 * total**2 / (squares + 1e-300)) ** 2)
+    return np.asarray(student_factor(2 + 3 * total**2 / (squares + TINY)) ** 2)

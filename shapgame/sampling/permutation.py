@@ -1,14 +1,36 @@
-"""Permutation sampling (Castro, Gómez and Tejada, 2009), with each order also run backwards."""
+"""Permutation sampling (Castro, Gómez and Tejada, 2009), with each order also run backwards.
+
+The Shapley value is the mean marginal contribution over all orders of arrival. The mean over some
+random orders is an unbiased estimate of it:
+
+    for order in random_orders:
+        for arrivals in (order, order[::-1]):
+            for k, player in enumerate(arrivals):
+                added[player].append(v(arrivals[: k + 1]) - v(arrivals[:k]))
+    value = {player: mean(added[player]) for player in players}
+
+The code below does this for many orders at once. The standard error comes from the spread between
+orders.
+"""
 
 import numpy as np
 
-from shapgame.sampling.numerics import Evaluate, Floats, batches, student, unit_of
+from shapgame.sampling.numerics import TINY, Evaluate, Floats, batches, student_factor, unit_of
+
+# A player who was never pivotal has no spread, and is not thereby known. So, as far as its
+# marginals tie, it is allowed this much of one more that lies far out. Chosen by hand.
+_UNSEEN_JUMPS = 1 / 3
 
 
-def _marginals(evaluate: Evaluate, orders: Floats, ends: Floats) -> Floats:
-    """Return each player's mean marginal contribution in an order and its reverse."""
-    count, n = orders.shape
-    places, odd = np.argsort(orders, axis=1, kind="stable"), []
+def _marginals(evaluate: Evaluate, draws: Floats, ends: Floats) -> Floats:
+    """Return each player's mean marginal contribution in an order and its reverse.
+
+    Each row of random `draws` sorts into one order.
+    """
+    count, n = draws.shape
+    places = np.argsort(draws, axis=1, kind="stable")
+    # The reverse order passes through the complements, so (v(S) - v(N∖S)) / 2 serves for both.
+    odd = []
     for rows in batches(count * (n - 1), 2 * n):
         order, step = np.divmod(np.arange(rows.start, rows.stop, dtype=np.int64), n - 1)
         arrived = places[order] <= step[:, None]
@@ -19,20 +41,19 @@ def _marginals(evaluate: Evaluate, orders: Floats, ends: Floats) -> Floats:
     return np.take_along_axis(np.diff(walk, axis=1), places[:, :, None], axis=1)
 
 
-def sample_orders(
+def permutation_sampling(
     evaluate: Evaluate, n: int, count: int, ends: Floats, seed: int
 ) -> tuple[Floats, Floats]:
     """Average over `count` orders and their reverses; `ends` holds v(∅) and v(N)."""
     rng = np.random.default_rng(seed)
-    draws = (rng.random((rows.stop - rows.start, n)) for rows in batches(count, 2 * n * n))
-    marginals = np.concatenate([_marginals(evaluate, orders, ends) for orders in draws])
+    runs = (rng.random((rows.stop - rows.start, n)) for rows in batches(count, 2 * n * n))
+    marginals = np.concatenate([_marginals(evaluate, draws, ends) for draws in runs])
     unit = unit_of(marginals.reshape(count * n, -1))
     marginals /= unit
     values = marginals.mean(axis=0)
     squares = (marginals - values) ** 2
-    # A player who was never pivotal has no spread, and is not thereby known. So, as far as its
-    # marginals tie, it gets a third of one more, as far out as those that carry the variance.
-    jump = (squares**2).sum(axis=(0, 1)) / np.maximum(squares.sum(axis=(0, 1)), 1e-300)
+    # The square of a jump is that of the deviations which carry the variance.
+    jump = (squares**2).sum(axis=(0, 1)) / np.maximum(squares.sum(axis=(0, 1)), TINY)
     tied = (np.diff(np.sort(marginals, axis=0), axis=0) < 1e-12).mean(axis=0)
-    variance = (squares.sum(axis=0) + tied * jump / 3) / (count * (count - 1))
-    return values * unit, np.sqrt(variance) * student(count - 1) * unit
+    variance = (squares.sum(axis=0) + _UNSEEN_JUMPS * tied * jump) / (count * (count - 1))
+    return values * unit, np.sqrt(variance) * student_factor(count - 1) * unit

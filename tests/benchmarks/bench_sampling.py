@@ -11,32 +11,16 @@ from shapiq.approximator import LeverageSHAP, OddSHAP, RegressionMSR
 
 from shapgame.sampling.dispatch import estimate
 from tests.benchmarks.harness import Row
-from tests.benchmarks.sampling_games import HELD_OUT, TUNED, forest
+from tests.benchmarks.sampling_games import HELD_OUT, TUNED, error, forest, geometric, score
 
 MODELS = ("forest", "MLP", "SVM", "text")
 METHODS = ("auto", "kernel", "sampling")
-FLOOR = 1e-8  # an estimator that solves a game outright must not decide a geometric mean
 BEST = "best of OddSHAP, RegressionMSR, LeverageSHAP"
 PEERS = (
     lambda n, seed: OddSHAP(n, random_state=seed),
     lambda n, seed: RegressionMSR(n, "SV", random_state=seed),
     lambda n, seed: LeverageSHAP(n, random_state=seed),
 )
-
-
-def geometric(numbers):
-    return float(np.exp(np.mean(np.log(numbers))))
-
-
-def error(game, estimates):
-    return max(np.mean((np.array(estimates) - game.truth) ** 2) / np.mean(game.truth**2), FLOOR)
-
-
-def ours(game, budget, method, seeds):
-    """Return the error, and the share of 95% intervals that miss."""
-    runs = [estimate(game.evaluate, len(game.truth), budget, method, s) for s in range(seeds)]
-    values, stderr = (np.array([run[k][:, 0] for run in runs]) for k in (0, 1))
-    return error(game, values), np.mean(np.abs(values - game.truth) > 1.96 * stderr + 1e-12)
 
 
 def theirs(game, budget, seeds):
@@ -52,7 +36,7 @@ def accuracy(group, games, per_player, seeds):
         game = build(*arguments)
         budgets, errors = [k * len(game.truth) for k in per_player], {}
         for method in METHODS:
-            errors[method], missed = np.transpose([ours(game, b, method, seeds) for b in budgets])
+            errors[method], missed = np.transpose([score(game, b, method, seeds) for b in budgets])
             misses[method].append(missed.mean())
         against_kernel += zip(errors["auto"], errors["kernel"], strict=True)
         work, mine = f"{group}: {name} players", geometric(errors["auto"])

@@ -1,4 +1,4 @@
-"""Games with known Shapley values, for measuring estimators.
+"""Games with known Shapley values, and how an estimator is scored on them.
 
 Forests, networks and SVMs are fitted with scikit-learn. The text models have random weights.
 """
@@ -12,6 +12,7 @@ from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
+from shapgame.sampling.dispatch import estimate
 from tests.sampling.known import (
     Known,
     product_values,
@@ -21,6 +22,23 @@ from tests.sampling.known import (
     unanimities,
     voting,
 )
+
+FLOOR = 1e-8  # an estimator that solves a game outright must not decide a geometric mean
+
+
+def geometric(numbers):
+    return float(np.exp(np.mean(np.log(numbers))))
+
+
+def error(game, estimates):
+    return max(np.mean((np.array(estimates) - game.truth) ** 2) / np.mean(game.truth**2), FLOOR)
+
+
+def score(game, budget, method, seeds):
+    """Return the error, and the share of 95% intervals that miss."""
+    runs = [estimate(game.evaluate, len(game.truth), budget, method, s) for s in range(seeds)]
+    values, stderr = (np.array([run[k][:, 0] for run in runs]) for k in (0, 1))
+    return error(game, values), np.mean(np.abs(values - game.truth) > 1.96 * stderr + 1e-12)
 
 
 def task(name, n, background, seed):

@@ -66,3 +66,14 @@ def random_unanimities(n, count, largest, seed):
     rng = np.random.default_rng(seed)
     groups = [rng.permutation(n)[: rng.integers(1, largest + 1)] for _ in range(count)]
     return unanimities(n, groups, rng.normal(size=count))
+
+
+def recording(evaluate):
+    """Return the same game, and a list that fills with the coalitions it is asked for."""
+    seen = []
+
+    def recorded(present):
+        seen.extend(map(bytes, present))
+        return evaluate(present)
+
+    return recorded, seen

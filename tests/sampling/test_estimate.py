@@ -1,3 +1,4 @@
+import json
 import pickle
 
 import numpy as np
@@ -5,25 +6,14 @@ import pytest
 import sympy
 from hypothesis import given
 from hypothesis import strategies as st
-from threadpoolctl import threadpool_limits
 
 import shapgame as sg
-from shapgame.sampling.dispatch import default_budget, estimate, least_budget
+from shapgame.sampling.dispatch import least_budget
 from tests import naive
-from tests.sampling.known import random_unanimities, unanimities, voting
+from tests.sampling.known import recording
 
 METHODS = ["auto", "kernel", "sampling"]
 each_method = pytest.mark.parametrize("method", METHODS)
-
-
-def recording(evaluate):
-    seen = []
-
-    def recorded(present):
-        seen.extend(map(bytes, present))
-        return evaluate(present)
-
-    return recorded, seen
 
 
 @each_method
@@ -38,14 +28,6 @@ def test_keeps_to_the_budget_and_sums_to_the_total(method, n, share, seed, level
     assert np.isfinite(result.stderr).all()
 
 
-@pytest.mark.parametrize("method", ["auto", "kernel"])
-@pytest.mark.parametrize(("n", "budget"), [(8, 254), (10, 500), (13, 6000), (14, 16000)])
-def test_no_coalition_is_paid_for_twice(method, n, budget):
-    evaluate, seen = recording(lambda present: present.sum(axis=1))
-    estimate(evaluate, n, budget, method, 3)
-    assert len(set(seen)) == len(seen) == budget
-
-
 @each_method
 @pytest.mark.parametrize("n", [1, 2, 3, 7])
 def test_a_full_budget_is_exact(method, n):
@@ -57,59 +39,10 @@ def test_a_full_budget_is_exact(method, n):
 
 
 @each_method
-@pytest.mark.parametrize("n", [4, 20, 300])
-@pytest.mark.parametrize("scale", [0, 1e-200, 1, 1e200])
-def test_additive_and_constant_games_are_recovered_at_any_scale(method, n, scale):
-    weights = np.random.default_rng(0).normal(size=n) * scale
-    result = estimate(lambda present: present @ weights + 3 * scale, n, 5 * n, method)
-    assert np.abs(result.values[:, 0] - weights).max() <= 1e-9 * scale
-    assert result.stderr.max() <= 1e-9 * scale
-
-
-@each_method
 def test_a_huge_baseline_changes_nothing(method):
     game = sg.Game.from_array(np.random.default_rng(0).integers(0, 99, 2**8), order="binary")
     plain, raised = (sg.estimate_shapley(g, 100, method) for g in (game, game + 10**30))
     assert plain.values.tolist() == raised.values.tolist()
-
-
-@each_method
-def test_each_output_is_estimated_as_if_alone(method):
-    games = [random_unanimities(15, 20, 6, seed) for seed in (0, 1)]
-    scales = [1e-9, 1e9]
-    both = estimate(lambda p: np.stack([g.evaluate(p) for g in games], 1) * scales, 15, 200, method)
-    for k, game in enumerate(games):
-        alone = estimate(game.evaluate, 15, 200, method)
-        assert both.values[:, k] / scales[k] == pytest.approx(alone.values[:, 0], abs=1e-6)
-        assert both.stderr[:, k] / scales[k] == pytest.approx(alone.stderr[:, 0], abs=1e-6)
-
-
-@each_method
-def test_the_seed_decides_the_result_and_the_thread_count_does_not(method):
-    weights = np.arange(1, 41)
-
-    def run(threads, seed):
-        with threadpool_limits(threads):
-            result = estimate(lambda present: np.sqrt(present @ weights), 40, 700, method, seed)
-        return result.values.tolist(), result.stderr.tolist()
-
-    assert run(1, 5) == run(2, 5) != run(1, 6)
-
-
-@each_method
-def test_a_vote_that_shows_few_swings_is_not_taken_for_known(method):
-    game = voting(np.arange(10, 30), 0.5)
-    for seed in range(8):
-        values, stderr, _ = estimate(game.evaluate, 20, 80, method, seed)
-        assert np.mean(np.abs(values[:, 0] - game.truth) <= 2 * stderr[:, 0]) >= 0.7
-
-
-@each_method
-def test_a_rare_event_leaves_doubt(method):
-    game = unanimities(60, [range(50)], np.ones(1))
-    values, stderr, _ = estimate(game.evaluate, 60, 480, method)
-    assert stderr.min() > 0
-    assert np.mean(np.abs(values[:, 0] - game.truth) <= 2 * stderr[:, 0]) >= 0.85
 
 
 def test_a_sample_without_error_says_what_it_cannot_know():
@@ -140,8 +73,10 @@ def test_the_result_reads_well():
         (30, (200.5,), "whole number"),
         (30, (float("inf"),), "whole number"),
         (30, (200, "permutations"), "Permutation sampling is 'sampling'"),
-        (30, (200, "auto", -1), "seed must not be negative"),
+        (30, (200, "auto", -1), "seed must be a whole number of at least 0"),
         (30, (200, "auto", None), "seed must be a whole number"),
+        (30, (200, "exact"), "one of auto, kernel, sampling"),
+        (30, (True,), "budget must be a whole number"),
         (60, (10**15,), "limit"),
         (5000, (10**5, "kernel"), "method='sampling'"),
     ],
@@ -158,5 +93,16 @@ def test_values_without_a_float_are_refused():
         sg.estimate_shapley(sg.Game({"A": 10**400}), 2)
 
 
-def test_the_default_budget_is_always_accepted():
-    assert all(least_budget(n) <= default_budget(n) <= 2**n for n in range(1, 2000))
+def test_an_estimate_as_json():
+    game = sg.Game.from_array([0, 5, 3, 10], "AB", order="binary")
+    result = sg.estimate_shapley(game, 1e2, "kernel", seed=np.int64(3))
+    assert json.loads(json.dumps(result.to_json())) == {
+        "players": ["A", "B"],
+        "values": [6, 4],
+        "stderr": [0, 0],
+        "method": "kernel",
+        "budget": 100,
+        "evaluations": 4,
+        "seed": 3,
+        "exhaustive": True,
+    }

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shapgame.exact.weights import float_weights
 from shapgame.sampling.numerics import Floats, quadrature
 
 
@@ -22,20 +23,21 @@ def _binomials(n: int) -> Floats:
     return np.array([float(comb(n, s)) for s in range(n + 1)])
 
 
-def influence(signs: Floats) -> Floats:
+def pair_weights(signs: Floats) -> Floats:
     """Return the weight of each pair's odd part in each player's Shapley value."""
     n, size = signs.shape[1], (signs > 0).sum(axis=1, keepdims=True)
-    return np.asarray(2 * signs / (np.where(signs > 0, size, n - size) * _binomials(n)[size]))
+    others = np.where(signs > 0, size - 1, size)  # how many are in the coalition besides the player
+    return np.asarray(2 * signs * float_weights(n)[others])
 
 
-def represented(signs: Floats) -> Floats:
+def unsampled_share(signs: Floats) -> Floats:
     """Return, for each pair of a sample, its share of the unsampled pairs of its size."""
     n, size = signs.shape[1], (signs > 0).sum(axis=1, keepdims=True)
     pairs = _binomials(n)[size] / np.where(2 * size == n, 2, 1)
     return np.asarray(pairs / np.bincount(size[:, 0])[size] - 1)
 
 
-class Kernel(NamedTuple):
+class Covariance(NamedTuple):
     """The prior, with `spread` as the variance of all that lies beyond its additive part."""
 
     theta: Floats
@@ -45,16 +47,16 @@ class Kernel(NamedTuple):
     @property
     def factor(self) -> float:
         """The multiplier of the hyperbolic sine."""
-        reach = self.theta.sum()
-        return float(self.spread / (np.sinh(reach) - reach))
+        total = self.theta.sum()
+        return float(self.spread / (np.sinh(total) - total))
 
-    def covariance(self, signs: Floats, others: Floats) -> Floats:
+    def between(self, signs: Floats, others: Floats) -> Floats:
         """Return the covariance without noise."""
-        rising = (signs * self.theta) @ others.T
-        np.exp(rising, out=rising)  # much quicker than sinh on most processors
-        rising -= 1 / rising
-        rising *= self.factor / 2
-        return rising
+        matrix = (signs * self.theta) @ others.T
+        np.exp(matrix, out=matrix)  # much quicker than sinh on most processors
+        matrix -= 1 / matrix
+        matrix *= self.factor / 2
+        return matrix
 
     def shapley(self, signs: Floats) -> Floats:
         """Return the covariance of each row's value with each player's Shapley value."""
@@ -67,7 +69,7 @@ class Kernel(NamedTuple):
         products = np.exp((signs @ np.log(present / absent).T + logs) / 2)
         products *= self.factor * np.tile(weights, 2)
         smooth = np.where(signs > 0, products @ (a / present), -products @ (a / absent))
-        return np.asarray(smooth + self.noise * influence(signs))
+        return np.asarray(smooth + self.noise * pair_weights(signs))
 
     def shapley_variance(self) -> Floats:
         """Return the variance of each player's Shapley value."""
@@ -76,5 +78,5 @@ class Kernel(NamedTuple):
         factors = 1 + a * np.outer(np.concatenate([nodes, -nodes]), nodes).reshape(-1, 1)
         products = factors.prod(axis=1) * np.outer(np.tile(weights, 2), weights).ravel()
         smooth = 2 * self.factor * np.cosh(self.theta).prod() * (products @ (a / factors))
-        rough = 4 / n * (1 / (np.arange(1, n + 1) * _binomials(n)[1:])).sum()
+        rough = 4 / n * float_weights(n).sum()
         return np.asarray(smooth + self.noise * rough)

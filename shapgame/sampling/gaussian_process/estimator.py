@@ -1,27 +1,42 @@
-"""The default estimator: fit a surrogate to a balanced sample, and correct it by any others."""
+"""The default estimator: fit a surrogate to a balanced sample, and correct it by any others.
+
+The Shapley value is linear, so for any surrogate f
+
+    shapley(v) = shapley(f) + shapley(v - f)
+
+Here f is a Gaussian process (see `fit`), whose Shapley value has a closed form. If the budget
+allows more pairs than f can be fitted to, KernelSHAP on those estimates the second term. That
+correction is noisy, so it is applied only as far as it is surer than the fit.
+"""
 
 import numpy as np
 
 from shapgame.sampling.design import Design
 from shapgame.sampling.gaussian_process.fit import fit_process
-from shapgame.sampling.kernel_shap import regress
-from shapgame.sampling.numerics import Floats, batches
+from shapgame.sampling.kernel_shap import kernel_shap
+from shapgame.sampling.numerics import TINY, Floats, batches
 
+# Where the surrogate is used. All chosen by hand.
 _MOST_PAIRS = 2048  # the cubic solve stops growing here
-_MOST_PLAYERS = 256
-_PREDICTIONS = 2**27  # fitted pairs times other pairs
+_LEAST_PLAYERS, _MOST_PLAYERS = 5, 256
+_MOST_PREDICTIONS = 2**27  # fitted pairs times other pairs
+_MANY_PLAYERS = 48
+# These three are in pairs for each player.
+_THIN_SAMPLE = 3  # with many players, less would be overfitted
+_LEAST_FITTED = 4  # when only a part of the sample is fitted
+_LEAST_CORRECTING = 2  # and the rest corrects it
 
 
 def fitted_pairs(n: int, pairs: int) -> int:
     """Return how many of the pairs the surrogate is fitted to; with none, regression does all."""
-    if not 5 <= n <= _MOST_PLAYERS:
+    if not _LEAST_PLAYERS <= n <= _MOST_PLAYERS:
         return 0
-    if n > 48 and pairs < 3 * n - 1:  # so thin a sample of so many players would be overfitted
+    if n > _MANY_PLAYERS and pairs + 1 < _THIN_SAMPLE * n:  # ∅ and N are a pair too
         return 0
     if pairs <= _MOST_PAIRS:
         return pairs
-    fitted = min(_MOST_PAIRS, pairs - 2 * n, _PREDICTIONS // pairs)
-    return fitted if fitted >= 4 * n else 0
+    fitted = min(_MOST_PAIRS, pairs - _LEAST_CORRECTING * n, _MOST_PREDICTIONS // pairs)
+    return fitted if fitted >= _LEAST_FITTED * n else 0
 
 
 def fit_surrogate(design: Design, odd: Floats, total: float) -> tuple[Floats, Floats]:
@@ -35,13 +50,12 @@ def fit_surrogate(design: Design, odd: Floats, total: float) -> tuple[Floats, Fl
         for run in batches(len(design) - count, count):
             rows = slice(count + run.start, count + run.stop)
             residual[rows, 0] = odd[rows] - fit.at(2.0 * design.members(rows) - 1)
-        missed, doubt = (part[:, 0] for part in regress(design, residual, np.zeros(1)))
+        missed, noise = (part[:, 0] for part in kernel_shap(design, residual, np.zeros(1)))
         # The other pairs measure the fit's error afresh, and count as far as they are surer.
         correction = fit.own_values + missed - values
-        error = np.max([variance.sum(), correction @ correction - doubt.sum(), 1e-300])
-        trust = error / (error + doubt.sum())
+        error = np.max([variance.sum(), correction @ correction - noise.sum(), TINY])
+        trust = error / (error + noise.sum())
         values = values + trust * correction
-        variance = (1 - trust) ** 2 * variance * error / (
-            variance.sum() + 1e-300
-        ) + trust**2 * doubt
+        rescaled = variance * error / (variance.sum() + TINY)
+        variance = (1 - trust) ** 2 * rescaled + trust**2 * noise
     return values + (total - values.sum()) / n, variance

@@ -1,17 +1,36 @@
-"""Gaussian-process regression of the odd part of a game, and the Shapley value of the fit."""
+"""Gaussian-process regression of the odd part of a game, and the Shapley value of the fit.
+
+Suppose that the game is random and Gaussian, as `prior` describes. Its Shapley values are linear
+in it, so they and the observations y are jointly Gaussian. Let K be the covariance of the
+observations, and C their covariance with the Shapley values. Then, given y,
+
+    weights = solve(K, C)
+    values = y @ weights
+    variance = prior_variance - (C * weights).sum(axis=0)
+
+This is applied to what a least-squares additive fit leaves. Real games are not Gaussian, so the
+variance is then calibrated by the errors on leaving out each pair.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from shapgame.sampling.gaussian_process.covariance import influence, represented
-from shapgame.sampling.gaussian_process.link import average, cross_fit
-from shapgame.sampling.gaussian_process.prior import learn_prior, whitener
-from shapgame.sampling.numerics import Floats, widening
+from shapgame.sampling.gaussian_process.covariance import pair_weights, unsampled_share
+from shapgame.sampling.gaussian_process.link import cross_fit, mean_prediction
+from shapgame.sampling.gaussian_process.prior import inverse_cholesky, learn_prior
+from shapgame.sampling.numerics import TINY, Floats, variance_allowance
 
 _ROUNDING = 1e-14  # of the largest observation
 _RESOLUTION = 1e-4  # of the game's non-additive part: the fit cannot vouch for less
+
+# The calibration of the variance. These were chosen by hand, so that the 95% intervals cover on
+# the development games; tests/benchmarks/score_constant.py measures that for other values.
+_POSTERIOR_SHARE = 0.8  # of the rescaled posterior variance
+_SAMPLING_SHARE = 0.18  # of the sampling variance of the left-out errors, for a smooth game
+_ROUGH_SAMPLING_SHARE = 0.7  # and how much more of it for the roughest
+_OVERFIT_EXPONENT = 1.5  # of m / (m - n), for m pairs and n players
 
 
 class Fit(NamedTuple):
@@ -25,27 +44,29 @@ class Fit(NamedTuple):
 
 def _calibrated(
     posterior: Floats,
-    found: Floats,
-    foreseen: Floats,
+    errors: Floats,
+    expected: Floats,
     weights: Floats,
     stand_in: Floats,
-    size: float,
+    mean_square: float,
 ) -> Floats:
     """Turn posterior variances into honest ones, since games are not Gaussian.
 
-    `found` and `foreseen` are the squared errors on leaving out each pair, and their expectation.
+    `errors` and `expected` are the squared errors on leaving out each pair, and their expectation.
     Each player's posterior is rescaled by their ratio over the pairs that its value rests on.
     Part of the sampling variance of those errors is added: more for a rough game, where they are
-    large beside the mean square `size`, and the balance of the design cancels little.
-    The constants were set for coverage on the development games.
+    large beside the game's `mean_square`, and the balance of the design cancels little.
     """
     m, n = weights.shape
-    reliance = sum(w**2 / ((w**2).sum(axis=0) + 1e-300) for w in (weights, stand_in))
-    rescaled = posterior * (found @ reliance) / (foreseen @ reliance)
-    roughness = np.sqrt(min(found.mean() / size, 1))
-    variance = 0.8 * rescaled + (0.18 + 0.7 * roughness) * (found @ stand_in**2)
-    tuning = (m / (m - n)) ** 1.5  # leaving a pair out does not undo what the prior learnt from it
-    return np.asarray(variance * tuning * widening(found @ reliance, found**2 @ reliance**2))
+    reliance = sum(w**2 / ((w**2).sum(axis=0) + TINY) for w in (weights, stand_in))
+    rescaled = posterior * (errors @ reliance) / (expected @ reliance)
+    roughness = np.sqrt(min(errors.mean() / mean_square, 1))
+    sampling_share = _SAMPLING_SHARE + _ROUGH_SAMPLING_SHARE * roughness
+    variance = _POSTERIOR_SHARE * rescaled + sampling_share * (errors @ stand_in**2)
+    # Leaving a pair out does not undo what the prior learnt from it.
+    overfit = (m / (m - n)) ** _OVERFIT_EXPONENT
+    allowance = variance_allowance(errors @ reliance, errors**2 @ reliance**2)
+    return np.asarray(variance * overfit * allowance)
 
 
 def _unseen_step(odd: Floats) -> float:
@@ -62,40 +83,46 @@ def fit_process(signs: Floats, odd: Floats) -> Fit:
     n = signs.shape[1]
     gram = signs.T @ signs
     additive = np.linalg.solve(gram, odd @ signs)
-    additive += np.linalg.solve(gram, (odd - signs @ additive) @ signs)
+    additive += np.linalg.solve(gram, (odd - signs @ additive) @ signs)  # mends rounding
     scale = np.sqrt(np.mean((odd - signs @ additive) ** 2))
     if scale <= _ROUNDING:
         return Fit(2 * additive, np.full(n, scale**2), lambda rows: rows @ additive, 2 * additive)
 
-    observed, (links, link) = (odd - signs @ additive) / scale, cross_fit(signs, odd)
-    prior, direct = learn_prior(signs, observed, link / scale, additive / scale), influence(signs)
-    kernel, features = prior.kernel, prior.features(signs, link / scale)
+    observed = (odd - signs @ additive) / scale
+    links, link = cross_fit(signs, odd)
+    prior = learn_prior(signs, observed, link / scale, additive / scale)
+    covariance, features = prior.covariance, prior.features(signs, link / scale)
+    direct = pair_weights(signs)
     # Off the sample the link is the average fit, whose Shapley value is zero.
-    shares = prior.shapley((link - average(links, signs)) @ direct / scale)
-    smooth, tied = kernel.covariance(signs, signs), kernel.shapley(signs)
+    shares = prior.shapley((link - mean_prediction(links, signs)) @ direct / scale)
+    smooth, with_values = covariance.between(signs, signs), covariance.shapley(signs)
 
     # Each value is its weights times the observations. The noise that the fit leaves at a pair
     # also stands in for the unsampled pairs of its size, or the design's choice of sizes would
     # bias a rough game's values.
-    stand_in = direct * represented(signs)
-    root = whitener(smooth, features, kernel.noise)
-    targets = np.column_stack([observed, tied + features @ shares + kernel.noise * stand_in])
+    stand_in = direct * unsampled_share(signs)
+    root = inverse_cholesky(smooth, features, covariance.noise)
+    targets = np.column_stack(
+        [observed, with_values + features @ shares + covariance.noise * stand_in]
+    )
     solved = root.T @ (root @ targets)
-    dual, weights = solved[:, 0], solved[:, 1:]
+    dual, weights = solved[:, 0], solved[:, 1:]  # solve(K, y) and solve(K, C)
     values = 2 * additive + scale * (observed @ weights)
 
-    explained = weights * (2 * tied - smooth @ weights - kernel.noise * weights)
-    posterior = np.maximum(kernel.shapley_variance() - explained.sum(axis=0), 0)
+    explained = weights * (2 * with_values - smooth @ weights - covariance.noise * weights)
+    posterior = np.maximum(covariance.shapley_variance() - explained.sum(axis=0), 0)
     posterior += ((shares - features.T @ weights) ** 2).sum(axis=0)
-    foreseen = 1 / np.einsum("ij,ij->j", root, root)[1:]
-    found, size = (dual[1:] * foreseen) ** 2, np.mean(odd**2) / scale**2
-    variance = _calibrated(posterior, found, foreseen, weights[1:], stand_in[1:], size)
+    # The errors on leaving out each pair have a closed form, from the diagonal of K's inverse.
+    expected = 1 / np.einsum("ij,ij->j", root, root)[1:]
+    errors = (dual[1:] * expected) ** 2
+    mean_square = np.mean(odd**2) / scale**2
+    variance = _calibrated(posterior, errors, expected, weights[1:], stand_in[1:], mean_square)
 
     def at(rows: Floats) -> Floats:
-        chosen = prior.features(rows, average(links, rows) / scale) @ (dual @ features)
-        smooth = kernel.covariance(rows, signs) @ dual
+        chosen = prior.features(rows, mean_prediction(links, rows) / scale) @ (dual @ features)
+        smooth = covariance.between(rows, signs) @ dual
         return np.asarray(rows @ additive + scale * (chosen + smooth))
 
-    own_values = values - scale * kernel.noise * (dual @ stand_in)
+    own_values = values - scale * covariance.noise * (dual @ stand_in)
     surprise = _unseen_step(odd) ** 2 * np.mean(stand_in**2, axis=0)
     return Fit(values, (variance + _RESOLUTION**2) * scale**2 + surprise, at, own_values)

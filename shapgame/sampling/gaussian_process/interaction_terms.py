@@ -10,14 +10,17 @@ import numpy as np
 
 from shapgame.sampling.numerics import Floats, Members
 
-_PLAYERS = 64  # the most interactive players, among whom terms are sought
-_SEEDS = 24  # every term starts from one of this many of them
-_GROWN = 12  # the latest terms, which may gain two more players
-_SHORTLIST = 100
+# All chosen by hand.
+_POOL_PLAYERS = 64  # the most interactive players, among whom terms are sought
+_STARTING_PLAYERS = 24  # every term starts from one of this many of them
+_GROWING_TERMS = 12  # the latest terms, which may gain two more players
+_SHORTLIST = 100  # candidates that are tested in full
+_ROWS_PER_TERM = 8  # one search adds at most a term for so many rows
+_LEAST_MISFIT = 1e-3  # a floor under the mean misfit that a term's gain is compared with
 _EVIDENCE = 2.2  # times the log of the number of rivals; chance alone reaches about 2
 
 
-def products(signs: Floats, terms: Members) -> Floats:
+def term_values(signs: Floats, terms: Members) -> Floats:
     """Return each term's value at each row."""
     absent = ((1 - signs) / 2 @ terms.T).astype(np.int64)
     return np.asarray(1.0 - 2 * (absent & 1))
@@ -26,13 +29,15 @@ def products(signs: Floats, terms: Members) -> Floats:
 def _shortlist(signs: Floats, residual: Floats, terms: Members, theta: Floats) -> Members:
     """Return the new terms, one pair away from a player or a term, that best match `residual`."""
     n = len(theta)
-    pool = np.argsort(-theta, kind="stable")[:_PLAYERS]
-    seeds = np.eye(n, dtype=np.bool_)[pool[:_SEEDS]]
-    parents = np.vstack([seeds, terms[-_GROWN:]])
-    weighted = (products(signs, parents).T * (residual / np.abs(residual).max())).astype(np.float32)
+    pool = np.argsort(-theta, kind="stable")[:_POOL_PLAYERS]
+    starts = np.eye(n, dtype=np.bool_)[pool[:_STARTING_PLAYERS]]
+    parents = np.vstack([starts, terms[-_GROWING_TERMS:]])
+    weighted = (term_values(signs, parents).T * (residual / np.abs(residual).max())).astype(
+        np.float32
+    )
     columns = signs[:, pool].astype(np.float32)
     scores = np.triu(np.abs((columns.T * weighted[:, None]) @ columns), 1)
-    for place in range(len(seeds)):  # a triple counts once, under its first player
+    for place in range(len(starts)):  # a triple counts once, under its first player
         scores[place, : place + 1] = 0
     top = np.argpartition(-scores.ravel(), min(_SHORTLIST, scores.size - 1))[:_SHORTLIST]
     parent, *pair = np.unravel_index(np.sort(top), scores.shape)
@@ -45,7 +50,7 @@ def _shortlist(signs: Floats, residual: Floats, terms: Members, theta: Floats) -
     return np.asarray(found[found.sum(axis=1) > 1])
 
 
-def discover(
+def select_terms(
     signs: Floats, odd: Floats, precision: Floats, terms: Members, theta: Floats
 ) -> tuple[Members, Floats]:
     """Return the terms that a model lacks, and a variance for each, by forward selection.
@@ -54,14 +59,14 @@ def discover(
     """
     (m, n), residual = signs.shape, precision @ odd
     found = _shortlist(signs, residual, terms, theta)
-    values = products(signs, found)
+    values = term_values(signs, found)
     overlap, match, misfit = values.T @ precision @ values, residual @ values, residual @ odd
     needed = _EVIDENCE * np.array([log(max(comb(n, s), n)) for s in found.sum(axis=1).tolist()])
     chosen, variances = [], []
-    for _ in range(min(m // 8, len(found))):
+    for _ in range(min(m // _ROWS_PER_TERM, len(found))):
         own = np.maximum(overlap.diagonal(), 1e-9)
         k = np.argmax(match**2 / own / needed)
-        if match[k] ** 2 / own[k] <= needed[k] * max(misfit / m, 1e-3):
+        if match[k] ** 2 / own[k] <= needed[k] * max(misfit / m, _LEAST_MISFIT):
             break
         chosen.append(k)
         variances.append((match[k] / own[k]) ** 2)

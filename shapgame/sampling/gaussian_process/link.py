@@ -9,19 +9,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shapgame.sampling.numerics import Floats, quadrature
+from shapgame.sampling.numerics import TINY, Floats, quadrature
 
-_ORDERS = np.arange(1, 25)
-_FREQUENCIES = _ORDERS * (np.pi / 1.5)  # for a weighted sum between -1 and 1
-_ROUGHNESS = np.diag(_ORDERS**3.0)
-_STEPS = 6
+# All chosen by hand.
+_WAVES = 24  # terms of the sine series
+_HALF_PERIOD = 1.5  # of the slowest wave, for a weighted sum between -1 and 1
+_ROUGHNESS_EXPONENT = 3.0  # the k-th coefficient is penalised by k to this power
+_MOST_STEPS = 6
+_SETTLED_RATIO = 0.9  # a step that leaves more than this share of the misfit is the last
+_DAMPING = 1e-3  # of the largest curvature
 _FOLDS = 4
+
+
+def _frequencies() -> Floats:
+    return np.arange(1.0, _WAVES + 1) * (np.pi / _HALF_PERIOD)
 
 
 def _waves(index: Floats) -> tuple[Floats, Floats]:
     """Return the sine and cosine of each frequency, by powers of the first."""
-    first = np.exp(1j * _FREQUENCIES[0] * index)
-    powers = np.cumprod(np.broadcast_to(first, (len(_FREQUENCIES), len(index))), axis=0)
+    first = np.exp(1j * _frequencies()[0] * index)
+    powers = np.cumprod(np.broadcast_to(first, (_WAVES, len(index))), axis=0)
     return powers.imag.copy().T, powers.real.copy().T
 
 
@@ -40,7 +47,7 @@ class Link(NamedTuple):
 def _with_zero_value(weights: Floats, series: Floats) -> Link:
     """exp(iω w·z) is a product over the players, so Owen's integral gives its Shapley value."""
     nodes, masses = quadrature(len(weights))
-    angles = np.outer(_FREQUENCIES, weights)
+    angles = np.outer(_frequencies(), weights)
     sines = 1j * np.sin(angles)
     factors = np.cos(angles) + nodes[:, None, None] * sines
     others = np.tensordot(masses, factors.prod(axis=2, keepdims=True) / factors, 1)
@@ -52,29 +59,31 @@ def _fit(signs: Floats, odd: Floats) -> Link:
     m, n = signs.shape
     weights = np.linalg.solve(signs.T @ signs + 1e-6 * np.eye(n), odd @ signs)
     noise = np.var(odd - signs @ weights) + 1e-9
-    least, best = np.inf, (weights, np.zeros(len(_ORDERS)))
-    for _ in range(_STEPS):
-        weights = weights / (np.abs(weights).sum() + 1e-300)
+    roughness = np.diag(np.arange(1, _WAVES + 1) ** _ROUGHNESS_EXPONENT)
+    least, best = np.inf, (weights, np.zeros(_WAVES))
+    for _ in range(_MOST_STEPS):
+        weights = weights / (np.abs(weights).sum() + TINY)
         sines, cosines = _waves(signs @ weights)
-        inverse = np.linalg.inv(sines.T @ sines + noise * _ROUGHNESS)
+        inverse = np.linalg.inv(sines.T @ sines + noise * roughness)
         series = inverse @ (odd @ sines)
         residual = odd - sines @ series
         noise = residual @ residual / m + 1e-9
-        if noise >= least:
+        if noise >= least:  # the step went too far
             weights = (weights + best[0]) / 2
             continue
-        settled, least, best = noise > 0.9 * least, noise, (weights, series)
-        if settled:
+        best = weights, series
+        if noise > _SETTLED_RATIO * least:
             break
-        tangent = signs * (cosines @ (series * _FREQUENCIES))[:, None]
+        least = noise
+        tangent = signs * (cosines @ (series * _frequencies()))[:, None]
         shared = sines.T @ tangent
         gram = tangent.T @ tangent - shared.T @ inverse @ shared
-        gram += (1e-3 * np.abs(gram).max() + noise) * np.eye(n)
+        gram += (_DAMPING * np.abs(gram).max() + noise) * np.eye(n)
         weights = weights + np.linalg.solve(gram, residual @ tangent)
     return _with_zero_value(*best)
 
 
-def average(links: list[Link], signs: Floats) -> Floats:
+def mean_prediction(links: list[Link], signs: Floats) -> Floats:
     """Return the mean prediction of several fits."""
     return np.asarray(np.mean([link.at(signs) for link in links], axis=0))
 
