@@ -1,13 +1,23 @@
 """Seeded exercises on the Shapley value, and sheets of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from random import Random
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from shapgame.arguments import expect_one_of, whole_number
-from shapgame.display import Block, Bold, Displayable, Document, Heading, Number, Paragraph, Table
+from shapgame.display import (
+    Block,
+    Bold,
+    Displayable,
+    Document,
+    Heading,
+    Number,
+    Paragraph,
+    Table,
+    exact_text,
+)
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.subsets import lexicographic
 from shapgame.exact.weights import shapley_weight
@@ -85,6 +95,31 @@ class Exercise(Displayable):
     def blocks(self) -> Sequence[Block]:
         return self.problem.blocks()
 
+    def to_json(self) -> dict[str, Any]:
+        """Return every attribute as plain data, the answer included, with exact numbers as text.
+
+        The `game` is in the JSON format that `parse_game` reads, with each name as text. `work`
+        and `flawed_work` are still arguments for `check_work`.
+        """
+        game, flawed = self.game, self.flawed_work
+        names = [str(player) for player in game.players]
+        if len(set(names)) < game.n:
+            raise InputError("Two players have the same name as text. Rename one of them.")
+        return {
+            "kind": self.kind,
+            "game": {
+                "players": names,
+                "cost": game.cost,
+                "order": "binary",
+                "values": list(map(exact_text, game.table.tolist())),
+            },
+            "answer": _as_text(game, self.answer),
+            "problem": self.problem.to_json(),
+            "solution": self.solution.to_json(),
+            "work": _as_text(game, self.work),
+            "flawed_work": None if flawed is None else _as_text(game, flawed),
+        }
+
 
 class ExerciseSheet(NamedTuple):
     """Numbered problems and their solutions, as `exercise_sheet` returns them.
@@ -107,6 +142,33 @@ class ExerciseSheet(NamedTuple):
     problems: Document
     solutions: Document
     exercises: tuple[Exercise, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the `problems`, the `solutions` and the `exercises` as plain data."""
+        return {
+            "problems": self.problems.to_json(),
+            "solutions": self.solutions.to_json(),
+            "exercises": [task.to_json() for task in self.exercises],
+        }
+
+
+def _key_text(game: Game, key: Any) -> str:
+    """Write a player, an order or a coalition as the working shows it."""
+    if key not in game.players:
+        if isinstance(key, tuple):
+            return order_label(tuple(map(game.position, key)), game.players)
+        if isinstance(key, frozenset):
+            return game.label(game.mask(key))
+    return str(key)
+
+
+def _as_text(game: Game, work: Any) -> Any:
+    """Write the keys and the numbers of some working as text."""
+    if isinstance(work, Mapping):
+        return {_key_text(game, key): _as_text(game, part) for key, part in work.items()}
+    if isinstance(work, list):
+        return list(map(exact_text, work))
+    return exact_text(work)
 
 
 def _added_up(game: Game, rows: dict[Any, list[Any]]) -> Work:

@@ -1,9 +1,12 @@
+import json
+
 import pytest
 import sympy
 from hypothesis import given
 
 import shapgame as sg
 from shapgame import testing
+from shapgame.cli import main
 from shapgame.teaching.workings.shapley import tables
 from tests import naive
 
@@ -36,6 +39,21 @@ def test_the_textbook_tables(work_game):
         "| 2 → 3 → 1 | 1 |" in sg.derive(sg.weighted_voting([2, 1, 1], 3), "pivots").to_markdown()
     )
     assert str(sg.derive(work_game)).endswith("sum to 15, which equals v(N) − v(∅) = 15.")
+
+
+def test_the_command_prints_the_steps_as_a_list(capsys):
+    with pytest.raises(SystemExit):
+        main(["solve", "v(A)=5, v(B)=3, v(AB)=11", "--steps", "--format", "json"])
+    title, _, orders, _, efficiency = json.loads(capsys.readouterr().out)["steps"]
+    assert title == "Shapley value by arrival orders"
+    assert orders == [
+        ["Order", "A", "B", "Total"],
+        ["A → B", "5", "6", "11"],
+        ["B → A", "8", "3", "11"],
+        ["Sum", "13", "9", "22"],
+        ["Mean", "13/2", "9/2", "11"],
+    ]
+    assert efficiency.startswith("Efficiency: the payoffs sum to 11")
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 
@@ -37,6 +38,36 @@ def test_every_exercise_has_its_property_and_a_solution_that_passes(kind, n):
 
 def test_the_seed_fixes_the_exercise():
     assert str(sg.exercise(seed=3)) == str(sg.exercise(seed=3)) != str(sg.exercise(seed=4))
+
+
+def test_a_whole_float_counts_as_a_seed_or_a_count():
+    assert sg.exercise_sheet(2.0, 3.0, 1.0).to_json() == sg.exercise_sheet(2, 3, 1).to_json()
+
+
+@pytest.mark.parametrize("players", ["AB", [1, 2, 3], HOSTILE, "ABCDE", [0, 1, 2, 3, 4]])
+def test_an_exercise_can_be_marked_from_its_json_alone(players):
+    sheet = sg.exercise_sheet(7, players=players)
+    data = json.loads(json.dumps(sheet.to_json()))
+    assert data["problems"][:2] == ["The Shapley value: exercises", "Exercise 1"]
+    assert data["solutions"][:2] == ["The Shapley value: solutions", "Solution 1"]
+    for task, saved in zip(sheet.exercises, data["exercises"], strict=True):
+        game = sg.parse_game(json.dumps(saved["game"]))
+        assert (saved["kind"], game.cost) == (task.kind, task.kind == "cost")
+        assert game.table.tolist() == task.game.table.tolist()
+        payoffs = naive.shapley_by_formula(list(map(int, saved["game"]["values"])))
+        assert saved["answer"] == {str(p): str(x) for p, x in zip(players, payoffs, strict=True)}
+        assert sg.check_work(game, **saved["work"]).ok
+        assert saved["solution"][-1].startswith("Efficiency")
+        assert "Efficiency" not in str(saved["problem"])
+        if task.kind == "slip":
+            assert sum(f.root for f in sg.check_work(game, **saved["flawed_work"]).findings) == 1
+        else:
+            assert saved["flawed_work"] is None
+
+
+def test_json_does_not_merge_players_who_are_written_alike():
+    with pytest.raises(sg.InputError, match="same name"):
+        sg.exercise(players=[1, "1", 2]).to_json()
 
 
 def test_the_problem_sheet_gives_nothing_away():
