@@ -97,8 +97,7 @@ def _enumerate(evaluate: Evaluate, n: int) -> Floats:
     """Evaluate every coalition, and apply the Shapley formula."""
     masks = (np.arange(rows.start, rows.stop, dtype=np.int64) for rows in batches(1 << n, n))
     table = np.concatenate([evaluate(membership(batch, n)) for batch in masks])
-    by_output = np.ascontiguousarray(table.T)
-    return np.array([by_definition(by_output, player) for player in range(n)])
+    return by_definition(np.ascontiguousarray(table.T), range(n))
 
 
 def estimate(

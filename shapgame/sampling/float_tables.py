@@ -7,6 +7,8 @@ A table holds v(S) for every coalition, in binary order. With w from `shapgame.e
 No sum here goes through BLAS, whose result can depend on the number of threads.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from shapgame.errors import LimitError
@@ -33,11 +35,11 @@ def marginals(tables: Floats, player: int) -> Floats:
     return (view[:, :, 1] - view[:, :, 0]).reshape(len(tables), -1)
 
 
-def by_definition(tables: Floats, player: int) -> Floats:
-    """Return one player's Shapley value in each table, from its marginal contributions."""
+def by_definition(tables: Floats, players: Iterable[int]) -> Floats:
+    """Return some players' Shapley values, players by tables, from their marginal contributions."""
     n = tables.shape[1].bit_length() - 1
-    terms = marginals(tables, player) * float_weights(n)[sizes(n - 1)]
-    return np.asarray(terms.sum(axis=1))
+    weights = float_weights(n)[sizes(n - 1)]
+    return np.array([(marginals(tables, player) * weights).sum(axis=1) for player in players])
 
 
 def _by_sums(tables: Floats, n: int) -> Floats:
@@ -71,5 +73,5 @@ def solve_tables(tables: Floats, noise: float) -> Floats:
     doubtful = np.abs(values) <= noise
     for player in np.flatnonzero(doubtful.any(axis=0)).tolist():
         chosen = slice(None) if doubtful[:, player].all() else doubtful[:, player]
-        values[chosen, player] = by_definition(tables[chosen], player)
+        values[chosen, player] = by_definition(tables[chosen], [player])[0]
     return values

@@ -5,12 +5,14 @@ import re
 from itertools import combinations
 
 import numpy as np
+from matplotlib.colors import to_hex
 from matplotlib.text import Text
 
 import shapgame as sg
 from shapgame.models.maskers.sources import ImageSource, TextSource
 
 Z95 = 1.959963984540054
+TABLE = sg.Explanation([[1, -2, 0.5], [-3, 4, -0.25]], 0, [[1, 9, 5], [2, 8, 5]], ["a", "b", "c"])
 
 
 def labels(ax):
@@ -34,6 +36,12 @@ def error_bars(ax):
     """Each horizontal error bar as (y, left, right)."""
     (bars,) = [c.lines[2][0] for c in ax.containers if hasattr(c, "has_xerr")]
     return np.array([(a[1], a[0], b[0]) for a, b in bars.get_segments()])
+
+
+def dots(ax):
+    """The places and colours of the dots."""
+    (found,) = [c for c in ax.collections if len(c.get_offsets()) > 1]
+    return np.asarray(found.get_offsets()), [to_hex(colour) for colour in found.get_facecolor()]
 
 
 def drawn_texts(figure):

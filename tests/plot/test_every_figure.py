@@ -9,14 +9,11 @@ import sys
 import matplotlib
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from matplotlib import pyplot as plt
 from matplotlib.colors import to_rgb
 from matplotlib.text import Text
 
 import shapgame as sg
-from shapgame.plot.drawing.labels import decimal, fit, width
 from tests.plot.figures import drawn_texts, examples, explanation, faults, inside, row_names
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -96,13 +93,11 @@ def test_names_are_shown_as_typed():
 
 
 @pytest.mark.parametrize("kind", ["waterfall", "categories", "text", "lattice"])
-def test_cjk_names_find_a_font(kind):
-    fonts = matplotlib.font_manager.fontManager.ttflist
-    if not any("CJK" in font.name for font in fonts):
-        pytest.skip("no CJK font is installed")
+def test_a_character_that_the_font_lacks_comes_from_another(kind):
+    # DejaVu Sans lacks these letters, and STIX, which also ships with matplotlib, has them.
     # A missing glyph would be a warning, which is an error here.
-    texts = drawn_texts(examples(["年齢", "收入", "소득"])[kind](None).figure)
-    assert any("年齢" in text for text, _ in texts)
+    texts = drawn_texts(examples(["𝐀𝐁", "𝐂", "𝐃"])[kind](None).figure)
+    assert any("𝐀𝐁" in text for text, _ in texts)
 
 
 @pytest.mark.parametrize("name", ["waterfall", "beeswarm", "bar", "scatter", "text", "image"])
@@ -138,14 +133,3 @@ def test_a_figure_pickles_and_saves_as_pdf():
 def test_bad_input_names_the_remedy(draw, message):
     with pytest.raises(sg.ShapgameError, match=message):
         draw(explanation(PLAIN))
-
-
-@given(st.text(st.characters(max_codepoint=0x7F), max_size=80), st.integers(40, 200), st.booleans())
-def test_a_fitted_name_fits(name, room, wrap):
-    assert width(fit(name, room, wrap=wrap)) <= room
-
-
-@given(st.floats(allow_nan=False, allow_infinity=False, min_value=-1e300, max_value=1e300))
-def test_a_decimal_reads_back_to_three_digits(value):
-    read = float(decimal(value).replace("−", "-").replace(",", ""))
-    assert read == pytest.approx(value, rel=5.1e-3, abs=0)

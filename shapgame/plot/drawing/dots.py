@@ -28,9 +28,9 @@ def dot_diameter(rows: int) -> float:
 def draw_dots(ax: Axes, x: Floats, y: Floats, codes: Any, palette: Any, diameter: float) -> None:
     from matplotlib.colors import to_rgba_array
 
-    from shapgame.plot.drawing.fast_scatter import Stamps
+    from shapgame.plot.drawing.fast_scatter import FastScatter
 
-    dots = Stamps(
+    dots = FastScatter(
         codes,
         sizes=[diameter**2],
         offsets=np.column_stack([x, y]),
@@ -59,4 +59,5 @@ def swarm(values: Floats, step: float, spacing: float, reach: float) -> Floats:
     offsets[shuffled[order]] = np.arange(len(values)) - middles
     # A pile at zero would flatten the rest of its row, so that tall piles are squeezed the most.
     sizes = counts[bins[np.argsort(shuffled)]]
-    return offsets * np.minimum(spacing, 2 * reach / np.sqrt(sizes * counts.max()))
+    offsets *= np.minimum(spacing, 2 * reach / np.sqrt(sizes * counts.max()))
+    return offsets

@@ -1,4 +1,7 @@
-"""A scatter that is quick to draw. Importing this module imports matplotlib."""
+"""A scatter that is quick to draw. Importing this module imports matplotlib.
+
+With matplotlib's own scatter, a beeswarm of many rows takes several times as long to draw.
+"""
 
 from typing import Any
 
@@ -9,8 +12,11 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, IdentityTransform
 from numpy.typing import NDArray
 
+_LAYERS = 12
+_LAYER_DECAY = 1.5  # layers, over which the number of dots falls by a factor of e
 
-class Stamps(PathCollection):
+
+class FastScatter(PathCollection):
     """Equal dots in a few colours, drawn a colour at a time.
 
     A renderer traces each dot of a many-coloured scatter anew, but stamps the dots of one colour
@@ -22,8 +28,8 @@ class Stamps(PathCollection):
         super().__init__([Path.unit_circle().transformed(Affine2D().scale(0.5))], **style)
         self.set_transform(IdentityTransform())
         rng, colours = np.random.default_rng(0), int(codes.max(initial=0)) + 1
-        layers = np.minimum(rng.exponential(1.5, len(codes)).astype(np.intp), 11)
-        turns = rng.permuted(np.tile(np.arange(colours), (12, 1)), axis=1)
+        layers = np.minimum(rng.exponential(_LAYER_DECAY, len(codes)).astype(np.intp), _LAYERS - 1)
+        turns = rng.permuted(np.tile(np.arange(colours), (_LAYERS, 1)), axis=1)
         passes = (layers * colours + turns[layers, codes]).astype(np.int16)
         order = np.argsort(passes, kind="stable")
         self._passes = np.split(order, np.flatnonzero(np.diff(passes[order])) + 1)

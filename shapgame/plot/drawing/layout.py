@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from shapgame.errors import InputError, InputTypeError
-from shapgame.plot.drawing.labels import em, fit, literal, shrunk
+from shapgame.plot.drawing.labels import em, shorten, size_to_fit, text_properties
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -37,7 +37,7 @@ def canvas(ax: Axes | None, height: float, width: float = WIDTH, bottom: float =
     return figure.add_subplot()
 
 
-def extent(ax: Axes) -> tuple[float, float]:
+def axes_size(ax: Axes) -> tuple[float, float]:
     """Return the width and height of an Axes in points."""
     points = 72 / ax.figure.dpi
     return ax.bbox.width * points, ax.bbox.height * points
@@ -87,7 +87,9 @@ def check_drawable(values: Any) -> float:
     return size
 
 
-def limits(places: Any, length: float, before: Any = 0, after: Any = 0) -> tuple[float, float]:
+def padded_limits(
+    places: Any, length: float, before: Any = 0, after: Any = 0
+) -> tuple[float, float]:
     """Return axis limits that leave each place its points of room before and after it."""
     places = np.asarray(places, dtype=np.float64)
     first, last = float(places.min()), float(places.max())
@@ -106,12 +108,12 @@ def limits(places: Any, length: float, before: Any = 0, after: Any = 0) -> tuple
 
 def caption(ax: Axes, title: str = "", x: str = "", y: str = "") -> None:
     """Set the title and the axis labels, each cut to the length of its side."""
-    across, up = extent(ax)
+    across, up = axes_size(ax)
     if title:
-        size = shrunk([title], across, 1.1)
-        ax.set_title(fit(title, across, size), y=1, pad=0.8 * em())
-        ax.title.set(color=ax.xaxis.label.get_color(), **literal(title, size))
+        size = size_to_fit([title], across, 1.1)
+        ax.set_title(shorten(title, across, size), y=1, pad=0.8 * em())
+        ax.title.set(color=ax.xaxis.label.get_color(), **text_properties(title, size))
     for axis, text, room in ((ax.xaxis, x, across), (ax.yaxis, y, up)):
         if text:
-            size = shrunk([text], room)
-            axis.set_label_text(fit(text, room, size), **literal(text, size))
+            size = size_to_fit([text], room)
+            axis.set_label_text(shorten(text, room, size), **text_properties(text, size))

@@ -7,8 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from shapgame.plot.drawing.labels import SMALL, em, fit, literal, shrunk, width
-from shapgame.plot.drawing.layout import extent
+from shapgame.plot.drawing.labels import (
+    SMALL,
+    em,
+    shorten,
+    size_to_fit,
+    text_properties,
+    text_width,
+)
+from shapgame.plot.drawing.layout import axes_size
 from shapgame.plot.drawing.style import ink
 
 if TYPE_CHECKING:
@@ -37,15 +44,15 @@ def _legend(
         **style,
     )
     for text, name in zip(box.get_texts(), names, strict=True):
-        text.set(text=name, color=ink(ax), **literal(name, size))
+        text.set(text=name, color=ink(ax), **text_properties(name, size))
 
 
 def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str]) -> float:
     """Add a legend in as few lines as fit, and return its height in points."""
-    room, symbol = extent(ax)[0], 3.2 * SMALL * em()
+    room, symbol = axes_size(ax)[0], 3.2 * SMALL * em()
     longest = room / (2 if len(names) > 3 else 1) - symbol
-    names = [fit(name, longest, SMALL) for name in names]
-    widths = [width(name, SMALL) + symbol for name in names]
+    names = [shorten(name, longest, SMALL) for name in names]
+    widths = [text_width(name, SMALL) + symbol for name in names]
     columns = len(names) if sum(widths) <= room else max(1, int(room // max(widths)))
     _legend(ax, handles, names, SMALL, loc="upper left", ncols=columns, handlelength=1.4)
     return (KEY_HEIGHT + 1.5 * ((len(names) - 1) // columns)) * em()
@@ -53,13 +60,13 @@ def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str]) -> float:
 
 def side_legend(ax: Axes, keys: Sequence[tuple[Any, str]]) -> tuple[float, float]:
     """Add a legend down the right side, and return its width and height in points."""
-    room = extent(ax)[0]
+    room = axes_size(ax)[0]
     size = SMALL * min(1, room / em() / 45)
-    names = [fit(name, 0.4 * room, size, wrap=True) for _, name in keys]
+    names = [shorten(name, 0.4 * room, size, wrap=True) for _, name in keys]
     handles = [handle for handle, _ in keys]
     _legend(ax, handles, names, size, loc="upper right", handlelength=2.2, labelspacing=0.9)
     lines = sum(2 + 1.3 * name.count("\n") for name in names)
-    return max(width(name, size) for name in names) + 3.3 * size * em(), lines * size * em()
+    return max(text_width(name, size) for name in names) + 3.3 * size * em(), lines * size * em()
 
 
 def colour_scale(
@@ -69,24 +76,26 @@ def colour_scale(
     from matplotlib.collections import QuadMesh
     from matplotlib.offsetbox import AnchoredOffsetbox, DrawingArea, HPacker, TextArea
 
-    size = shrunk([f"{name}: {low} {high} ● {dot}"], extent(ax)[0] - 8 * em(), SMALL)
+    size = size_to_fit([f"{name}: {low} {high} ● {dot}"], axes_size(ax)[0] - 8 * em(), SMALL)
 
     def words(text: str, strength: float = 1) -> TextArea:
-        return TextArea(text, textprops={"color": ink(ax, strength), **literal(text, size)})
+        return TextArea(text, textprops={"color": ink(ax, strength), **text_properties(text, size)})
 
-    room = extent(ax)[0] - 2 * em() - width(f"{low} {high} {dot and '● ' + dot}", size)
+    dot_key = f"● {dot}" if dot else ""
+    room = axes_size(ax)[0] - 2 * em() - text_width(f"{low} {high} {dot_key}", size)
     length, height, steps = min(8 * em(), room / 4), 0.7 * em(), 32
     corners = np.stack(np.meshgrid(np.linspace(0, length, steps + 1), [0, height]), axis=-1)
     strip = DrawingArea(length, height)
     shades = colours(np.linspace(0, 1, steps))
     strip.add_artist(QuadMesh(corners, antialiased=False, facecolors=shades, edgecolors="none"))
     parts: list[Any] = [
-        words(fit(name, room - length - em(), size) + ":"),
+        words(shorten(name, room - length - em(), size) + ":"),
         words(low),
         strip,
         words(high),
     ]
-    parts += [words(" ●", BLANK), words(dot)] if dot else []
+    if dot:
+        parts += [words(" ●", BLANK), words(dot)]
     line = HPacker(children=parts, align="baseline", pad=0, sep=0.5 * em())
     ax.add_artist(AnchoredOffsetbox("upper right", child=line, frameon=False, pad=0.2, borderpad=0))
     return KEY_HEIGHT * em()

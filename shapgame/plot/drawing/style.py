@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from shapgame.plot.drawing.labels import SMALL, decimal, em, literal, width
-from shapgame.plot.drawing.layout import extent, limits, make_room
+from shapgame.plot.drawing.labels import SMALL, em, float_label, text_properties, text_width
+from shapgame.plot.drawing.layout import axes_size, make_room, padded_limits
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -57,7 +57,13 @@ def write(
     ax: Axes, text: str, at: Any, offset: Any = (0, 0), size: float = SMALL, **style: Any
 ) -> Text:
     """Write a label as typed, `offset` points away from a place in the data."""
-    style = {"ha": "center", "va": "center", "color": ink(ax), **literal(text, size), **style}
+    style = {
+        "ha": "center",
+        "va": "center",
+        "color": ink(ax),
+        **text_properties(text, size),
+        **style,
+    }
     transform = shifted(ax, style.pop("transform", ax.transData), offset)
     return ax.text(at[0], at[1], text, transform=transform, **style)
 
@@ -65,9 +71,9 @@ def write(
 def _tick(axis: Axis, value: float, _: int) -> str:
     low, high = axis.get_view_interval()
     span = abs(high - low)
-    text = decimal(value if abs(value) > 1e-9 * span else 0, span)
+    text = float_label(value if abs(value) > 1e-9 * span else 0, span)
     if axis is axis.axes.xaxis:  # a long label at the very end would leave the figure
-        room = abs(high - value) / span * extent(axis.axes)[0] + 1.4 * em()
+        room = abs(high - value) / span * axes_size(axis.axes)[0] + 1.4 * em()
         return text if 0.3 * len(text) * em() < room else ""
     return text
 
@@ -76,8 +82,8 @@ def number_axis(axis: Axis, whole: bool = False) -> None:
     """Give an axis whose limits are set a few ticks that read on their own, with no offset."""
     from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-    (low, high), (across, up) = axis.get_view_interval(), extent(axis.axes)
-    longest = max(len(decimal(end, high - low)) for end in (low, high))
+    (low, high), (across, up) = axis.get_view_interval(), axes_size(axis.axes)
+    longest = max(len(float_label(end, high - low)) for end in (low, high))
     count = across / (0.6 * longest + 1) if axis is axis.axes.xaxis else up / 3
     bins = max(1, min(7, int(count / em())))
     axis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 5, 10], integer=whole, prune="both"))
@@ -86,10 +92,10 @@ def number_axis(axis: Axis, whole: bool = False) -> None:
 
 def value_axis(ax: Axes, values: Any) -> None:
     """Make the y axis hold some values, with room at the left for its ticks and label."""
-    ax.set_ylim(limits(values, extent(ax)[1]))
+    ax.set_ylim(padded_limits(values, axes_size(ax)[1]))
     number_axis(ax.yaxis)
     texts = [_tick(ax.yaxis, tick, 0) for tick in ax.yaxis.get_majorticklocs()]
-    make_room(ax, max(map(width, texts)) + 2.6 * em())
+    make_room(ax, max(map(text_width, texts)) + 2.6 * em())
 
 
 def frame(ax: Axes, *sides: str) -> None:

@@ -9,12 +9,12 @@ import numpy as np
 
 from shapgame.errors import InputError, InputTypeError
 from shapgame.models.explanation import Explanation
-from shapgame.plot.drawing.bar_rows import fold
-from shapgame.plot.drawing.labels import SMALL, decimal, em, fit, width
-from shapgame.plot.drawing.layout import canvas, extent, limits
+from shapgame.plot.drawing.bar_rows import split_players
+from shapgame.plot.drawing.labels import SMALL, em, float_label, shorten, text_width
+from shapgame.plot.drawing.layout import axes_size, canvas, padded_limits
 from shapgame.plot.drawing.legends import legend
 from shapgame.plot.drawing.style import SERIES, frame, ink, shifted, value_axis, write
-from shapgame.plot.explanations.inputs import Z95, headline, nothing, quantity, read
+from shapgame.plot.explanations.inputs import Z95, draw_empty, headline, quantity, read_result
 from shapgame.sampling.estimate import Estimate
 from shapgame.sampling.numerics import Floats
 from shapgame.wording import listed
@@ -39,7 +39,7 @@ def _exact_values(exact: Any, players: list[Any]) -> Floats:
         if np.shape(exact) != (len(players),):
             raise InputError(f"exact must have one value for each of {len(players):,} players.")
         exact = dict(zip(players, exact, strict=True))
-    full = read(exact, "convergence")
+    full = read_result(exact, "convergence")
     return np.asarray(full.values[0, _places(full, players, "The exact values"), 0])
 
 
@@ -66,18 +66,30 @@ def convergence(
     ----------
     result : sequence of Estimate
         The same game at several budgets. Sampled explanations of one row will do as well.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure of the right size.
     exact : Allocation, Explanation or sequence, optional
         The true values, drawn as dashed lines. The title then gives the root-mean-square error
         over all players, at the first and last budgets.
     max_players : int or None
         Only this many are drawn, the largest in size.
 
+    Returns
+    -------
+    matplotlib Axes
+        The Axes that were drawn in.
+
+    References
+    ----------
+    Castro, J., Gómez, D. and Tejada, J. (2009). Polynomial calculation of the Shapley value based
+    on sampling. *Computers & Operations Research* 36, 1726-1730.
+
     Examples
     --------
     >>> import shapgame as sg
     >>> game = sg.Game.from_batch(9, lambda present: (present @ range(1, 10)) ** 0.5)
     >>> estimates = [sg.estimate_shapley(game, budget) for budget in (64, 128, 512)]
-    >>> convergence(estimates, exact=sg.shapley(game)).lines[0].get_xdata().tolist()
+    >>> sg.plot.convergence(estimates, exact=sg.shapley(game)).lines[0].get_xdata().tolist()
     [64, 128, 512]
     """
     from matplotlib.lines import Line2D
@@ -87,9 +99,9 @@ def convergence(
             "convergence draws a list of estimates, such as "
             f"[estimate_shapley(game, b) for b in (100, 1000)], not one {type(result).__name__}."
         )
-    runs = [read(one, "convergence") for one in result]
+    runs = [read_result(one, "convergence") for one in result]
     if not runs or not all(run.values.size for run in runs):
-        return nothing(ax)
+        return draw_empty(ax)
     if any(run.budget is None for run in runs):
         raise InputError("One of the results has no budget. Pass exact values as exact=.")
     runs.sort(key=lambda run: run.budget or 0)
@@ -99,26 +111,27 @@ def convergence(
     values = np.array([run.values[0, places, 0] for run, places in picks])
     reach = Z95 * np.array([run.stderr[0, places, 0] for run, places in picks])
     truth = values[-1] if exact is None else _exact_values(exact, players)
-    shown = np.concatenate(fold(np.abs(truth), max_players))[:max_players]
+    shown = np.concatenate(split_players(np.abs(truth), max_players))
+    if max_players is not None:  # no line stands for the rest, so there is room for one more
+        shown = shown[: int(max_players)]
 
     ax = canvas(ax, 29)
     frame(ax, "left", "bottom")
     ends = [(values - reach)[:, shown].min(), (values + reach)[:, shown].max(), *truth[shown]]
     value_axis(ax, ends)
-    handles, names = (
-        [Line2D([], [], color=ink(ax, 0.6), marker="o", ms=4)],
-        ["Estimate, with 95% interval"],
-    )
+    handles = [Line2D([], [], color=ink(ax, 0.6), marker="o", ms=4)]
+    names = ["Estimate, with 95% interval"]
     if exact is not None:
-        handles, names = [*handles, Line2D([], [], color=ink(ax, 0.6), ls="--")], [*names, "Exact"]
-    across, up = extent(ax)
+        handles.append(Line2D([], [], color=ink(ax, 0.6), ls="--"))
+        names.append("Exact")
+    across, up = axes_size(ax)
     headroom = legend(ax, handles, names)
-    low, high = limits(ends, up, after=headroom)
+    low, high = padded_limits(ends, up, after=headroom)
     ax.set_ylim(low, high)
     size = min(SMALL, (up - headroom) / len(shown) / em() / 1.25)
-    labels = [fit(players[i], across / 4, size) for i in shown]
-    room = max(width(label, size) for label in labels) + 2 * em()
-    start, stop = limits(
+    labels = [shorten(players[i], across / 4, size) for i in shown]
+    room = max(text_width(label, size) for label in labels) + 2 * em()
+    start, stop = padded_limits(
         np.log([budgets[0], max(budgets[-1], 1.01 * budgets[0])]), across, em(), room
     )
     ax.set_xscale("log")
@@ -126,7 +139,10 @@ def convergence(
     ax.minorticks_off()
     ticks = [budgets[-1]]
     for budget in budgets[::-1]:
-        if np.log(ticks[-1] / budget) / (stop - start) * across > width(f"{ticks[-1]:,}") + em():
+        if (
+            np.log(ticks[-1] / budget) / (stop - start) * across
+            > text_width(f"{ticks[-1]:,}") + em()
+        ):
             ticks.append(budget)
     ax.set_xticks(ticks[::-1], [f"{tick:,}" for tick in ticks[::-1]])
 
@@ -152,6 +168,6 @@ def convergence(
         unit = np.abs(ends).max() or 1  # squares of huge values would overflow
         errors = unit * np.sqrt((((values - truth) / unit)[[0, -1]] ** 2).mean(axis=1))
         errors[errors < 1e-13 * unit] = 0
-        title += f": RMS error {decimal(errors[0])} → {decimal(errors[1])}"
+        title += f": RMS error {float_label(errors[0])} → {float_label(errors[1])}"
     headline(ax, last, title, "Coalitions evaluated", quantity(last, last))
     return ax

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shapgame.plot.explanations.inputs import own_value
+from shapgame.plot.explanations.inputs import feature_text
 from shapgame.sampling.numerics import Floats
 
 MISSING = "missing"
@@ -51,18 +51,25 @@ def as_numbers(column: Any) -> Floats | None:
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
+def _category(value: Any) -> str:
+    if type(value) is str:
+        return value
+    if _is_blank(type(value)) or value != value:  # only NaN differs from itself
+        return MISSING
+    return feature_text(value)
+
+
 def as_categories(column: Any, most: int) -> tuple[NDArray[np.intp], list[str]]:
     """Return each row's category and their names. Beyond `most`, the rarest become one."""
-    texts = [
-        v if type(v) is str else MISSING if _is_blank(type(v)) or v != v else own_value(v)
-        for v in column.tolist()
-    ]
+    texts = [_category(value) for value in column.tolist()]
     counts = Counter(texts)
-    kept = [name for name, _ in counts.most_common(most - (len(counts) > most))]
+    kept = [name for name, _ in counts.most_common(most - 1 if len(counts) > most else most)]
     names = sorted(kept, key=lambda name: (name == MISSING, name))
     places = {name: i for i, name in enumerate(names)}
     codes = np.array([places.get(text, len(names)) for text in texts], dtype=np.intp)
-    return codes, names + [f"{len(counts) - len(names):,} others"] * (len(counts) > most)
+    if len(counts) > most:
+        names.append(f"{len(counts) - len(names):,} others")
+    return codes, names
 
 
 def shades(numbers: Floats) -> tuple[Floats, float, float]:

@@ -8,14 +8,14 @@ import numpy as np
 
 from shapgame.models.explanation import Explanation
 from shapgame.models.maskers.sources import ImageSource
-from shapgame.plot.drawing.labels import em, width
-from shapgame.plot.drawing.layout import WIDTH, canvas, extent
+from shapgame.plot.drawing.labels import em, text_width
+from shapgame.plot.drawing.layout import WIDTH, axes_size, canvas
 from shapgame.plot.drawing.legends import KEY_HEIGHT
 from shapgame.plot.drawing.style import frame, write
 from shapgame.plot.explanations.inputs import (
+    draw_empty,
     headline,
-    nothing,
-    read,
+    read_result,
     value_text,
     with_errors,
 )
@@ -59,16 +59,37 @@ def image(result: Explanation, *, ax: Axes | None = None) -> Axes:
 
     The largest values are written on their segments.
 
+    Parameters
+    ----------
+    result : Explanation
+        One row and one output, from `explain(model, image, Superpixels())`.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure of the right size.
+
+    Returns
+    -------
+    matplotlib Axes
+        The Axes that were drawn in.
+
+    References
+    ----------
+    Ribeiro, M. T., Singh, S. and Guestrin, C. (2016). "Why should I trust you?": Explaining the
+    predictions of any classifier. *Proceedings of KDD 2016*, 1135-1144.
+
     Examples
     --------
-    >>> source = ImageSource(np.eye(4), np.arange(16).reshape(4, 4) // 8)
-    >>> e = Explanation([0.5, -0.2], 0, sources=(source,))
-    >>> [label.get_text() for label in image(e).texts]
-    ['+0.5', '−0.2']
+    >>> import shapgame as sg
+    >>> import numpy as np
+    >>> def model(images):
+    ...     return 2 * images[:, 0, 0] - images[:, 3, 3]
+    >>> halves = np.arange(16).reshape(4, 4) // 8
+    >>> e = sg.explain(model, np.ones((4, 4)), sg.Superpixels(halves, fill=0))
+    >>> [label.get_text() for label in sg.plot.image(e).texts]
+    ['+2', '−1']
     """
-    full = read(result, "image")
+    full = read_result(result, "image")
     if not full.values.size:
-        return nothing(ax)
+        return draw_empty(ax)
     source = source_of(full, ImageSource, "image", "Superpixels")
     picture, segments = _rgb(source.image), source.segments
     tall, wide = segments.shape
@@ -83,7 +104,7 @@ def image(result: Explanation, *, ax: Axes | None = None) -> Axes:
         colours = np.rint(255 * pixels).astype(np.uint8)
         ax.imshow(colours, extent=box, origin="upper", aspect="auto", interpolation_stage="rgba")
     ax.plot(*_outlines(segments).T, color="white", linewidth=0.5)
-    across, up = extent(ax)
+    across, up = axes_size(ax)
     zoom = min(across / (wide + shift), max(up - key, up / 3) / tall)  # points to a pixel
     ax.set_xlim((wide - shift - 1 + np.array([-across, across]) / zoom) / 2)
     ax.set_ylim((up - key) / zoom - 0.5, -key / zoom - 0.5)
@@ -96,7 +117,7 @@ def image(result: Explanation, *, ax: Axes | None = None) -> Axes:
             continue
         inner = np.hypot(rows - rows.mean(), columns - columns.mean()).argmin()
         note = value_text(full.values[0, i, 0], full.stderr[0, i, 0])
-        dx, dy = (width(note, NOTE_SIZE) + 0.5 * em()) / 2 / zoom, 0.7 * em() / zoom
+        dx, dy = (text_width(note, NOTE_SIZE) + 0.5 * em()) / 2 / zoom, 0.7 * em() / zoom
         x = np.clip(columns[inner], dx - 0.5, wide - 0.5 - dx)
         y = np.clip(rows[inner], dy - 0.5, tall - 0.5 - dy)
         if all(abs(x - a) > dx + reach or abs(y - b) > 2 * dy for a, b, reach in taken):

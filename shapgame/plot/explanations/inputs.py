@@ -16,8 +16,8 @@ from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import to_float
 from shapgame.models.explanation import Explanation
 from shapgame.models.summary import by_word
-from shapgame.plot.drawing.bar_rows import Valued
-from shapgame.plot.drawing.labels import decimal, fraction
+from shapgame.plot.drawing.bar_rows import NameWithValue, row_groups
+from shapgame.plot.drawing.labels import exact_label, float_label
 from shapgame.plot.drawing.layout import canvas, caption, check_drawable
 from shapgame.plot.drawing.style import frame, write
 from shapgame.plot.games.allocation import read_payoffs
@@ -33,7 +33,9 @@ Result: TypeAlias = Explanation | Estimate | Mapping[Any, Any]
 Z95 = NormalDist().inv_cdf(0.975)
 
 
-def read(result: Any, figure: str, *, rows: bool = False, outputs: bool = False) -> Explanation:
+def read_result(
+    result: Any, figure: str, *, rows: bool = False, outputs: bool = False
+) -> Explanation:
     """Expand a result, which may have several rows or outputs only where the figure allows."""
     if isinstance(result, Estimate):
         result = Explanation(
@@ -73,7 +75,7 @@ def read(result: Any, figure: str, *, rows: bool = False, outputs: bool = False)
     return full
 
 
-def nothing(ax: Axes | None) -> Axes:
+def draw_empty(ax: Axes | None) -> Axes:
     """Draw an empty result."""
     ax = canvas(ax, 4)
     frame(ax)
@@ -100,7 +102,8 @@ def headline(ax: Axes, full: Explanation, title: str, x: str = "", y: str = "") 
     if full.shape[2] == 1 and full.output_names != ["output"]:
         title += f", for output {full.output_names[0]}"
     if full.fidelity is not None:
-        title += f" ({'mean ' * (full.fidelity.size > 1)}fidelity R² = {full.fidelity.mean():.2f})"
+        measure = "mean fidelity" if full.fidelity.size > 1 else "fidelity"
+        title += f" ({measure} R² = {full.fidelity.mean():.2f})"
     caption(ax, title, x, y)
 
 
@@ -109,15 +112,18 @@ def player_names(full: Explanation, shown: Any) -> list[Any]:
     data = full.data[0]
     if full.sources or (data.dtype.kind == "f" and np.isnan(data).all()):
         return [str(full.feature_names[i]) for i in shown]
-    return [Valued(str(full.feature_names[i]), f" = {own_value(data[i])}") for i in shown]
+    return [NameWithValue(str(full.feature_names[i]), f" = {feature_text(data[i])}") for i in shown]
 
 
-def own_value(value: Any) -> str:
+def feature_text(value: Any) -> str:
     """Write a feature's value, or the first values of a group."""
     if isinstance(value, tuple):
-        return f"({', '.join(map(own_value, value[:2]))}{', …' * (len(value) > 2)})"
+        more = ", …" if len(value) > 2 else ""
+        return f"({', '.join(map(feature_text, value[:2]))}{more})"
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
     if not isinstance(value, float | np.floating):
-        return str(value).removesuffix(" 00:00:00" * isinstance(value, datetime))
+        return str(value)
     text = f"{value:.0f}" if 1000 <= abs(float(value)) < 1e15 else f"{value:z.4g}"
     return text.replace("-", "−").replace("nan", "NaN")
 
@@ -126,10 +132,10 @@ def value_text(value: float, error: float = 0) -> str:
     """Write a signed value, and the reach of its 95% interval if that is worth showing."""
     reach = Z95 * error
     if reach <= 1e-9 * abs(value):
-        return decimal(value, signed=True)
+        return float_label(value, signed=True)
     places = 1 - floor(log10(reach))  # digits beyond the error's second are noise
     value, reach = round(float(value), places), round(float(reach), places)
-    return f"{decimal(value, 10 * reach, signed=True)} ± {decimal(reach)}"
+    return f"{float_label(value, 10 * reach, signed=True)} ± {float_label(reach)}"
 
 
 def local_rows(
@@ -139,12 +145,12 @@ def local_rows(
 
     The errors of a sum's terms are correlated in a way that is not recorded, so it has no interval.
     """
-    groups = [[i] for i in shown] + [rest] * bool(len(rest))
+    groups = row_groups(shown, rest)
     values = np.array([full.values[0, group, output].sum() for group in groups])
     errors = np.zeros(len(groups))
     errors[: len(shown)] = full.stderr[0, shown, output]
     if isinstance(result, Allocation) and not result.measured:
         payoffs = list(result.values())
         sums = (sympy.Add(*(payoffs[i] for i in group)) for group in groups)
-        return values, errors, [fraction(value, signed=True) for value in sums]
+        return values, errors, [exact_label(value, signed=True) for value in sums]
     return values, Z95 * errors, list(map(value_text, values, errors))

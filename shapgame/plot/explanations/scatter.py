@@ -9,8 +9,8 @@ import numpy as np
 from shapgame.games.coalitions import Player
 from shapgame.models.explanation import Explanation
 from shapgame.plot.drawing.dots import dot_diameter, draw_dots, shade_codes, swarm
-from shapgame.plot.drawing.labels import SMALL, em, fit, literal, width
-from shapgame.plot.drawing.layout import canvas, extent, limits
+from shapgame.plot.drawing.labels import SMALL, em, shorten, text_properties, text_width
+from shapgame.plot.drawing.layout import axes_size, canvas, padded_limits
 from shapgame.plot.drawing.legends import colour_scale, legend
 from shapgame.plot.drawing.style import (
     BLUE,
@@ -30,11 +30,11 @@ from shapgame.plot.explanations.feature_values import (
 )
 from shapgame.plot.explanations.inputs import (
     Z95,
+    draw_empty,
+    feature_text,
     headline,
-    nothing,
-    own_value,
     quantity,
-    read,
+    read_result,
     with_errors,
 )
 from shapgame.sampling.numerics import Floats
@@ -59,18 +59,22 @@ def _colours(ax: Axes, full: Explanation, color: Player | None) -> tuple[Any, An
         handles = [Line2D([], [], color=c, marker="o", linestyle="") for c in SERIES[: len(names)]]
         return codes, SERIES, legend(ax, [Line2D([], [], lw=0), *handles], [f"{name}:", *names])
     scaled, low, high = shades(numbers)
-    first, last = (own_value(column[np.argmax(numbers == end)]) for end in (low, high))
-    first = "≤ " * bool((numbers < low).any()) + first
-    last = "≥ " * bool((numbers > high).any()) + last
-    dot = MISSING * bool(np.isnan(numbers).any())
+    first, last = (feature_text(column[np.argmax(numbers == end)]) for end in (low, high))
+    if (numbers < low).any():
+        first = f"≤ {first}"
+    if (numbers > high).any():
+        last = f"≥ {last}"
+    dot = MISSING if np.isnan(numbers).any() else ""
     return *shade_codes(ax, scaled), colour_scale(ax, low_to_high(), str(name), first, last, dot)
 
 
 def _category_axis(ax: Axes, names: list[str]) -> None:
-    room = 0.92 * extent(ax)[0] / len(names)
-    size = SMALL if max(width(name, SMALL) for name in names) <= room else 0.8
-    texts = [fit(name, room, size, wrap=True) for name in names]
-    ax.set_xticks(range(len(texts)), texts, linespacing=0.95, **literal("".join(texts), size))
+    room = 0.92 * axes_size(ax)[0] / len(names)
+    size = SMALL if max(text_width(name, SMALL) for name in names) <= room else 0.8
+    texts = [shorten(name, room, size, wrap=True) for name in names]
+    ax.set_xticks(
+        range(len(texts)), texts, linespacing=0.95, **text_properties("".join(texts), size)
+    )
     ax.set_xlim(-0.5, len(names) - 0.5)
 
 
@@ -85,14 +89,12 @@ def _date_axis(ax: Axes) -> None:
 
 def _numeric_axis(ax: Axes, numbers: Floats, dated: bool) -> tuple[float, float]:
     """Lay out the x axis. Return the middle and half-width of a strip for the missing values."""
-    across, missing = extent(ax)[0], np.isnan(numbers)
+    across, missing = axes_size(ax)[0], np.isnan(numbers)
     known = numbers[~missing]
-    strip = min(5 * em(), across / 4) * bool(missing.any())
-    low, high = limits(
-        [known.min(), known.max()],
-        across,
-        before=1.2 * strip + 2 * em() * dated,
-        after=2 * em() * dated,
+    strip = min(5 * em(), across / 4) if missing.any() else 0
+    overhang = 2 * em() if dated else 0  # a date's label is wide
+    low, high = padded_limits(
+        [known.min(), known.max()], across, before=1.2 * strip + overhang, after=overhang
     )
     ax.set_xlim(low, high)
     if dated:
@@ -101,7 +103,7 @@ def _numeric_axis(ax: Axes, numbers: Floats, dated: bool) -> tuple[float, float]
         number_axis(ax.xaxis, whole=not (known % 1).any())
     edge = low + (high - low) * strip / across
     if strip or dated:
-        first, last = edge + (edge - low) / 5, high - (high - low) * 2 * em() / across * dated
+        first, last = edge + (edge - low) / 5, high - (high - low) * overhang / across
         ticks = [x for x in ax.get_xticks() if first < x <= last]
         texts = ax.xaxis.get_major_formatter().format_ticks(ticks)
         if strip:
@@ -124,20 +126,35 @@ def scatter(
 
     Parameters
     ----------
+    result : Explanation
+        Any number of rows, and one output.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure of the right size.
     player : optional
         A name or position. By default, the player with the largest mean absolute value.
     color : optional
         A second player, whose feature colours the dots and so shows an interaction.
 
+    Returns
+    -------
+    matplotlib Axes
+        The Axes that were drawn in.
+
+    References
+    ----------
+    Lundberg, S. M. et al. (2020). From local explanations to global understanding with explainable
+    AI for trees. *Nature Machine Intelligence* 2, 56-67.
+
     Examples
     --------
-    >>> e = Explanation([[1, -2], [0, 3]], 0, [[30, 1], [20, 9]], ["age", "pay"])
-    >>> scatter(e, player="age").collections[0].get_offsets().tolist()
+    >>> import shapgame as sg
+    >>> e = sg.Explanation([[1, -2], [0, 3]], 0, [[30, 1], [20, 9]], ["age", "pay"])
+    >>> sg.plot.scatter(e, player="age").collections[0].get_offsets().tolist()
     [[30.0, 1.0], [20.0, 0.0]]
     """
-    full = read(result, "scatter", rows=True)
+    full = read_result(result, "scatter", rows=True)
     if not full.values.size:
-        return nothing(ax)
+        return draw_empty(ax)
     own = full[:, np.abs(full.values).sum(axis=(0, 2)).argmax() if player is None else player]
     own = own.expanded()
     name, column = own.feature_names[0], own.data[:, 0]
@@ -147,8 +164,8 @@ def scatter(
     ends = [0, (y - reach).min(), (y + reach).max()]
     value_axis(ax, ends)
     codes, palette, headroom = _colours(ax, full, color)
-    (across, up), diameter = extent(ax), dot_diameter(len(y))
-    low, high = limits(ends, up, after=headroom)
+    (across, up), diameter = axes_size(ax), dot_diameter(len(y))
+    low, high = padded_limits(ends, up, after=headroom)
     ax.set_ylim(low, high)
 
     x = as_numbers(column)
@@ -170,6 +187,6 @@ def scatter(
         bars = np.column_stack([y - reach, y + reach, y * np.nan])
         ax.plot(x.repeat(3), bars.ravel(), color=ink(ax, 0.3), linewidth=0.6)
     draw_dots(ax, x, y, codes, palette, diameter)
-    title = f"Contribution of {fit(name, across / 3)} in {counted(len(y), 'row')}"
+    title = f"Contribution of {shorten(name, across / 3)} in {counted(len(y), 'row')}"
     headline(ax, own, title, str(name), with_errors(quantity(result, full), own))
     return ax

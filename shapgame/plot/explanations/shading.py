@@ -8,7 +8,7 @@ import numpy as np
 
 from shapgame.errors import InputError
 from shapgame.models.explanation import Explanation
-from shapgame.plot.drawing.labels import decimal
+from shapgame.plot.drawing.labels import float_label
 from shapgame.plot.drawing.legends import colour_scale
 from shapgame.plot.drawing.style import low_to_high
 from shapgame.plot.explanations.inputs import (
@@ -41,13 +41,15 @@ def add_colour_scale(ax: Axes, full: Explanation, middle: Any) -> Any:
     """Add the colour scale, which is symmetric about zero, and return each player's colour."""
     values, colours = full.values[0, :, 0], low_to_high(middle)
     top = np.abs(values).max() or 1
-    colour_scale(ax, colours, quantity(full, full), decimal(-top), decimal(top, signed=True))
+    colour_scale(
+        ax, colours, quantity(full, full), float_label(-top), float_label(top, signed=True)
+    )
     return colours(0.5 + 0.5 * values / top)
 
 
 def base_to_prediction(full: Explanation) -> str:
     span = np.abs(full.values).max()
-    start, end = (decimal(float(x[0, 0]), span) for x in (full.base_values, full.predictions))
+    start, end = (float_label(float(x[0, 0]), span) for x in (full.base_values, full.predictions))
     if full.method == "lime":
         return f"Intercept {start} → surrogate {end}"
     return f"Base value {start} → prediction {end}"

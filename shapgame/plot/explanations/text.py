@@ -11,15 +11,15 @@ import numpy as np
 from shapgame.display import printable
 from shapgame.models.explanation import Explanation
 from shapgame.models.maskers.sources import TextSource
-from shapgame.plot.drawing.bar_rows import fold
-from shapgame.plot.drawing.labels import em, width
-from shapgame.plot.drawing.layout import WIDTH, canvas, extent
+from shapgame.plot.drawing.bar_rows import split_players
+from shapgame.plot.drawing.labels import em, text_width
+from shapgame.plot.drawing.layout import WIDTH, axes_size, canvas
 from shapgame.plot.drawing.legends import KEY_HEIGHT
 from shapgame.plot.drawing.style import frame, ink, write
 from shapgame.plot.explanations.inputs import (
+    draw_empty,
     headline,
-    nothing,
-    read,
+    read_result,
     value_text,
     with_errors,
 )
@@ -68,12 +68,16 @@ def _typeset(
     pieces, x, line, notes = [], 0.0, 0, dict(notes)
     for run, owner in runs:
         if not run.strip(" \t\r\n"):
-            x, line = (0.0, line + 1) if "\n" in run and x else (x + 0.25 * em() * bool(x), line)
+            if x and "\n" in run:
+                x, line = 0.0, line + 1
+            elif x:
+                x += 0.25 * em()
             continue
         word, note = printable(run), "" if owner is None else notes.pop(owner, "")
         padding = em() * (0.1 if owner is None else 0.4)
-        needed = max(width(word, _WORD_SIZE), width(note, NOTE_SIZE)) + padding
-        if x and x + needed > room - 1.5 * em() * (owner is not None):  # keep a comma with its word
+        needed = max(text_width(word, _WORD_SIZE), text_width(note, NOTE_SIZE)) + padding
+        spare = 0 if owner is None else 1.5 * em()  # keeps a comma on the line of its word
+        if x and x + needed > room - spare:
             x, line = 0.0, line + 1
         pieces.append(_Piece(word, owner, note, x, needed, line))
         x += needed
@@ -85,27 +89,40 @@ def text(result: Explanation, *, ax: Axes | None = None, max_players: int | None
 
     Parameters
     ----------
+    result : Explanation
+        One row and one output, from `explain(model, text, Words())`.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure of the right size.
     max_players : int or None
         Beyond this many words, the rest of the text is summed into a last line.
 
+    Returns
+    -------
+    matplotlib Axes
+        The Axes that were drawn in.
+
+    References
+    ----------
+    Ribeiro, M. T., Singh, S. and Guestrin, C. (2016). "Why should I trust you?": Explaining the
+    predictions of any classifier. *Proceedings of KDD 2016*, 1135-1144.
+
     Examples
     --------
-    >>> source = TextSource("Not bad!", ((0, 3), (4, 7)))
-    >>> e = Explanation([0.5, -0.2], 0, sources=(source,))
-    >>> [piece.get_text() for piece in text(e).texts]
-    ['Not', '+0.5', 'bad', '−0.2', '!']
+    >>> import shapgame as sg
+    >>> def model(texts):
+    ...     return [2 * text.count("good") - text.count("Not") for text in texts]
+    >>> e = sg.explain(model, "Not good!", sg.Words())
+    >>> [piece.get_text() for piece in sg.plot.text(e).texts]
+    ['Not', '−1', 'good', '+2', '!']
     """
     from matplotlib.collections import PolyCollection
 
-    full = read(result, "text")
+    full = read_result(result, "text")
     if not full.values.size:
-        return nothing(ax)
-    source, values, errors = (
-        source_of(full, TextSource, "text", "Words"),
-        full.values[0, :, 0],
-        full.stderr[0],
-    )
-    shown, rest = fold(np.zeros(len(values)), max_players)
+        return draw_empty(ax)
+    source = source_of(full, TextSource, "text", "Words")
+    values, errors = full.values[0, :, 0], full.stderr[0]
+    shown, rest = split_players(np.zeros(len(values)), max_players)
     runs = list(_runs(source, len(shown)))
     if len(rest):
         tail = f"… and {counted(len(rest), 'more word')}: {value_text(values[rest].sum())}"
@@ -119,7 +136,7 @@ def text(result: Explanation, *, ax: Axes | None = None, max_players: int | None
 
     key = (KEY_HEIGHT + 0.5) * em()
     ax = canvas(ax, lines((WIDTH - 3) * em()) * _LINE + key / em() + 0.1, bottom=1)
-    (across, up), scale = extent(ax), 1.0
+    (across, up), scale = axes_size(ax), 1.0
     while scale > 0.15 and lines(across / scale) * _LINE * em() * scale > up - key:
         scale *= 0.9  # a small Axes gets small type
     frame(ax)

@@ -11,24 +11,24 @@ from shapgame.models.explanation import Explanation
 from shapgame.plot.drawing.bar_rows import (
     ROW,
     draw_bars,
-    fold,
+    draw_error_bars,
     label_ends,
     name_rows,
-    others,
+    rest_name,
     span_rows,
-    whiskers,
+    split_players,
 )
-from shapgame.plot.drawing.labels import SMALL, decimal, em, fraction
-from shapgame.plot.drawing.layout import canvas, extent
+from shapgame.plot.drawing.labels import SMALL, em, exact_label, float_label
+from shapgame.plot.drawing.layout import axes_size, canvas
 from shapgame.plot.drawing.style import by_sign, ink
 from shapgame.plot.explanations.inputs import (
     Result,
+    draw_empty,
     headline,
     local_rows,
-    nothing,
     player_names,
     quantity,
-    read,
+    read_result,
     with_errors,
 )
 from shapgame.sampling.numerics import Floats
@@ -38,19 +38,19 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def _ends(result: Result, full: Explanation) -> tuple[str, str]:
+def _end_names(result: Result, full: Explanation) -> tuple[str, str]:
     """Name the two ends of a waterfall."""
     if isinstance(result, Explanation):
         return ("Intercept", "Surrogate") if full.method == "lime" else ("Base value", "Prediction")
     return ("Baseline", "Baseline + total") if full.base_values.any() else ("Start", "Total")
 
 
-def _arrows(ax: Axes, levels: Floats, y: Floats) -> None:
+def _draw_arrows(ax: Axes, levels: Floats, y: Floats) -> None:
     """Mark the direction of each bar that is long enough, so that colour is not the only sign."""
-    lengths = np.diff(levels) / np.ptp(ax.get_xlim()) * extent(ax)[0]
+    lengths = np.diff(levels) / np.ptp(ax.get_xlim()) * axes_size(ax)[0]
     middles, size = (
         levels[:-1] + np.diff(levels) / 2,
-        min(0.6 * em(), 0.3 * extent(ax)[1] / (len(y) + 2)),
+        min(0.6 * em(), 0.3 * axes_size(ax)[1] / (len(y) + 2)),
     )
     for marker, long in ((">", lengths > 1.4 * em()), ("<", lengths < -1.4 * em())):
         ax.plot(middles[long], y[long], marker, color="white", markersize=size, mew=0, zorder=2.5)
@@ -59,32 +59,50 @@ def _arrows(ax: Axes, levels: Floats, y: Floats) -> None:
 def waterfall(result: Result, *, ax: Axes | None = None, max_players: int | None = 10) -> Axes:
     """Draw one row's values end to end, largest first, from the base value to the prediction.
 
+    Shapley values sum to the prediction less the base value, so the last bar ends at the
+    prediction.
+
     Parameters
     ----------
     result : Explanation, Allocation or Estimate
         One row and one output. An Allocation starts from its baseline, and an Estimate from 0.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure of the right size.
     max_players : int or None
         Beyond this many, the smallest are summed into one bar.
 
+    Returns
+    -------
+    matplotlib Axes
+        The Axes that were drawn in.
+
+    References
+    ----------
+    Lundberg, S. M. and Lee, S.-I. (2017). A unified approach to interpreting model predictions.
+    *Advances in Neural Information Processing Systems* 30, 4765-4774.
+
     Examples
     --------
-    >>> e = Explanation([1, -2], 10, [30, 4.5], ["age", "pay"])
-    >>> [label.get_text() for label in waterfall(e).get_yticklabels()]
+    >>> import shapgame as sg
+    >>> e = sg.Explanation([1, -2], 10, [30, 4.5], ["age", "pay"])
+    >>> [label.get_text() for label in sg.plot.waterfall(e).get_yticklabels()]
     ['Base value', 'pay = 4.5', 'age = 30', 'Prediction']
     """
-    full = read(result, "waterfall")
+    full = read_result(result, "waterfall")
     if not full.values.size:
-        return nothing(ax)
-    shown, rest = fold(np.abs(full.values[0, :, 0]), max_players)
+        return draw_empty(ax)
+    shown, rest = split_players(np.abs(full.values[0, :, 0]), max_players)
     values, reach, texts = local_rows(result, full, shown, rest)
     levels = full.base_values[0, 0] + np.concatenate([[0], values.cumsum()])
     if isinstance(result, Allocation) and not result.measured:
-        totals = [fraction(result.baseline), fraction(result.baseline + result.total)]
+        totals = [exact_label(result.baseline), exact_label(result.baseline + result.total)]
     else:
         noise = 1e-12 * np.abs(levels).max()  # what is left when values cancel
-        totals = [decimal(x * (abs(x) > noise), np.abs(values).max()) for x in levels[[0, -1]]]
-    first, last = _ends(result, full)
-    names = [first, *player_names(full, shown), *others(rest), last]
+        totals = [
+            float_label(x if abs(x) > noise else 0, np.abs(values).max()) for x in levels[[0, -1]]
+        ]
+    first, last = _end_names(result, full)
+    names = [first, *player_names(full, shown), *rest_name(rest), last]
 
     ax = canvas(ax, ROW * len(names))
     size = min(SMALL, name_rows(ax, names))
@@ -109,11 +127,13 @@ def waterfall(result: Result, *, ax: Axes | None = None, max_players: int | None
         zorder=1,
     )
     ax.plot(levels[[0, -1]], [0, bottom], "D", color=ink(ax, 0.85), markersize=5)
-    whiskers(ax, levels[1:], y, reach)
-    _arrows(ax, levels, y)
+    draw_error_bars(ax, levels[1:], y, reach)
+    _draw_arrows(ax, levels, y)
     for end in (*ax.get_yticklabels()[::bottom], *ax.texts[-len(names) :: bottom]):
         end.set_fontweight("bold")
-    title = quantity(result, full, unit=False) + "s" * (not isinstance(result, Mapping))
+    title = quantity(result, full, unit=False)
+    if not isinstance(result, Mapping):
+        title += "s"
     label = full.unit[:1].upper() + full.unit[1:] or "Running total"
     headline(ax, full, title, with_errors(label, full))
     return ax

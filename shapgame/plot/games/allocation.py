@@ -10,8 +10,8 @@ import sympy
 
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import Exact, is_measured, to_float
-from shapgame.plot.drawing.bar_rows import Series, bar_rows, fold, others
-from shapgame.plot.drawing.labels import decimal, fraction
+from shapgame.plot.drawing.bar_rows import Series, bar_rows, rest_name, row_groups, split_players
+from shapgame.plot.drawing.labels import exact_label, float_label
 from shapgame.plot.drawing.layout import caption
 from shapgame.plot.drawing.style import SERIES
 from shapgame.solutions.allocation import Allocation
@@ -42,8 +42,18 @@ def _named(result: Any) -> list[tuple[str, Allocation]]:
 
 
 def _label(value: Exact, measured: bool) -> str:
-    text = fraction(value, measured)
-    return f"{text} ({decimal(to_float(value))})" if "/" in text else text
+    text = exact_label(value, measured)
+    return f"{text} ({float_label(to_float(value))})" if "/" in text else text
+
+
+def _axis_label(allocations: list[Allocation]) -> str:
+    """Name the axis, with the total and the baseline where all the allocations agree on them."""
+    first, notes = allocations[0], []
+    if all(one.total == first.total for one in allocations):
+        notes.append(f"total {exact_label(first.total, first.measured)}")
+    if first.baseline != 0 and all(one.baseline == first.baseline for one in allocations):
+        notes.append(f"on top of the baseline {exact_label(first.baseline, first.measured)}")
+    return f"Payoff ({', '.join(notes)})" if notes else "Payoff"
 
 
 def allocation(
@@ -59,14 +69,26 @@ def allocation(
     result : Allocation, or a list or dict of them
         Several stand side by side, named by their titles or by the dict's keys. Any mapping from
         players to numbers will do for an Allocation.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure of the right size.
     max_players : int or None
         Beyond this many players, the smallest payoffs are summed into the last row.
+
+    Returns
+    -------
+    matplotlib Axes
+        The Axes that were drawn in.
+
+    References
+    ----------
+    Shapley, L. S. (1953). A value for n-person games. *Contributions to the Theory of Games II*,
+    307-317.
 
     Examples
     --------
     >>> import shapgame as sg
     >>> game = sg.Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
-    >>> [text.get_text() for text in allocation(sg.shapley(game)).texts]
+    >>> [text.get_text() for text in sg.plot.allocation(sg.shapley(game)).texts]
     ['13/2 (6.5)', '5', '7/2 (3.5)']
     """
     named = _named(result)
@@ -81,25 +103,14 @@ def allocation(
                 f"{listed(players)} and {other} has {listed(list(one))}."
             )
     sizes = np.abs([[to_float(one[player]) for player in players] for _, one in named])
-    shown, rest = fold(sizes.max(axis=0), max_players)
-    groups = [[players[i]] for i in sorted(shown)]
-    names = [str(player) for (player,) in groups]
-    if len(rest):
-        groups.append([players[i] for i in rest])
-        names += others(rest)
+    shown, rest = split_players(sizes.max(axis=0), max_players)
+    groups = row_groups(sorted(shown), rest)
+    names = [str(players[i]) for i in sorted(shown)] + rest_name(rest)
     series = []
     for (other, one), colour in zip(named, SERIES, strict=False):
-        sums = [sympy.Add(*(one[player] for player in group)) for group in groups]
+        sums = [sympy.Add(*(one[players[i]] for i in group)) for group in groups]
         texts = [_label(value, one.measured) for value in sums]
         series.append(Series(other, np.array(list(map(to_float, sums))), texts, colour))
     ax = bar_rows(ax, names, series)
-    notes = [
-        f"{word} {fraction(values[0], first.measured)}"
-        for word, values in (
-            ("total", [one.total for _, one in named]),
-            ("on top of the baseline", [one.baseline for _, one in named]),
-        )
-        if len(set(values)) == 1 and (word == "total" or values[0] != 0)
-    ]
-    caption(ax, name * (len(named) == 1), "Payoff" + f" ({', '.join(notes)})" * bool(notes))
+    caption(ax, name if len(named) == 1 else "", _axis_label([one for _, one in named]))
     return ax

@@ -11,9 +11,9 @@ from shapgame.errors import InputTypeError
 from shapgame.exact.numbers import Exact, to_float
 from shapgame.games.coalitions import Player
 from shapgame.games.families.voting import WeightedVotingGame
-from shapgame.plot.drawing.bar_rows import Series, Valued, bar_rows, fold
-from shapgame.plot.drawing.labels import decimal, fraction
-from shapgame.plot.drawing.layout import canvas, caption, extent, limits
+from shapgame.plot.drawing.bar_rows import NameWithValue, Series, bar_rows, split_players
+from shapgame.plot.drawing.labels import exact_label, float_label
+from shapgame.plot.drawing.layout import axes_size, canvas, caption, padded_limits
 from shapgame.plot.drawing.legends import legend
 from shapgame.plot.drawing.style import GREY, SERIES, frame, number_axis, value_axis
 from shapgame.sampling.numerics import Floats
@@ -30,19 +30,19 @@ _SHORT_FRACTION = 9
 
 
 def _percent(share: Exact) -> str:
-    exact, rounded = fraction(share), f"{decimal(100 * to_float(share))}%"
+    exact, rounded = exact_label(share), f"{float_label(100 * to_float(share))}%"
     if share.is_Integer or "≈" in exact or len(exact) > _SHORT_FRACTION:
         return rounded
     return f"{exact} ({rounded})"
 
 
-def _name(weight: Exact, voters: list[Player]) -> Valued:
-    several = len(voters) > 1
+def _name(weight: Exact, voters: list[Player]) -> NameWithValue:
+    each = " each" if len(voters) > 1 else ""
     names = listed(voters) if len(voters) <= 3 else f"{voters[0]} and {len(voters) - 1:,} more"
-    return Valued(names, f" ({fraction(weight)}{' each' * several})")
+    return NameWithValue(names, f" ({exact_label(weight)}{each})")
 
 
-def _curves(ax: Axes | None, percents: Floats) -> Axes:
+def _draw_points(ax: Axes | None, percents: Floats) -> Axes:
     """Draw power against weight. On the grey line they are in proportion."""
     ax = canvas(ax, 29)
     frame(ax, "left", "bottom")
@@ -53,8 +53,8 @@ def _curves(ax: Axes | None, percents: Floats) -> Axes:
     lines += ax.plot(x, percents[1], "o", color=_COLOURS[1], markersize=4)
     lines += ax.plot(x, percents[2], "s", color=_COLOURS[2], markersize=6, mfc="none")
     headroom = legend(ax, lines, ["Power = weight", *_NAMES[1:]])
-    ax.set_xlim(limits([0, x.max()], extent(ax)[0]))
-    ax.set_ylim(limits(ends, extent(ax)[1], after=headroom))
+    ax.set_xlim(padded_limits([0, x.max()], axes_size(ax)[0]))
+    ax.set_ylim(padded_limits(ends, axes_size(ax)[1], after=headroom))
     number_axis(ax.xaxis)
     caption(ax, x="Share of the weight (%)", y="Share of the power (%)")
     return ax
@@ -65,17 +65,36 @@ def power(
 ) -> Axes:
     """Compare each voter's share of the weight with its Shapley–Shubik and Banzhaf indices.
 
-    Voters of equal weight have equal power, and share a row of bars.
+    The first index is the share of orders in which a voter is pivotal. The second is its share of
+    all swings, in which one voter turns a losing coalition into a winning one. Voters of equal
+    weight have equal power, and share a row of bars.
 
     Parameters
     ----------
+    game : WeightedVotingGame
+        A game from `weighted_voting`.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure of the right size.
     max_players : int or None
         Beyond this many rows, power is drawn against weight as points instead.
 
+    Returns
+    -------
+    matplotlib Axes
+        The Axes that were drawn in.
+
+    References
+    ----------
+    Shapley, L. S. and Shubik, M. (1954). A method for evaluating the distribution of power in a
+    committee system. *American Political Science Review* 48, 787-792.
+
+    Banzhaf, J. F. (1965). Weighted voting doesn't work: A mathematical analysis. *Rutgers Law
+    Review* 19, 317-343.
+
     Examples
     --------
-    >>> from shapgame import weighted_voting
-    >>> ax = power(weighted_voting([50, 49, 1], 51, players="ABC"))
+    >>> import shapgame as sg
+    >>> ax = sg.plot.power(sg.weighted_voting([50, 49, 1], 51, players="ABC"))
     >>> [text.get_text() for text in ax.texts[3:6]]
     ['2/3 (66.7%)', '1/6 (16.7%)', '1/6 (16.7%)']
     """
@@ -88,17 +107,19 @@ def power(
     for player, weight in zip(game.players, game.weights, strict=True):
         voters[weight].append(player)
     weights, total = sorted(voters, reverse=True), sum(game.weights)
-    _, rest = fold(np.zeros(len(weights)), max_players)
+    _, rest = split_players(np.zeros(len(weights)), max_players)
     shares = [[weight / total for weight in weights]]
     for index in (shapley(game), banzhaf(game, normalize=True)):
         shares.append([index[voters[weight][0]] for weight in weights])
     percents = np.array([[to_float(100 * share) for share in row] for row in shares])
     if len(rest):
-        ax = _curves(ax, percents)
+        ax = _draw_points(ax, percents)
     else:
         labels = [list(map(_percent, row)) for row in shares]
         series = list(map(Series, _NAMES, percents, labels, _COLOURS))
         ax = bar_rows(ax, [_name(weight, voters[weight]) for weight in weights], series)
         caption(ax, x="Share of each voter (%)")
-    caption(ax, f"Weight and power, when {fraction(game.quota)} of {fraction(total)} votes win")
+    caption(
+        ax, f"Weight and power, when {exact_label(game.quota)} of {exact_label(total)} votes win"
+    )
     return ax

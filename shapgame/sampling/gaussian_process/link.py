@@ -57,7 +57,7 @@ def _with_zero_value(weights: Floats, series: Floats) -> Link:
 def _fit(signs: Floats, odd: Floats) -> Link:
     """Take Gauss-Newton steps in w from the additive fit, solving for g at each."""
     m, n = signs.shape
-    weights = np.linalg.solve(signs.T @ signs + 1e-6 * np.eye(n), odd @ signs)
+    weights = np.asarray(np.linalg.solve(signs.T @ signs + 1e-6 * np.eye(n), odd @ signs), float)
     noise = np.var(odd - signs @ weights) + 1e-9
     roughness = np.diag(np.arange(1, _WAVES + 1) ** _ROUGHNESS_EXPONENT)
     least, best = np.inf, (weights, np.zeros(_WAVES))

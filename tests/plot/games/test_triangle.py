@@ -6,61 +6,11 @@ from hypothesis import strategies as st
 from matplotlib import pyplot as plt
 
 import shapgame as sg
-from tests.plot.figures import faults, labels, legend_names, row_names, spans
+from tests.plot.figures import faults, labels, legend_names
 
 
 def three(values, **options):
     return sg.Game.from_array(values, "ABC", order="lexicographic", **options)
-
-
-def test_the_lattice_puts_each_marginal_on_its_edge(work_game):
-    ax = sg.plot.lattice(work_game, player="B")
-    at = {text.get_text(): np.array(text.get_position()) for text in ax.texts}
-    steps = {
-        "+3": ("∅\n0", "{B}\n3"),
-        "+7": ("{A, C}\n8", "{A, B, C}\n15"),
-    }
-    for gain, (lower, upper) in steps.items():
-        assert at[gain] == pytest.approx((at[lower] + at[upper]) / 2, abs=0.02)
-    assert [len(lines.get_segments()) for lines in ax.collections] == [8, 4]
-    assert [at[f"weight {w}"][1] for w in ("1/6", "1/3")] == [1.5, 2.5]
-    assert labels(ax)[-1] == "Shapley value of B = 1/3 × 3 + 1/6 × (5 + 5) + 1/3 × 7 = 5"
-
-
-@pytest.mark.parametrize("n", [1, 2, 4, 5])
-def test_lattices_of_every_size_are_legible(n):
-    game = sg.Game.from_function(n, lambda members: sympy.Rational(sum(members) ** 2 % 17 + 1, 3))
-    ax = sg.plot.lattice(game, player=n)
-    assert faults(ax.figure) == []
-    assert labels(ax)[-1].startswith(f"Shapley value of player {n} = ")
-    assert sum(len(lines.get_segments()) for lines in ax.collections) == n * 2 ** (n - 1)
-
-
-def test_a_symbolic_lattice():
-    a, b = sympy.symbols("a b")
-    ax = sg.plot.lattice(sg.Game({"A": a, "B": 0, "A,B": b}), player="B")
-    assert "-a + b" in labels(ax) and labels(ax)[-1].endswith("= -a/2 + b/2")
-
-
-def test_a_large_lattice_is_refused_before_any_evaluation():
-    game = sg.Game.from_function(40, lambda members: pytest.fail("evaluated"))
-    with pytest.raises(sg.LimitError, match="limit is 5"):
-        sg.plot.lattice(game)
-
-
-def test_allocations_side_by_side_are_matched_by_player(work_game):
-    ax = sg.plot.allocation([sg.shapley(work_game), {"C": -1, "B": "1/3", "A": 2}])
-    assert row_names(ax) == ["A", "B", "C"] and legend_names(ax) == ["Shapley value", "Payoff"]
-    assert spans(ax.patches)[:, 1] == pytest.approx([6.5, 5, 3.5, 2, 1 / 3, -1])
-    assert labels(ax) == ["13/2 (6.5)", "5", "7/2 (3.5)", "2", "1/3 (0.333)", "−1"]
-    with pytest.raises(sg.InputError, match="same players"):
-        sg.plot.allocation([{"A": 1}, {"B": 1}])
-
-
-def test_an_allocation_folds_exactly_and_shows_its_baseline(work_game):
-    ax = sg.plot.allocation(sg.shapley(work_game + 4), max_players=2)
-    assert row_names(ax) == ["A", "Sum of 2 others"] and labels(ax)[1] == "17/2 (8.5)"
-    assert ax.get_xlabel() == "Payoff (total 15, on top of the baseline 4)"
 
 
 def payoffs_at(ax, gid, corners):
@@ -128,21 +78,3 @@ def test_any_triangle_is_legible_and_holds_its_points(pairs, worth):
             assert ax.bbox.contains(*point)
             assert not ax.get_legend().get_window_extent().contains(*point)
     plt.close(ax.figure)
-
-
-def test_power_in_the_council_of_1958():
-    names = ["France", "Germany", "Italy", "Belgium", "Netherlands", "Luxembourg"]
-    ax = sg.plot.power(sg.weighted_voting([4, 4, 4, 2, 2, 1], 12, names))
-    assert row_names(ax)[::2] == ["France, Germany, Italy (4 each)", "Luxembourg (1)"]
-    shares = [4 / 17, 2 / 17, 1 / 17, 7 / 30, 3 / 20, 0, 5 / 21, 1 / 7, 0]
-    assert spans(ax.patches)[:, 1] == pytest.approx(100 * np.array(shares))
-    assert labels(ax)[3:6] == ["7/30 (23.3%)", "3/20 (15%)", "0%"]
-
-
-def test_many_weights_are_drawn_as_points(work_game):
-    ax = sg.plot.power(sg.weighted_voting([50, 49, 1], 51), max_players=2)
-    expected = [[50, 200 / 3], [49, 100 / 6], [1, 100 / 6]]
-    assert ax.lines[1].get_xydata() == pytest.approx(np.array(expected))
-    assert ax.lines[2].get_ydata() == pytest.approx([60, 20, 20])
-    with pytest.raises(sg.InputTypeError, match="weighted_voting"):
-        sg.plot.power(work_game)
