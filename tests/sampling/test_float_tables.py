@@ -12,7 +12,7 @@ def test_both_routes_match_brute_force(n, seed):
     tables = np.random.default_rng(seed).integers(-50, 50, (2, 2**n))
     truth = np.array([naive.shapley(table) for table in tables.tolist()], dtype=float)
     assert solve_tables(tables.astype(float), 0) == pytest.approx(truth, abs=1e-11)
-    assert by_definition(tables, range(n)).T == pytest.approx(truth, abs=1e-11)
+    assert by_definition(tables, range(n)) == pytest.approx(truth.T, abs=1e-11)
 
 
 def test_a_null_player_gets_exactly_zero():
