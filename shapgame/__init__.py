@@ -40,10 +40,14 @@ from shapgame.errors import (
     UndefinedError,
     UnknownPlayerError,
 )
+from shapgame.exact.linear_program import LinearSolution, solve_lp
 from shapgame.files.games.read import parse_game, read_game
 from shapgame.files.games.write import write_game
 from shapgame.files.work.read import read_work
-from shapgame.games.families.classic import additive, airport, bankruptcy, glove
+from shapgame.games.families.additive import additive
+from shapgame.games.families.airport import airport
+from shapgame.games.families.bankruptcy import bankruptcy
+from shapgame.games.families.glove import glove
 from shapgame.games.families.random import random_game
 from shapgame.games.families.spanning_tree import spanning_tree
 from shapgame.games.families.voting import unanimity, weighted_voting
@@ -65,21 +69,32 @@ from shapgame.games.properties.predicates import (
     is_simple,
     is_subadditive,
     is_superadditive,
+)
+from shapgame.games.properties.roles import (
+    dummy_players,
+    null_players,
+    symmetry_classes,
     veto_players,
 )
-from shapgame.games.properties.roles import dummy_players, null_players, symmetry_classes
 from shapgame.sampling.estimate import Estimate, estimate_shapley
+from shapgame.solutions import shortcuts
 from shapgame.solutions.allocation import Allocation
+from shapgame.solutions.catalogue import CONCEPTS, Concept
 from shapgame.solutions.coalition_values import CoalitionValues
 from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
 from shapgame.solutions.stability.core import Core, core, is_balanced, least_core
+from shapgame.solutions.stability.excess import excesses
 from shapgame.solutions.stability.nucleolus import nucleolus, prenucleolus
-from shapgame.solutions.values.banzhaf import banzhaf, equal_division, equal_surplus, semivalue
+from shapgame.solutions.values.banzhaf import banzhaf
 from shapgame.solutions.values.dividends import dividends
+from shapgame.solutions.values.egalitarian import equal_division, equal_surplus
 from shapgame.solutions.values.interactions import interactions
-from shapgame.solutions.values.owen import myerson, owen, weighted_shapley
+from shapgame.solutions.values.myerson import myerson
+from shapgame.solutions.values.owen import owen
+from shapgame.solutions.values.semivalue import semivalue
 from shapgame.solutions.values.shapley import shapley
 from shapgame.solutions.values.tau import tau
+from shapgame.solutions.values.weighted_shapley import weighted_shapley
 from shapgame.teaching.derivation import Derivation, derive
 from shapgame.teaching.exercises import Exercise, ExerciseSheet, exercise, exercise_sheet
 from shapgame.teaching.marking.check_work import check_work
@@ -109,12 +124,14 @@ __version__ = "0.1.0"
 
 __all__ = [
     "AXIOMS",
+    "CONCEPTS",
     "Allocation",
     "Axiom",
     "AxiomSolution",
     "Background",
     "Claim",
     "CoalitionValues",
+    "Concept",
     "Core",
     "Derivation",
     "EmpiricalConditional",
@@ -129,6 +146,7 @@ __all__ = [
     "InputError",
     "InputTypeError",
     "LimitError",
+    "LinearSolution",
     "Masker",
     "MissingExtraError",
     "MissingFileError",
@@ -171,6 +189,7 @@ __all__ = [
     "equal_division",
     "equal_surplus",
     "estimate_shapley",
+    "excesses",
     "exercise",
     "exercise_sheet",
     "explain",
@@ -208,7 +227,9 @@ __all__ = [
     "savings",
     "semivalue",
     "shapley",
+    "shortcuts",
     "solve_axioms",
+    "solve_lp",
     "spanning_tree",
     "subgame",
     "symmetry_classes",

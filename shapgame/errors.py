@@ -11,9 +11,12 @@ __all__ = [
     "MissingExtraError",
     "MissingFileError",
     "ModelError",
+    "PositionError",
     "ShapgameError",
     "UndefinedError",
     "UnknownPlayerError",
+    "UnreadableModelError",
+    "UnsupportedModelError",
 ]
 
 
@@ -36,6 +39,10 @@ class UnknownPlayerError(ShapgameError, KeyError):
         return str(self.args[0])  # KeyError would put the whole sentence in quotes
 
 
+class PositionError(InputError, IndexError):
+    """A position past the end of an axis."""
+
+
 class LimitError(ShapgameError, ValueError):
     """A job past a stated limit, refused before it starts."""
 
@@ -46,6 +53,14 @@ class UndefinedError(ShapgameError, ValueError):
 
 class ModelError(ShapgameError, ValueError):
     """A model that fails, returns something unusable, or is not supported."""
+
+
+class UnsupportedModelError(ModelError):
+    """A model or game that one method cannot solve exactly, though another may."""
+
+
+class UnreadableModelError(UnsupportedModelError):
+    """A model whose trees or coefficients are not stored as expected, as after an upgrade."""
 
 
 class FileError(ShapgameError, OSError):

@@ -10,6 +10,7 @@ from shapgame.display.numbers import distinct_texts
 from shapgame.errors import LimitError, UndefinedError
 from shapgame.games.coalition_worths import net_values, stand_alone
 from shapgame.games.game import Game
+from shapgame.games.properties.definitions import PROPERTIES
 from shapgame.games.properties.predicates import counterexample, is_essential
 
 _NAMED_MEMBERS = 8  # a larger coalition may be written by who is missing
@@ -53,7 +54,7 @@ def _report(name: str, finding: Finding | None) -> Report:
 
 
 def _check(game: Game, name: str) -> Report:
-    pair = counterexample(game, name)
+    pair = counterexample(game, next(prop for prop in PROPERTIES if prop.name == name))
     return _report(name, _finding(game, name, *pair) if pair else None)
 
 

@@ -17,10 +17,9 @@ from shapgame.games.coalition_worths import net_values, stand_alone
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.engine.excess_grid import Excesses, Free, Point
-from shapgame.solutions.engine.hooks import core_nucleolus
 from shapgame.solutions.engine.sequential_lp import Programs, transfers
+from shapgame.solutions.shortcuts import core_nucleolus
 from shapgame.solutions.stability.core import Core
-from shapgame.solutions.stability.core_display import proof_table
 from shapgame.solutions.stability.nucleolus import nucleolus, prenucleolus
 from shapgame.wording import listed
 
@@ -89,7 +88,7 @@ def check_balanced(game: Game) -> Report:
     )
     finding = Finding(message, game.worth, total, core.balanced_collection, subject="balanced")
     conclusion = "The game is not balanced: its core is empty."
-    return Report("wrong", conclusion, (finding,), details=[proof_table(core)])
+    return Report("wrong", conclusion, (finding,), details=[core.proof_table()])
 
 
 class _Level(NamedTuple):

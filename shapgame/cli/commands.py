@@ -10,9 +10,10 @@ import click
 from click import Choice, option
 
 import shapgame as sg
-from shapgame.cli import concepts
+from shapgame.cli import options
 from shapgame.cli.inputs import load_game, parse_amounts
 from shapgame.cli.output import Format, Results, render, typeset
+from shapgame.display import Document
 from shapgame.exact.numerals import Mark
 from shapgame.files import disk
 from shapgame.files.work.read import read_work
@@ -52,6 +53,14 @@ def _on_a_game(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def _with_concept_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add an option for each parameter in the catalogue."""
+    for name, parameter in reversed(list(options.OPTIONS.items())):
+        purpose = f"For {', '.join(options.users(name))}."
+        command = option(f"--{name}", metavar=parameter.example, help=purpose)(command)
+    return command
+
+
 def _save_plot(game: sg.Game, results: Results, path: Path) -> None:
     import matplotlib
 
@@ -82,7 +91,7 @@ def _finish(game: sg.Game, results: Results, style: Format, standalone: bool) ->
     "--concept",
     multiple=True,
     metavar="NAME",
-    help=f"One or more of: {', '.join(concepts.CONCEPTS)}. By default shapley.",
+    help=f"One or more of: {', '.join(options.CONCEPTS)}. By default shapley.",
 )
 @option(
     "--steps",
@@ -92,11 +101,7 @@ def _finish(game: sg.Game, results: Results, style: Format, standalone: bool) ->
     help="Show the working of the Shapley value; alone, by permutations.",
 )
 @option("--plot", type=Path, metavar="FILE", help="Save a figure as .png, .svg or .pdf.")
-@option("--weights", metavar="1,2,3", help="For weighted_shapley and semivalue.")
-@option("--unions", metavar="A,B;C", help="For owen.")
-@option("--edges", metavar="A-B;B-C", help="For myerson.")
-@option("--order", metavar="K", help="For interactions. By default 2.")
-@option("--index", metavar="NAME", help="For interactions: shapley, banzhaf or shapley_taylor.")
+@_with_concept_options
 @_on_a_game
 def solve(
     game: sg.Game,
@@ -109,13 +114,13 @@ def solve(
 ) -> None:
     """Solve a game exactly. The Shapley value comes with its axioms checked."""
     names = [name for text in concept or ["shapley"] for name in text.split(",")]
-    results = concepts.solve_all(
+    results = options.solve_all(
         names, game, {k: text for k, text in typed.items() if text is not None}
     )
     if steps:
         if "shapley" not in results:
             raise sg.InputError("--steps shows the working of the Shapley value only.")
-        results = {"steps": sg.derive(game, steps), **results}
+        results = {"steps": Document(sg.derive(game, steps).blocks()), **results}
     if "shapley" in results and game.n <= _CHECKED_PLAYERS and style != "csv":
         results["axioms"] = sg.check_axioms(game, results["shapley"])
     if plot:

@@ -99,3 +99,8 @@ def elide(count: int, limit: int | None) -> list[int | None]:
         return list(range(count))
     tail = limit // 4
     return [*range(limit - tail), None, *range(count - tail, count)]
+
+
+def elision_note(count: int, limit: int, things: str) -> list[Block]:
+    """Return the sentence that follows a table cut short by `elide`, or nothing if it is whole."""
+    return [Paragraph(f"{limit} of {count:,} {things} are shown.")] if count > limit else []

@@ -119,22 +119,23 @@ def inline(item: Inline) -> str:
 
 def _table(table: Table) -> str:
     def lines(rows: Sequence[Sequence[Inline]]) -> list[str]:
-        return [" & ".join(map(inline, row)) + r" \\" for row in rows] + [r"\hline"] * bool(rows)
+        typeset = [" & ".join(map(inline, row)) + r" \\" for row in rows]
+        return [*typeset, r"\hline"] if rows else []
 
     body, parts = table.body, []
     columns = zip(table.header, *body, *table.footer, strict=True)
     wide = sum(max(len(text.inline(cell)) for cell in column) + 3 for column in columns) > _COLUMNS
+    opening, closing = (_SHRINK, "}") if wide else ("", "")
     for start in range(0, max(len(body), 1), _PAGE_ROWS):
+        lead = "" if start else r"\par\nopagebreak\smallskip"  # stay with the sentence before
         parts += [
-            r"\par\nopagebreak\smallskip" * (start == 0)  # stay with the sentence that leads in
-            + r"{\centering\renewcommand{\arraystretch}{1.25}"
-            + _SHRINK * wide,
+            lead + r"{\centering\renewcommand{\arraystretch}{1.25}" + opening,
             rf"\begin{{tabular}}{{{table.alignment}}}",
             r"\hline",
             *lines([table.header]),
             *lines(body[start : start + _PAGE_ROWS]),
             *lines(table.footer if start + _PAGE_ROWS >= len(body) else ()),
-            r"\end{tabular}" + "}" * wide + r"\par}\medskip",
+            r"\end{tabular}" + closing + r"\par}\medskip",
         ]
     return "\n".join(parts)
 
@@ -159,7 +160,7 @@ def render(blocks: Sequence[Block], standalone: bool = False) -> str:
         r"\documentclass{article}",
         r"\usepackage{amsmath,graphicx}",
         r"\usepackage[margin=2cm]{geometry}",
-        *[_WIDE_FONT] * wide,
+        *([_WIDE_FONT] if wide else []),
         r"\setlength{\parindent}{0pt}\setlength{\parskip}{1ex}",
     ]
     return "\n".join([*preamble, r"\begin{document}", body, r"\end{document}", ""])

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import sympy
+from sympy.core.sympify import CantSympify
 
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numerals import Ratio, parse_numeral
@@ -21,19 +22,20 @@ PLAIN_DIGITS = 12
 PLAIN_DENOMINATOR = 1_000
 
 
+class StandIn(CantSympify):  # type: ignore[misc]
+    """An object in place of a number, such as an unknown of `prove`, with arithmetic of its own.
+
+    Games and allocations carry it as they do a symbol. It is kept out of sympy, which would answer
+    comparisons in its stead. So add values with `+` or `sum`, and not with `sympy.Add`.
+    """
+
+    is_Rational = False
+
+
 def nearest_fraction(p: int, q: int) -> Ratio:
-    """Return the fraction nearest to p/q with a plain denominator, by continued fractions."""
-    p0, q0, p1, q1 = 0, 1, 1, 0
-    top, bottom = p, q
-    while bottom:
-        whole, rest = divmod(top, bottom)
-        if q0 + whole * q1 > PLAIN_DENOMINATOR:
-            k = (PLAIN_DENOMINATOR - q0) // q1
-            p2, q2 = p0 + k * p1, q0 + k * q1  # the semiconvergent on the other side
-            return (p2, q2) if abs(p2 * q - p * q2) * q1 < abs(p1 * q - p * q1) * q2 else (p1, q1)
-        p0, q0, p1, q1 = p1, q1, p0 + whole * p1, q0 + whole * q1
-        top, bottom = bottom, rest
-    return p1, q1
+    """Return the fraction nearest to p/q that has a plain denominator."""
+    nearest = sympy.Rational(p, q).limit_denominator(PLAIN_DENOMINATOR)
+    return nearest.p, nearest.q
 
 
 def plain_ratio(value: float | np.floating[Any]) -> Ratio | None:
@@ -102,6 +104,8 @@ def to_ratio(value: Any, floats: FloatReading = "typed") -> Ratio | None:
         if value.has(sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I):
             raise _not_finite(value)
         return None
+    if isinstance(value, StandIn):
+        return None
     if isinstance(value, np.ndarray) and value.ndim == 0:
         return to_ratio(value[()], floats)
     raise InputTypeError(
@@ -120,6 +124,8 @@ def divide(numerator: Any, denominator: int) -> Exact:
     """
     if isinstance(numerator, sympy.Expr):
         return sympy.expand(numerator / denominator)
+    if isinstance(numerator, StandIn):
+        return numerator / denominator
     return sympy.Rational(int(numerator), denominator)
 
 
@@ -135,6 +141,8 @@ def to_exact(value: Any, floats: FloatReading = "typed") -> Exact:
         return value
     if ratio := to_ratio(value, floats):
         return sympy.Rational(*ratio)
+    if isinstance(value, StandIn):
+        return value
     exact = {atom: to_exact(atom, floats) for atom in value.atoms(sympy.Float)}
     return sympy.expand(value.xreplace(exact))
 

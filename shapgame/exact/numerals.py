@@ -107,7 +107,9 @@ def read_numeral(text: str, mark: Mark) -> Numeral | None:
     match = _SIGNED.fullmatch(text[1:-1].strip() if accounting else text)
     if not match or not (numeral := _unsigned(match["body"], mark)):
         return None
-    signs = [sign for sign in ("-" * accounting, *match.group("sign", "inner", "last")) if sign]
+    signs = [
+        sign for sign in ("-" if accounting else "", *match.group("sign", "inner", "last")) if sign
+    ]
     if len(signs) > 1:
         return None
     (p, q), scale = numeral.value, 100 if match["percent"] else 1

@@ -1,4 +1,4 @@
-"""Graded sums: the totals of a table by subset size, from which every semivalue follows.
+"""The totals of a table by coalition size, from which every semivalue follows.
 
 The table is viewed as a matrix, high bits by low bits. Multiplying it on either side by a 0/1
 matrix of subset sizes leaves two thin matrices. Those products run in float64, where they are
@@ -18,7 +18,7 @@ _DIRECT = 8  # up to this many elements, one small integer product does it all
 _BLOCK = 2**15  # entries at a time, so that a block stays in cache through all its limbs
 
 
-class GradedSums(NamedTuple):
+class SizeSums(NamedTuple):
     """Numerators over `denominator`: Python integers, or expressions.
 
     `totals[s]` sums the subsets of size s, and `containing[i][s]` those that hold element i.
@@ -48,7 +48,7 @@ def _diagonals(half: int, n: int) -> Array:
 
 
 def _finish(thin: Array, n: int) -> Array:
-    """Turn thin[subset of one half, size in the other] into that half's rows of graded sums."""
+    """Turn thin[subset of one half, size in the other] into that half's rows of totals."""
     half = rank(thin)
     spread = np.zeros(len(thin) * (n + 1), dtype=thin.dtype)
     spread[_diagonals(half, n)] = thin
@@ -114,13 +114,13 @@ def _by_limbs(table: Vector, n: int, low: int) -> tuple[Array, int]:
     return total, 1 << places if isinstance(table, FloatVector) else table.denominator
 
 
-def graded_sums(table: Vector) -> GradedSums:
+def sums_by_size(table: Vector) -> SizeSums:
     """Total a table of length 2**n by subset size: overall, and for each element.
 
     Examples
     --------
-    >>> graded_sums(Vector.from_integers([0, 5, 3, 10]))
-    GradedSums(totals=[0, 8, 10], containing=[[0, 5, 10], [0, 3, 10]], denominator=1)
+    >>> sums_by_size(Vector.from_integers([0, 5, 3, 10]))
+    SizeSums(totals=[0, 8, 10], containing=[[0, 5, 10], [0, 3, 10]], denominator=1)
     """
     n = rank(table)
     low = (n + 1) // 2
@@ -138,4 +138,4 @@ def graded_sums(table: Vector) -> GradedSums:
             matrix = numerators.astype(object, copy=False).reshape(-1, 1 << low)
             sums = _combine(_sum_by_size(matrix), _sum_by_size(matrix.T), n)
     *containing, totals = sums.tolist()
-    return GradedSums(totals, containing, denominator)
+    return SizeSums(totals, containing, denominator)

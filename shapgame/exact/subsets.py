@@ -111,8 +111,3 @@ def moebius(table: Vector) -> Vector:
     [0, 5, 3, 2]
     """
     return table.linear(moebius_array, rank(table))
-
-
-def zeta(table: Vector) -> Vector:
-    """Return z with z(S) = sum over T in S of table(T): the inverse of `moebius`."""
-    return table.linear(zeta_array, rank(table))

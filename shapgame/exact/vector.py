@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from shapgame.errors import LimitError, UndefinedError
 from shapgame.exact.numbers import Exact, divide, is_zero, to_float
+from shapgame.wording import quoted
 
 Array: TypeAlias = NDArray[Any]
 
@@ -106,9 +107,12 @@ class Vector:
     def require_rational(self) -> None:
         """Refuse symbols and irrational numbers, ahead of work that compares values."""
         if self.symbolic:
+            # Quoting a value also tells a stand-in that it is looked at, if this error is caught.
+            example = next((value for value in self.data if not value.is_Rational), "a symbol")
             raise UndefinedError(
                 "This needs to compare values, which must be rational numbers, and the game holds "
-                "symbols or irrational numbers. Put numbers in their place with game.subs(...)."
+                f"symbols or irrational numbers, as in {quoted(example)}. Put numbers in their "
+                "place with game.subs(...)."
             )
 
     @cached_property
@@ -213,7 +217,7 @@ class Vector:
     def scale(self, factor: Exact) -> Vector:
         """Multiply every entry by an exact number or expression."""
         if self.symbolic or not factor.is_Rational:
-            return Vector.from_expressions([sympy.expand(factor * v) for v in self.tolist()])
+            return Vector.from_expressions([divide(factor * v, 1) for v in self.tolist()])
         data = self.numerators(abs(factor.p).bit_length()) * factor.p
         return Vector(data, self.denominator * factor.q, measured=self.measured)
 

@@ -1,13 +1,22 @@
-"""The worths of a few coalitions, net of the baseline, without building a table."""
+"""The worths of coalitions net of the baseline, which is what every concept applies to."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
+from shapgame.exact.numbers import Exact
 from shapgame.exact.reading import read_values
 from shapgame.exact.vector import Vector
-from shapgame.games.coalitions import mask_rows
+from shapgame.games.coalitions import Coalition, mask_rows
 from shapgame.games.game import Game
 
+Worths: TypeAlias = Mapping[Coalition, Exact]
+
 _CELLS = 2**22  # of a membership matrix at a time
+
+
+def worths(game: Game) -> Worths:
+    """Return the v of the plain definitions: v(S) - v(∅) for every coalition, ∅ included."""
+    return {S: game[S] - game.baseline for S in [frozenset(), *game.coalitions()]}
 
 
 def net_values(game: Game, masks: Sequence[int]) -> Vector:

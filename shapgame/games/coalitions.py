@@ -11,6 +11,7 @@ from shapgame.errors import InputError, InputTypeError, LimitError, UnknownPlaye
 from shapgame.wording import listed, quoted
 
 Player: TypeAlias = Hashable
+Coalition: TypeAlias = frozenset[Player]
 
 MAX_PLAYERS = 28
 MAX_LISTED = 2**20  # coalitions as frozensets, which take about 700 bytes each
@@ -75,6 +76,14 @@ def as_players(players: Iterable[Player] | int | None, n: int | None = None) -> 
         raise InputError(f"Player {quoted(twice)} is listed twice. Give each player its own name.")
     if n is not None and len(names) != n:
         raise InputError(f"The values are for {n} players, but {len(names)} are named.")
+    return names
+
+
+def as_text(players: Sequence[Player]) -> list[str]:
+    """Return the players' names as text, which must still tell them apart."""
+    names = [str(player) for player in players]
+    if len(set(names)) < len(names):
+        raise InputError("Two players have the same name as text. Rename one of them.")
     return names
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import sympy
 from numpy.typing import NDArray
 
-from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide
+from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide, exact_text
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import Exact, FloatReading, to_exact
 from shapgame.exact.reading import read_values
@@ -22,6 +22,7 @@ from shapgame.games.coalitions import (
     Player,
     all_subsets,
     as_players,
+    as_text,
     check_list_size,
     check_table_size,
     index_of,
@@ -44,7 +45,8 @@ class Game(Displayable):
     """A cooperative game with transferable utility: a value v(S) for each coalition S.
 
     A game is immutable and exact. v(∅) is 0 unless given; if given it is the baseline, and
-    every concept applies to v - v(∅).
+    every concept applies to v - v(∅). To define a family of games, subclass this and override
+    `compute`.
 
     Parameters
     ----------
@@ -62,7 +64,8 @@ class Game(Displayable):
 
     Examples
     --------
-    >>> game = Game({"A": 5, "B": 0.1, "A,B": "20/3"})
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 0.1, "A,B": "20/3"})
     >>> game.players, game["B"], game["A", "B"], (3 * game)["A,B"]
     (('A', 'B'), 1/10, 20/3, 20)
     """
@@ -107,9 +110,32 @@ class Game(Displayable):
         Binary order is A, B, AB, C, AC, BC, ABC. Lexicographic order is A, B, C, AB, AC, BC, ABC.
         Players are 1..n unless named.
 
+        Parameters
+        ----------
+        values : sequence or array
+            The values, in the stated order.
+        players : sequence, optional
+            The players' names. By default they are 1 to n.
+        order : {"binary", "lexicographic"}
+            There is no default, since the wrong one gives another game in silence.
+        cost : bool
+            Whether values are costs, so that payoffs are cost shares.
+        floats : {"typed", "binary"}
+            Whether `0.1` is 1/10, or keeps the float's own binary value.
+
+        Returns
+        -------
+        Game
+
+        References
+        ----------
+        von Neumann, J. and Morgenstern, O. (1944). *Theory of Games and Economic Behavior*.
+        Princeton University Press.
+
         Examples
         --------
-        >>> Game.from_array([5, 3, 2, 10, 8, 7, 15], order="lexicographic")[1, 3]
+        >>> import shapgame as sg
+        >>> sg.Game.from_array([5, 3, 2, 10, 8, 7, 15], order="lexicographic")[1, 3]
         8
         """
         players, table = construction.from_sequence(values, players, order, floats)
@@ -125,9 +151,31 @@ class Game(Displayable):
     ) -> Game:
         """Build a game from f(frozenset) -> number, which is called on demand, for ∅ too.
 
+        Parameters
+        ----------
+        players : sequence or int
+            Their names, or their number.
+        f : callable
+            The characteristic function.
+        cost : bool
+            Whether values are costs, so that payoffs are cost shares.
+        floats : {"typed", "binary"}
+            Whether `0.1` is 1/10, or keeps the float's own binary value.
+
+        Returns
+        -------
+        Game
+            It has no table until a concept needs one.
+
+        References
+        ----------
+        von Neumann, J. and Morgenstern, O. (1944). *Theory of Games and Economic Behavior*.
+        Princeton University Press.
+
         Examples
         --------
-        >>> Game.from_function(range(100), lambda coalition: len(coalition) ** 2)[3, 7, 9]
+        >>> import shapgame as sg
+        >>> sg.Game.from_function(range(100), lambda coalition: len(coalition) ** 2)[3, 7, 9]
         9
         """
         function = SetFunction(as_players(players), f, floats)
@@ -144,9 +192,29 @@ class Game(Displayable):
 
         FloatReading keep their binary values.
 
+        Parameters
+        ----------
+        players : sequence or int
+            Their names, or their number.
+        f : callable
+            The characteristic function, for many coalitions at once.
+        cost : bool
+            Whether values are costs, so that payoffs are cost shares.
+
+        Returns
+        -------
+        Game
+            It has no table until a concept needs one.
+
+        References
+        ----------
+        von Neumann, J. and Morgenstern, O. (1944). *Theory of Games and Economic Behavior*.
+        Princeton University Press.
+
         Examples
         --------
-        >>> Game.from_batch(["A", "B"], lambda present: present @ [2, 5])["A", "B"]
+        >>> import shapgame as sg
+        >>> sg.Game.from_batch(["A", "B"], lambda present: present @ [2, 5])["A", "B"]
         7
         """
         expect_function(f)
@@ -375,6 +443,16 @@ class Game(Displayable):
     def __repr__(self) -> str:
         return f"<{self.describe()}: {listed(self._players)}>"
 
+    def to_json(self) -> dict[str, Any]:
+        """Return the players, the kind of game, and every value as exact text in binary order."""
+        values = [exact_text(value) for value in self.table.tolist()]
+        return {
+            "players": as_text(self._players),
+            "cost": self.cost,
+            "order": "binary",
+            "values": values,
+        }
+
     def blocks(self) -> Sequence[Block]:
         count = 1 << self.n
         if self._table is None and count > _SHOWN_ROWS:  # showing a game must not solve it
@@ -429,6 +507,10 @@ class Combination(Game):
                 self.constant += factor * game.constant
             else:
                 self.terms.append((factor, game))
+
+    @property
+    def measured(self) -> bool:
+        return any(game.measured for _, game in self.terms)
 
     def _total(self, part: Callable[[Game], Vector]) -> Vector:
         first, *rest = (part(g) if f == 1 else part(g).scale(f) for f, g in self.terms)

@@ -12,9 +12,9 @@ from shapgame.exact.subsets import subset_sums
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalition_worths import stand_alone
 from shapgame.games.coalitions import Player, as_players, mask_rows, members
-from shapgame.games.families.classic import AdditiveGame
+from shapgame.games.families.additive import AdditiveGame
 from shapgame.games.game import DerivedGame, Game, expect_game
-from shapgame.wording import quoted
+from shapgame.wording import listed, quoted
 
 
 def _derive(
@@ -49,10 +49,27 @@ def _occupied(game: Game, coalition: Any, purpose: str) -> int:
 def subgame(game: Game, coalition: Any) -> Game:
     """Return the game among the members of a coalition alone.
 
+    Parameters
+    ----------
+    game : Game
+    coalition : text or collection
+        Its members, such as `"A,B"` or `{"A", "B"}`.
+
+    Returns
+    -------
+    Game
+        A new game. It needs no table if the old one has none.
+
+    References
+    ----------
+    Peleg, B. and Sudhölter, P. (2007). *Introduction to the Theory of Cooperative Games*, second
+    edition. Springer.
+
     Examples
     --------
-    >>> game = Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
-    >>> subgame(game, "A,C") == Game({"A": 5, "C": 2, "A,C": 8})
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
+    >>> sg.subgame(game, "A,C") == sg.Game({"A": 5, "C": 2, "A,C": 8})
     True
     """
     mask = _occupied(game, coalition, "A subgame")
@@ -63,10 +80,29 @@ def subgame(game: Game, coalition: Any) -> Game:
 def merge_players(game: Game, coalition: Any, name: Player | None = None) -> Game:
     """Return the game in which a coalition acts as one player, in its first member's place.
 
+    Parameters
+    ----------
+    game : Game
+    coalition : text or collection
+        Its members, such as `"A,B"` or `{"A", "B"}`.
+    name : optional
+        By default the members' names, joined by "+".
+
+    Returns
+    -------
+    Game
+        A new game. It needs no table if the old one has none.
+
+    References
+    ----------
+    Lehrer, E. (1988). An axiomatization of the Banzhaf value. *International Journal of Game
+    Theory* 17, 89-99.
+
     Examples
     --------
-    >>> game = Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
-    >>> merged = merge_players(game, "A,C")
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
+    >>> merged = sg.merge_players(game, "A,C")
     >>> merged.players, merged["A+C"]
     (('A+C', 'B'), 8)
     """
@@ -87,9 +123,24 @@ def dual(game: Game) -> Game:
 
     The baseline and the cost flag are kept, so the dual of the dual is the game.
 
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Game
+        A new game. It needs no table if the old one has none.
+
+    References
+    ----------
+    Peleg, B. and Sudhölter, P. (2007). *Introduction to the Theory of Cooperative Games*, second
+    edition. Springer.
+
     Examples
     --------
-    >>> dual(Game({"A": 5, "B": 3, "A,B": 10})) == Game({"A": 7, "B": 5, "A,B": 10})
+    >>> import shapgame as sg
+    >>> sg.dual(sg.Game({"A": 5, "B": 3, "A,B": 10})) == sg.Game({"A": 7, "B": 5, "A,B": 10})
     True
     """
     expect_game(game)
@@ -119,9 +170,25 @@ def _surplus(game: Game, sign: int, cost: bool) -> Game:
 def zero_normalize(game: Game) -> Game:
     """Return the game less its baseline and each member's stand-alone worth.
 
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Game
+        A new game. It needs no table if the old one has none.
+
+    References
+    ----------
+    Peleg, B. and Sudhölter, P. (2007). *Introduction to the Theory of Cooperative Games*, second
+    edition. Springer.
+
     Examples
     --------
-    >>> zero_normalize(Game({"A": 5, "B": 3, "A,B": 10})) == Game({"A": 0, "B": 0, "A,B": 2})
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "A,B": 10})
+    >>> sg.zero_normalize(game) == sg.Game({"A": 0, "B": 0, "A,B": 2})
     True
     """
     expect_game(game)
@@ -131,9 +198,25 @@ def zero_normalize(game: Game) -> Game:
 def savings(game: Game) -> Game:
     """Return a cost game's profit game: v(S) = the stand-alone costs in S, less c(S).
 
+    Parameters
+    ----------
+    game : Game
+        A cost game.
+
+    Returns
+    -------
+    Game
+        A new game. It needs no table if the old one has none.
+
+    References
+    ----------
+    Young, H. P. (1994). Cost allocation. *Handbook of Game Theory with Economic Applications* 2,
+    1193-1235.
+
     Examples
     --------
-    >>> savings(Game({"A": 8, "B": 11, "A,B": 11}, cost=True))["A", "B"]
+    >>> import shapgame as sg
+    >>> sg.savings(sg.Game({"A": 8, "B": 11, "A,B": 11}, cost=True))["A", "B"]
     8
     """
     expect_game(game)
@@ -157,10 +240,27 @@ def coalition_masks(game: Game, coalitions: Any, noun: str) -> list[int]:
 def graph_restricted(game: Game, edges: Iterable[Any]) -> Game:
     """Return the game in which a coalition makes the sum of what its connected parts make.
 
+    Parameters
+    ----------
+    game : Game
+    edges : list of pairs
+        Who can talk to whom.
+
+    Returns
+    -------
+    Game
+        A new game on the same players.
+
+    References
+    ----------
+    Myerson, R. B. (1977). Graphs and cooperation in games. *Mathematics of Operations Research* 2,
+    225-229.
+
     Examples
     --------
-    >>> game = Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
-    >>> graph_restricted(game, [("A", "B")])["A", "B", "C"]
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
+    >>> sg.graph_restricted(game, [("A", "B")])["A", "B", "C"]
     12
     """
     expect_game(game)
@@ -189,3 +289,17 @@ def graph_restricted(game: Game, edges: Iterable[Any]) -> Game:
     if game.baseline != 0:
         restricted += read_values([game.baseline])
     return Game.from_vector(restricted, game.players, game.cost)
+
+
+def partition_masks(game: Game, unions: Iterable[Any]) -> list[int]:
+    """Read unions that hold every player exactly once."""
+    masks, seen = [mask for mask in coalition_masks(game, unions, "unions") if mask], 0
+    for mask in masks:
+        if twice := members(mask & seen, game.players):
+            raise InputError(f"The unions overlap in {listed(twice)}. Put each player in one.")
+        seen |= mask
+    if absent := members(~seen, game.players):
+        raise InputError(
+            f"The unions leave out {listed(absent)}. A player who stands alone is a union of one."
+        )
+    return masks

@@ -1,3 +1,11 @@
 """Solution concepts: free functions of a game."""
 
-from shapgame.solutions.families import voting as voting  # registers the algorithms of the families
+# Importing a family's module registers its shortcuts.
+from shapgame.solutions.families import (  # noqa: F401
+    additive,
+    airport,
+    bankruptcy,
+    glove,
+    spanning_tree,
+    voting,
+)

@@ -1,21 +1,33 @@
-"""The results of solution concepts: a payoff for each player, or a value for each coalition."""
+"""The result of most concepts: a payoff for each player."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import gcd
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import sympy
 from numpy.typing import NDArray
 
-from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide, number_text
+from shapgame.display import (
+    Block,
+    Displayable,
+    Number,
+    Table,
+    elide,
+    exact_text,
+    number_text,
+)
+from shapgame.display.blocks import elision_note
 from shapgame.errors import InputError, InputTypeError, ShapgameError
 from shapgame.exact.numbers import Exact, is_float, is_measured, is_zero, to_exact, to_float
-from shapgame.games.coalitions import Player, by_player, index_of, position
+from shapgame.games.coalition_worths import net_values
+from shapgame.games.coalitions import Player, as_text, by_player, index_of, position
 from shapgame.games.game import Game
 from shapgame.wording import listed, quoted
+
+Payoffs: TypeAlias = Mapping[Player, Exact]
 
 _SHOWN_ROWS = 200
 
@@ -46,7 +58,8 @@ class Allocation(Displayable, Mapping[Player, Exact]):
 
     Examples
     --------
-    >>> shares = Allocation({"A": "13/2", "B": 5})
+    >>> import shapgame as sg
+    >>> shares = sg.Allocation({"A": "13/2", "B": 5})
     >>> shares, shares.total, shares == {"B": 5, "A": 6.5}
     ({'A': 13/2 (6.5), 'B': 5}, 23/2, True)
     """
@@ -70,6 +83,12 @@ class Allocation(Displayable, Mapping[Player, Exact]):
         pairs = zip(game.players, payoffs, strict=True)
         return Allocation(pairs, title, baseline=game.baseline, measured=measured)
 
+    @staticmethod
+    def known(game: Game, payoffs: Sequence[Any], title: str) -> Allocation:
+        """Label the payoffs that a family's formula gave, without building its table."""
+        measured = net_values(game, [(1 << game.n) - 1]).measured or any(map(is_measured, payoffs))
+        return Allocation.of(game, in_player_order(game, payoffs), title, measured)
+
     @property
     def title(self) -> str:
         return self._title
@@ -87,7 +106,7 @@ class Allocation(Displayable, Mapping[Player, Exact]):
         """The sum of the payoffs."""
         values = self._payoffs.values()
         if not all(value.is_Rational for value in values):
-            return sympy.Add(*values)
+            return sum(values)
         p, q = 0, 1
         for value in sorted(values, key=lambda value: value.q):  # reduce once, not at every step
             if q % value.q:
@@ -142,8 +161,11 @@ class Allocation(Displayable, Mapping[Player, Exact]):
         return Table(["Player", self.title], rows, footer)
 
     def blocks(self) -> Sequence[Block]:
-        note = [Paragraph(f"{_SHOWN_ROWS} of {len(self):,} players are shown.")]
-        return [self.to_table(_SHOWN_ROWS), *note * (len(self) > _SHOWN_ROWS)]
+        return [self.to_table(_SHOWN_ROWS), *elision_note(len(self), _SHOWN_ROWS, "players")]
+
+    def to_json(self) -> dict[str, str]:
+        """Return each player's name with their payoff as exact text, such as "13/2"."""
+        return dict(zip(as_text(list(self)), map(exact_text, self.values()), strict=True))
 
 
 def in_player_order(game: Game, payoffs: Any) -> list[Any]:

@@ -1,19 +1,29 @@
-"""A result with one value for each coalition: dividends and interactions."""
+"""Results about coalitions: a value for each, such as its dividend, or a list of some."""
 
 from collections.abc import ItemsView, Iterator, Mapping, Sequence, ValuesView
 from itertools import combinations
 from math import comb
 from typing import Any
 
-from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide, number_text
-from shapgame.errors import UnknownPlayerError
+from shapgame.display import (
+    Block,
+    Displayable,
+    Number,
+    Table,
+    elide,
+    exact_text,
+    number_text,
+)
+from shapgame.display.blocks import elision_note
+from shapgame.errors import InputError, UnknownPlayerError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
-from shapgame.games.coalitions import Player, nth_mask
+from shapgame.games.coalitions import Coalition, Player, as_text, nth_mask
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import same_number
 
 _SHOWN_ROWS = 64
+_SHOWN_LISTED = 200
 
 
 class CoalitionValues(Displayable, Mapping[frozenset[Player], Exact]):
@@ -24,8 +34,8 @@ class CoalitionValues(Displayable, Mapping[frozenset[Player], Exact]):
 
     Examples
     --------
-    >>> from shapgame import dividends
-    >>> values = dividends(Game({"A": 5, "B": 3, "A,B": 10}))
+    >>> import shapgame as sg
+    >>> values = sg.dividends(sg.Game({"A": 5, "B": 3, "A,B": 10}))
     >>> values["A", "B"], len(values)
     (2, 3)
     """
@@ -55,10 +65,16 @@ class CoalitionValues(Displayable, Mapping[frozenset[Player], Exact]):
         for size in self._sizes:
             yield from map(frozenset, combinations(self._game.players, size))
 
-    def joined(self, names: Sequence[str]) -> Iterator[str]:
-        """Yield each key in order as text, such as "A,B"."""
-        for size in self._sizes:
-            yield from map(",".join, combinations(names, size))
+    def to_json(self) -> dict[str, str]:
+        """Return every coalition, written as "A,B", with its value as exact text."""
+        names = as_text(self._game.players)
+        keys = (",".join(members) for s in self._sizes for members in combinations(names, s))
+        data = dict(zip(keys, map(exact_text, self.values()), strict=True))
+        if len(data) < len(self):
+            raise InputError(
+                "Commas in the players' names make two coalitions look the same. Rename them."
+            )
+        return data
 
     def _all_masks(self) -> Iterator[int]:
         bits = [1 << i for i in range(self._game.n)]
@@ -105,8 +121,24 @@ class CoalitionValues(Displayable, Mapping[frozenset[Player], Exact]):
         return Table(["Coalition", self.title], rows)
 
     def blocks(self) -> Sequence[Block]:
-        note = [Paragraph(f"{_SHOWN_ROWS} of {len(self):,} coalitions are shown.")]
-        return [self.to_table(_SHOWN_ROWS), *note * (len(self) > _SHOWN_ROWS)]
+        return [self.to_table(_SHOWN_ROWS), *elision_note(len(self), _SHOWN_ROWS, "coalitions")]
+
+
+class CoalitionList(list[Coalition], Displayable):
+    """A list of frozensets that also displays itself as a table, with members in player order."""
+
+    def __init__(self, game: Game, masks: Sequence[int], title: str) -> None:
+        super().__init__(map(game.coalition, masks))
+        self._game, self.title = game, title
+
+    def blocks(self) -> Sequence[Block]:
+        game, shown = self._game, elide(len(self), _SHOWN_LISTED)
+        rows = [None if i is None else [game.label(game.mask(self[i]))] for i in shown]
+        return [Table([f"{self.title}: {len(self):,}"], rows)]
+
+    def to_json(self) -> list[list[str]]:
+        """Return each coalition as a list of names."""
+        return [[str(p) for p in self._game.players if p in coalition] for coalition in self]
 
 
 class _Values(ValuesView[Exact]):

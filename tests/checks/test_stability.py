@@ -5,8 +5,8 @@ import pytest
 
 import shapgame as sg
 from shapgame.checks.stability import check_balanced, check_core, check_nucleolus
-from tests.solutions import definitions as naive
-from tests.solutions.definitions import game_of
+from tests.solutions import brute as naive
+from tests.solutions.brute import game_of
 
 
 def test_the_blocking_coalition(work_game):

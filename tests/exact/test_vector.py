@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import shapgame as sg
 from shapgame.exact.numbers import to_exact
 from shapgame.exact.reading import read_values
-from shapgame.exact.subsets import lexicographic, moebius, zeta
+from shapgame.exact.subsets import lexicographic, moebius, zeta_array
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import nth_mask
 from tests import naive
@@ -67,7 +67,7 @@ def test_moebius_is_its_definition_and_zeta_undoes_it(values):
             for part in range(128)
             if part & mask == part
         )
-    assert zeta(transformed).equals(table)
+    assert transformed.linear(zeta_array, len(table).bit_length()).equals(table)
 
 
 def test_lexicographic_order():

@@ -19,7 +19,8 @@ from shapgame.games.families.random import letters
 from shapgame.games.game import Game
 from shapgame.games.properties.roles import dummy_players
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.values.banzhaf import banzhaf, equal_division
+from shapgame.solutions.values.banzhaf import banzhaf
+from shapgame.solutions.values.egalitarian import equal_division
 from shapgame.solutions.values.marginals import Worths, weight
 from shapgame.wording import listed
 

@@ -12,7 +12,25 @@ from shapgame.exact.numbers import Exact, to_exact
 from shapgame.exact.reading import read_values
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import Player, as_players, by_player
+from shapgame.games.game import Game
 from shapgame.wording import quoted
+
+
+class AmountsGame(Game):
+    """A game given by one amount for each player."""
+
+    def __init__(self, players: tuple[Player, ...], amounts: Vector, cost: bool = False) -> None:
+        super().__init__(players=players, cost=cost)
+        self._amounts = amounts
+
+    @property
+    def amounts(self) -> Vector:
+        """The amounts in the engine's own form."""
+        return self._amounts
+
+    @property
+    def measured(self) -> bool:
+        return self._amounts.measured
 
 
 def read_amounts(

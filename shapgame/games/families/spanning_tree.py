@@ -1,6 +1,6 @@
 """Minimum-cost spanning tree games."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,13 @@ from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import Player, as_players
 from shapgame.games.families.amounts import read_amount
 from shapgame.games.game import Game
+from shapgame.games.properties.definitions import (
+    SUBADDITIVE,
+    Pair,
+    Property,
+)
+from shapgame.games.properties.shortcuts import suspects
+from shapgame.wording import counted
 
 
 class SpanningTreeGame(Game):
@@ -32,6 +39,10 @@ class SpanningTreeGame(Game):
         flat, size = self._costs.tolist(), self.n + 1
         return tuple(tuple(flat[i : i + size]) for i in range(0, len(flat), size))
 
+    @property
+    def measured(self) -> bool:
+        return self._costs.measured
+
     def compute(self, present: NDArray[np.bool_]) -> Vector:
         """Run Prim's algorithm on all coalitions at once."""
         far = self._ranks.dtype.type(len(self._levels))
@@ -49,20 +60,33 @@ class SpanningTreeGame(Game):
         return Vector(total, self._costs.denominator, measured=self._costs.measured)
 
     def describe(self) -> str:
-        return f"Spanning tree cost game of {self.n:,} player{'s' * (self.n > 1)}"
+        return f"Spanning tree cost game of {counted(self.n, 'player')}"
 
 
 def spanning_tree(costs: Any, players: Iterable[Player] | None = None) -> SpanningTreeGame:
-    """Return the cost game c(S) = the cheapest tree on S and the source alone (Bird, 1976).
+    """Return the cost game c(S) = the cheapest tree on S and the source alone.
 
     Parameters
     ----------
     costs : matrix
         The symmetric costs of the links. Row and column 0 are the source; the diagonal is 0.
+    players : sequence, optional
+        The players' names. By default they are 1 to n.
+
+    Returns
+    -------
+    Game
+        A cost game with `.costs`.
+
+    References
+    ----------
+    Bird, C. G. (1976). On cost allocation for a spanning tree: a game theoretic approach.
+    *Networks* 6, 335-350.
 
     Examples
     --------
-    >>> game = spanning_tree([[0, 5, 9], [5, 0, 2], [9, 2, 0]], players="AB")
+    >>> import shapgame as sg
+    >>> game = sg.spanning_tree([[0, 5, 9], [5, 0, 2], [9, 2, 0]], players="AB")
     >>> game["B"], game["A", "B"]
     (9, 7)
     """
@@ -89,3 +113,8 @@ def spanning_tree(costs: Any, players: Iterable[Player] | None = None) -> Spanni
         place = i * size + j
         raise InputError(f"{link(place)} is {exact_text(vector[place])}. It must be {due}.")
     return SpanningTreeGame(names, vector)
+
+
+@suspects.register
+def _suspects(game: SpanningTreeGame, prop: Property) -> Sequence[Pair] | None:
+    return [] if prop is SUBADDITIVE else None

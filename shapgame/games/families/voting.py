@@ -1,6 +1,7 @@
 """Weighted voting games, and the unanimity games among them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from math import gcd
 from typing import Any
 
@@ -16,8 +17,19 @@ from shapgame.exact.vector import WORD, Array, Vector
 from shapgame.games.coalitions import Player, as_players, index_of, mask_rows, to_mask
 from shapgame.games.families.amounts import read_amount, read_amounts, totals
 from shapgame.games.game import Game
+from shapgame.games.properties.definitions import (
+    CONSTANT_SUM,
+    CONVEX,
+    MONOTONE,
+    SIMPLE,
+    SUPERADDITIVE,
+    Pair,
+    Property,
+)
+from shapgame.games.properties.shortcuts import suspects
 
 _SHOWN_WEIGHTS = 12
+_REACH_BITS = 2**31  # of the subset-sum sets kept in order to trace a coalition back
 
 
 class WeightedVotingGame(Game):
@@ -56,6 +68,10 @@ class WeightedVotingGame(Game):
     @property
     def needed(self) -> int:
         return self._needed
+
+    @property
+    def measured(self) -> bool:
+        return False  # whatever the weights, a coalition is worth 0 or 1
 
     def compute(self, present: NDArray[np.bool_]) -> Vector:
         wins = totals(present, np.array(self._votes, self._dtype)) >= self._needed
@@ -101,9 +117,29 @@ def weighted_voting(
 
     `weights` is a sequence, or a mapping from each player. The quota is in the weights' own unit.
 
+    Parameters
+    ----------
+    weights : sequence or mapping
+        Each voter's weight.
+    quota : number
+        The least weight that wins.
+    players : sequence, optional
+        The players' names. By default they are 1 to n.
+
+    Returns
+    -------
+    Game
+        A simple game with `.weights` and `.quota`, solved without a table.
+
+    References
+    ----------
+    Shapley, L. S. (1962). Simple games: an outline of the descriptive theory. *Behavioral Science*
+    7, 59-66.
+
     Examples
     --------
-    >>> game = weighted_voting([50, 49, 1], 51, players="ABC")
+    >>> import shapgame as sg
+    >>> game = sg.weighted_voting([50, 49, 1], 51, players="ABC")
     >>> game, game["A", "C"], game["B", "C"]
     (<Voting game [51: 50, 49, 1]: A, B, C>, 1, 0)
     """
@@ -121,9 +157,27 @@ def weighted_voting(
 def unanimity(coalition: Any, players: Iterable[Player] | int) -> UnanimityGame:
     """Return the game worth 1 to the coalitions that contain `coalition`, and 0 to the rest.
 
+    Parameters
+    ----------
+    coalition : text or collection
+        Its members, such as `"A,B"` or `{"A", "B"}`.
+    players : sequence or int
+        Their names, or their number.
+
+    Returns
+    -------
+    Game
+        A voting game whose `.carrier` is the coalition.
+
+    References
+    ----------
+    Shapley, L. S. (1953). A value for n-person games. *Contributions to the Theory of Games II*,
+    307-317.
+
     Examples
     --------
-    >>> game = unanimity("A,B", players="ABC")
+    >>> import shapgame as sg
+    >>> game = sg.unanimity("A,B", players="ABC")
     >>> game["A", "B"], game["A", "C"], game.carrier
     (1, 0, ('A', 'B'))
     """
@@ -133,3 +187,51 @@ def unanimity(coalition: Any, players: Iterable[Player] | int) -> UnanimityGame:
         raise InputError("A unanimity game needs a coalition of at least one player.")
     weights = Vector.from_integers(mask_rows([mask], len(names))[0])
     return UnanimityGame(names, weights, sympy.Integer(mask.bit_count()))
+
+
+def _minimal_winning(game: WeightedVotingGame, among: Sequence[int]) -> list[int]:
+    """Return a minimal winning coalition of these players, heaviest first; empty if none."""
+    order = sorted(among, key=game.votes.__getitem__, reverse=True)
+    running = accumulate(game.votes[i] for i in order)
+    return order[: next((k for k, total in enumerate(running, 1) if total >= game.needed), 0)]
+
+
+def _weighing(game: WeightedVotingGame, least: int, most: int) -> Sequence[Pair] | None:
+    """Return a coalition whose votes lie in a range, with its complement, if there is one."""
+    if least > most:
+        return []
+    votes, everyone = game.votes, (1 << game.n) - 1
+    mask = total = 0
+    for i in sorted(range(game.n), key=votes.__getitem__, reverse=True):
+        if total + votes[i] <= most:  # greed nearly always finds one
+            mask, total = mask | 1 << i, total + votes[i]
+    if total >= least:
+        return [(mask, everyone ^ mask)]
+    if game.n * most > min(_REACH_BITS, 64 << game.n):
+        return None
+    reach, keep = [1], (2 << most) - 1  # bit t of reach[k]: some of the first k players weigh t
+    for vote in votes:
+        reach.append((reach[-1] | reach[-1] << min(vote, most + 1)) & keep)
+    mask, total = 0, reach[-1].bit_length() - 1
+    if total < least:
+        return []
+    for i in reversed(range(game.n)):
+        if not reach[i] >> total & 1:
+            mask, total = mask | 1 << i, total - votes[i]
+    return [(mask, everyone ^ mask)]
+
+
+@suspects.register
+def _suspects(game: WeightedVotingGame, prop: Property) -> Sequence[Pair] | None:
+    needed, total, everyone = game.needed, sum(game.votes), (1 << game.n) - 1
+    if prop in (MONOTONE, SIMPLE):
+        return []
+    if prop in (SUPERADDITIVE, CONSTANT_SUM):
+        if prop is CONSTANT_SUM and 2 * needed > total:
+            return _weighing(game, total - needed + 1, total // 2)  # both sides lose
+        return _weighing(game, needed, total // 2)  # both sides win
+    if prop is CONVEX:  # only a unanimity game is: no member of a minimal coalition can be spared
+        chosen = _minimal_winning(game, range(game.n))
+        return [(sum(1 << i for i in chosen), everyone ^ 1 << chosen[-1])]
+    chosen = _minimal_winning(game, np.flatnonzero([v < needed for v in game.votes]).tolist())
+    return [(sum(1 << i for i in chosen[1:]), 1 << chosen[0])] if chosen else []

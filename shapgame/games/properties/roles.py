@@ -1,13 +1,171 @@
-"""The players that the axioms speak of: null, dummy and symmetric."""
+"""The players that the axioms speak of: null, dummy, symmetric and veto."""
 
 from collections.abc import Callable
 
+import numpy as np
+
 from shapgame.exact.subsets import halves
 from shapgame.exact.vector import Array, Vector
+from shapgame.games.coalition_worths import net_values, worths
 from shapgame.games.coalitions import Player
-from shapgame.games.game import Game
+from shapgame.games.game import Game, expect_game
+from shapgame.games.player_list import PlayerList
+from shapgame.games.properties.predicates import expect_simple
 
 _PROBE = 2**8  # most candidates fail among the first few coalitions
+
+
+def null_players_by_definition(game: Game) -> list[Player]:
+    """List those who add nothing to any coalition."""
+    v = worths(game)
+    return [i for i in game.players if all(v[S | {i}] == v[S] for S in v)]
+
+
+def dummy_players_by_definition(game: Game) -> list[Player]:
+    """List those who add to every coalition just what they make alone."""
+    v = worths(game)
+    return [
+        i
+        for i in game.players
+        if all(v[S | {i}] == v[S] + v[frozenset([i])] for S in v if i not in S)
+    ]
+
+
+def symmetric_by_definition(game: Game, i: Player, j: Player) -> bool:
+    """Whether two players add the same to every coalition that holds neither."""
+    v = worths(game)
+    return all(v[S | {i}] == v[S | {j}] for S in v if not S & {i, j})
+
+
+def veto_players_by_definition(game: Game) -> list[Player]:
+    """List those who are in every winning coalition."""
+    v = worths(game)
+    return [i for i in game.players if all(i in S for S in v if v[S] == 1)]
+
+
+def dummy_players(game: Game) -> PlayerList:
+    """Return the players who add just their stand-alone worth to every coalition.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    tuple
+        The players, in order.
+
+    References
+    ----------
+    Peleg, B. and Sudhölter, P. (2007). *Introduction to the Theory of Cooperative Games*, second
+    edition. Springer.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 2, "B": 0, "C": 0, "A,B": 2, "A,C": 2, "B,C": 6, "A,B,C": 8})
+    >>> sg.dummy_players(game)
+    ('A',)
+    """
+    expect_game(game)
+    dummies = (p for i, p in enumerate(game.players) if _adds_constant(game.table, i))
+    return PlayerList(dummies, "Dummy player")
+
+
+def null_players(game: Game) -> PlayerList:
+    """Return the players who add nothing to any coalition.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    tuple
+        The players, in order.
+
+    References
+    ----------
+    Shapley, L. S. (1953). A value for n-person games. *Contributions to the Theory of Games II*,
+    307-317.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.null_players(sg.Game({"A": 4, "B": 0, "A,B": 4}))
+    ('B',)
+    """
+    expect_game(game)
+    table = game.table
+    nulls = (
+        player
+        for i, player in enumerate(game.players)
+        if table.take([1 << i]).equals(table.take([0])) and _adds_constant(table, i)
+    )
+    return PlayerList(nulls, "Null player")
+
+
+def symmetry_classes(game: Game) -> tuple[tuple[Player, ...], ...]:
+    """Group the players who are symmetric: v(S ∪ {i}) = v(S ∪ {j}) for all S without i and j.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    tuple of tuples
+        Every player is in exactly one.
+
+    References
+    ----------
+    Peleg, B. and Sudhölter, P. (2007). *Introduction to the Theory of Cooperative Games*, second
+    edition. Springer.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.symmetry_classes(sg.Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0))
+    (('A',), ('B', 'C'))
+    """
+    expect_game(game)
+    classes: list[list[int]] = []
+    for j in range(game.n):  # symmetry is transitive, so one member stands for its class
+        home = next((c for c in classes if _interchangeable(game.table, c[0], j)), None)
+        if home is None:
+            classes.append([j])
+        else:
+            home.append(j)
+    return tuple(tuple(game.players[i] for i in group) for group in classes)
+
+
+def veto_players(game: Game) -> PlayerList:
+    """Return the players of a simple game without whom no coalition wins.
+
+    Parameters
+    ----------
+    game : Game
+        A simple game.
+
+    Returns
+    -------
+    tuple
+        The players, in order.
+
+    References
+    ----------
+    Shapley, L. S. (1962). Simple games: an outline of the descriptive theory. *Behavioral Science*
+    7, 59-66.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.veto_players(sg.Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0))
+    ('A',)
+    """
+    expect_simple(game, "A veto player")
+    others = net_values(game, [(1 << game.n) - 1 - (1 << i) for i in range(game.n)])
+    return PlayerList((game.players[i] for i in np.flatnonzero(others.data == 0)), "Veto player")
 
 
 def _part(table: Vector, select: Callable[[Array], Array], limit: int | None) -> Vector:
@@ -38,48 +196,3 @@ def _interchangeable(table: Vector, i: int, j: int) -> bool:
         )
         for limit in _limits(table)
     )
-
-
-def dummy_players(game: Game) -> tuple[Player, ...]:
-    """Return the players who add just their stand-alone worth to every coalition.
-
-    Examples
-    --------
-    >>> dummy_players(Game({"A": 2, "B": 0, "C": 0, "A,B": 2, "A,C": 2, "B,C": 6, "A,B,C": 8}))
-    ('A',)
-    """
-    return tuple(p for i, p in enumerate(game.players) if _adds_constant(game.table, i))
-
-
-def null_players(game: Game) -> tuple[Player, ...]:
-    """Return the players who add nothing to any coalition.
-
-    Examples
-    --------
-    >>> null_players(Game({"A": 4, "B": 0, "A,B": 4}))
-    ('B',)
-    """
-    table = game.table
-    return tuple(
-        player
-        for i, player in enumerate(game.players)
-        if table.take([1 << i]).equals(table.take([0])) and _adds_constant(table, i)
-    )
-
-
-def symmetry_classes(game: Game) -> tuple[tuple[Player, ...], ...]:
-    """Group the players who are symmetric: v(S ∪ {i}) = v(S ∪ {j}) for all S without i and j.
-
-    Examples
-    --------
-    >>> symmetry_classes(Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0))
-    (('A',), ('B', 'C'))
-    """
-    classes: list[list[int]] = []
-    for j in range(game.n):  # symmetry is transitive, so one member stands for its class
-        home = next((c for c in classes if _interchangeable(game.table, c[0], j)), None)
-        if home is None:
-            classes.append([j])
-        else:
-            home.append(j)
-    return tuple(tuple(game.players[i] for i in group) for group in classes)

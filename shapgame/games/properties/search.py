@@ -6,15 +6,13 @@ rounding leaves in doubt is settled limb by limb.
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import TypeAlias
 
 import numpy as np
 
 from shapgame.errors import LimitError
 from shapgame.exact.subsets import halves, rank, sizes
 from shapgame.exact.vector import WORD, Array, Vector
-
-Pair: TypeAlias = tuple[int, int]
+from shapgame.games.properties.definitions import Pair
 
 MAX_SPLIT_PLAYERS = 22
 _WIDTH = WORD - 2  # four entries may be added

@@ -18,8 +18,7 @@ from shapgame.games.game import Game
 from shapgame.models.maskers.tabular import Problem
 from shapgame.models.methods import self_check as checking
 from shapgame.models.trees.solve import read_trees
-from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.values.shapley import TITLE, fastest_shapley
+from shapgame.solutions.shortcuts import shapley_formula
 
 if TYPE_CHECKING:
     from shapgame.models.trees.forest import Forest
@@ -155,9 +154,9 @@ def _weights(players: int, most: int) -> list[int]:
     return [count * math.perm(most, most - players) for count in order_counts(players)]
 
 
-@fastest_shapley.register
-def _by_leaves(game: PathDependentGame) -> Allocation:
-    return Allocation.of(game, game.shapley_values(), TITLE, measured=True)
+@shapley_formula.register
+def _by_leaves(game: PathDependentGame) -> list[Any]:
+    return game.shapley_values()
 
 
 def path_dependent_game(problem: Problem) -> Game:

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import singledispatch
+from itertools import accumulate
 from operator import mul
 from typing import Any, NamedTuple
 
-import sympy
-
+from shapgame.errors import LimitError
 from shapgame.exact.numbers import Exact, divide
-from shapgame.exact.size_sums import graded_sums
+from shapgame.exact.size_sums import sums_by_size
 from shapgame.games.game import Combination, Game
 from shapgame.solutions.allocation import Allocation
+
+MAX_COUNTED_PLAYERS = 2_000
 
 
 class MarginalSums(NamedTuple):
@@ -21,17 +23,38 @@ class MarginalSums(NamedTuple):
     measured: bool = False
 
 
+def sums_from_table(game: Game) -> MarginalSums:
+    """Total the marginal contributions from the table's own totals by size."""
+    totals, containing, denominator = sums_by_size(game.table)
+    by_size = [
+        [inside[s + 1] - (totals[s] - inside[s]) for s in range(game.n)] for inside in containing
+    ]
+    return MarginalSums(by_size, denominator, game.table.measured)
+
+
 @singledispatch
 def marginal_sums(game: Game) -> MarginalSums:
     """Total each player's marginal contributions by the size of the coalition joined.
 
     A game with structure registers its own way, and so gains every semivalue.
     """
-    totals, containing, denominator = graded_sums(game.table)
-    by_size = [
-        [inside[s + 1] - (totals[s] - inside[s]) for s in range(game.n)] for inside in containing
-    ]
-    return MarginalSums(by_size, denominator, game.table.measured)
+    return sums_from_table(game)
+
+
+@singledispatch
+def marginal_totals(game: Game) -> MarginalSums:
+    """As `marginal_sums`, but only each row's total matters, which a family may find faster."""
+    return marginal_sums(game)
+
+
+def binomials(game: Game, top: int) -> list[int]:
+    """Return C(top, s) for each size s that a player can join."""
+    if game.n > MAX_COUNTED_PLAYERS:
+        raise LimitError(
+            f"Summing the marginals of this game by size stops at {MAX_COUNTED_PLAYERS:,} players, "
+            f"and it has {game.n:,}. estimate_shapley works at any size."
+        )
+    return list(accumulate(range(game.n - 1), lambda c, s: c * (top - s) // (s + 1), initial=1))
 
 
 def weigh(sums: MarginalSums, weights: Sequence[Any], denominator: int) -> list[Exact]:
@@ -43,5 +66,5 @@ def weigh(sums: MarginalSums, weights: Sequence[Any], denominator: int) -> list[
 def by_linearity(game: Combination, value: Callable[[Game], Allocation]) -> Allocation:
     """Apply a linear value to each term of a sum, so that each keeps its own algorithm."""
     parts = [(factor, value(part)) for factor, part in game.terms]
-    payoffs = [sympy.Add(*(factor * part[p] for factor, part in parts)) for p in game.players]
+    payoffs = [sum(factor * part[p] for factor, part in parts) for p in game.players]
     return Allocation.of(game, payoffs, parts[0][1].title, any(part.measured for _, part in parts))

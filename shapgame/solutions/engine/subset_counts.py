@@ -11,14 +11,16 @@ from operator import add
 
 import numpy as np
 
+from shapgame.errors import LimitError
 from shapgame.exact.vector import WORD, Array
 
 MAX_CELLS = 2**28  # 2 GiB of counts
 MAX_STEPS = 2**36
+TABLE_PLAYERS = 10  # up to this many players, a table is quicker than counting
 _CALL = 2**12  # additions that take as long as one call to numpy
 
 
-class Counter:
+class SubsetCounter:
     """Counts the subsets of whole `weights` that stay below `bound`.
 
     With `folds` = 1 it totals what a player adds to [weight ≥ bound], and with 2 what they add to
@@ -115,3 +117,12 @@ class Counter:
         found = {w: self._without(running, w) if w else [] for w in set(self._weights)}
         rows = {w: (row + [0] * length)[:length] for w, row in found.items()}
         return [rows[weight] for weight in self._weights]
+
+
+def too_fine(n: int, amounts: str, most: int) -> LimitError:
+    """Say that n players are past both counting and enumeration, which stops at `most`."""
+    return LimitError(
+        f"These {n:,} players are too many to enumerate (the limit is {most}), and counting "
+        f"their coalitions by total {amounts} is past its limit too. Round the {amounts} to a "
+        "coarser unit, or use estimate_shapley."
+    )

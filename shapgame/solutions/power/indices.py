@@ -2,84 +2,173 @@
 
 from collections.abc import Sequence
 from math import lcm
-from typing import TypeGuard
 
 import numpy as np
 import sympy
 
-from shapgame.errors import LimitError
-from shapgame.exact.size_sums import graded_sums
-from shapgame.exact.subsets import bit_patterns, halves, sizes
-from shapgame.exact.vector import Array, Vector
-from shapgame.games.coalitions import MAX_PLAYERS, Player
-from shapgame.games.families.voting import WeightedVotingGame
+from shapgame.exact.size_sums import sums_by_size
+from shapgame.exact.vector import Vector
+from shapgame.games.coalition_worths import worths
+from shapgame.games.coalitions import Coalition
 from shapgame.games.game import Game
-from shapgame.games.properties.predicates import expect_simple
-from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.power.counting import (
-    MAX_STEPS,
-    count_critical,
-    count_minimal,
-    counting_steps,
-)
-
-_TINY = 18  # up to this many players, the table is the quickest way
-_SHORT = 10
+from shapgame.solutions.allocation import Allocation, Payoffs
+from shapgame.solutions.coalition_values import CoalitionList
+from shapgame.solutions.engine.critical_players import critical_by_count, minimal_flags
+from shapgame.solutions.shortcuts import critical_counts, minimal_counts
 
 
-def _countable(game: Game) -> TypeGuard[WeightedVotingGame]:
-    """Whether counting by weight is possible, and cheaper than the table."""
-    return (
-        isinstance(game, WeightedVotingGame)
-        and game.n > _TINY
-        and counting_steps(game) <= min(MAX_STEPS, 1 << game.n)
-    )
+def critical_by_definition(game: Game) -> dict[Coalition, Coalition]:
+    """Map each winning coalition to its critical members: those without whom it would lose."""
+    v = worths(game)
+    return {S: frozenset(i for i in S if v[S - {i}] == 0) for S in v if v[S] == 1}
 
 
-def _swings(wins: Array, i: int) -> Array:
-    """Return whether each coalition wins with player i and loses without."""
-    step, swings = 1 << i, np.zeros_like(wins)
-    # One long comparison and a mask are far quicker than many short rows.
-    np.greater(wins[step:], wins[:-step], out=swings[step:])
-    if i < _SHORT:
-        rows = swings.reshape(-1, min(len(wins), 1 << _SHORT))
-        rows &= bit_patterns(_SHORT)[i, : rows.shape[1]]
-    else:
-        halves(swings, i)[0][:] = False
-    return swings
+def minimal_winning_by_definition(game: Game) -> list[Coalition]:
+    """List the winning coalitions in which every member is critical."""
+    return [S for S, critical in critical_by_definition(game).items() if critical == S]
 
 
-def _critical(game: Game, concept: str) -> tuple[Array, Array]:
-    """Return whether each coalition wins, and how many of its members it cannot spare."""
-    expect_simple(game, concept)
-    if game.n > MAX_PLAYERS:
-        raise LimitError(
-            f"{concept} needs every coalition of this game, which stops at {MAX_PLAYERS} players, "
-            f"and there are {game.n:,}. The indices reach further if the weights are small whole "
-            "numbers, and shapley and banzhaf further still."
-        )
-    wins = np.asarray(game.net_table.data != 0)
-    critical = np.zeros(len(wins), dtype=np.uint8)
-    for i in range(game.n):
-        critical += _swings(wins, i).view(np.uint8)
-    return wins, critical
+def deegan_packel_by_definition(game: Game) -> Payoffs:
+    """Pick a minimal winning coalition at random, and let it split 1 equally."""
+    return _mean_share(game, minimal_winning_by_definition(game))
 
 
-def _minimal(game: Game, concept: str) -> Array:
-    wins, critical = _critical(game, concept)
-    return np.asarray(wins & (critical == sizes(game.n)))
+def johnston_by_definition(game: Game) -> Payoffs:
+    """Pick a coalition with critical members at random, and let those split 1 equally."""
+    return _mean_share(game, [C for C in critical_by_definition(game).values() if C])
 
 
-def _minimal_by_size(game: Game, concept: str) -> list[list[int]]:
-    if _countable(game):
-        return count_minimal(game)
-    return graded_sums(Vector(_minimal(game, concept).view(np.int8))).containing
+def holler_by_definition(game: Game) -> Payoffs:
+    """Count each player's minimal winning coalitions, as a part of everyone's."""
+    seats = [i for S in minimal_winning_by_definition(game) for i in S]
+    return {i: sympy.Rational(seats.count(i), len(seats)) for i in game.players}
 
 
-def _critical_by_count(game: Game) -> list[list[int]]:
-    wins, critical = _critical(game, "The Johnston index")
-    swings = (np.flatnonzero(_swings(wins, i)) for i in range(game.n))
-    return [np.bincount(critical[masks]).tolist() for masks in swings]
+def _mean_share(game: Game, groups: Sequence[Coalition]) -> Payoffs:
+    return {
+        i: sum(sympy.Rational(1, len(S) * len(groups)) for S in groups if i in S)
+        for i in game.players
+    }
+
+
+def minimal_winning(game: Game) -> CoalitionList:
+    """Return a simple game's winning coalitions that can spare no member, smallest first.
+
+    Parameters
+    ----------
+    game : Game
+        A simple game.
+
+    Returns
+    -------
+    list of frozenset
+        It also has a result's displays, such as `to_markdown()`.
+
+    References
+    ----------
+    Shapley, L. S. (1962). Simple games: an outline of the descriptive theory. *Behavioral Science*
+    7, 59-66.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0)
+    >>> [sorted(coalition) for coalition in sg.minimal_winning(game)]
+    [['A', 'B'], ['A', 'C']]
+    """
+    masks = np.flatnonzero(minimal_flags(game, "The list of minimal winning coalitions")).tolist()
+    return CoalitionList(game, sorted(masks, key=int.bit_count), "Minimal winning coalitions")
+
+
+def deegan_packel(game: Game) -> Allocation:
+    """Return the mean payoff when a random minimal winning coalition splits 1 equally.
+
+    Parameters
+    ----------
+    game : Game
+        A simple game.
+
+    Returns
+    -------
+    Allocation
+        Each player's index. They sum to 1.
+
+    References
+    ----------
+    Deegan, J. and Packel, E. W. (1978). A new index of power for simple n-person games.
+    *International Journal of Game Theory* 7, 113-123.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.deegan_packel(sg.Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0))
+    {'A': 1/2 (0.5), 'B': 1/4 (0.25), 'C': 1/4 (0.25)}
+    """
+    counts = _minimal_by_size(game, "The Deegan-Packel index")
+    return _index(game, counts, "Deegan-Packel index", shared=True)
+
+
+def holler(game: Game) -> Allocation:
+    """Return the public good index: each player's part of all minimal winning memberships.
+
+    Parameters
+    ----------
+    game : Game
+        A simple game.
+
+    Returns
+    -------
+    Allocation
+        Each player's index. They sum to 1.
+
+    References
+    ----------
+    Holler, M. J. (1982). Forming coalitions and measuring voting power. *Political Studies* 30,
+    262-271.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.holler(sg.Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0))
+    {'A': 1/2 (0.5), 'B': 1/4 (0.25), 'C': 1/4 (0.25)}
+    """
+    return _index(game, _minimal_by_size(game, "The Holler index"), "Holler index", shared=False)
+
+
+def johnston(game: Game) -> Allocation:
+    """Return the mean payoff when a coalition's critical members split 1 equally.
+
+    The mean is over the winning coalitions that have a critical member.
+
+    Parameters
+    ----------
+    game : Game
+        A simple game.
+
+    Returns
+    -------
+    Allocation
+        Each player's index. They sum to 1.
+
+    References
+    ----------
+    Johnston, R. J. (1978). On the measurement of power: some reactions to Laver. *Environment and
+    Planning A* 10, 907-914.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.johnston(sg.Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0))["A"]
+    2/3
+    """
+    counts = critical_counts(game) or critical_by_count(game)
+    return _index(game, counts, "Johnston index", shared=True)
+
+
+def _minimal_by_size(game: Game, concept: str) -> Sequence[Sequence[int]]:
+    if (counts := minimal_counts(game)) is not None:
+        return counts
+    return sums_by_size(Vector(minimal_flags(game, concept).view(np.int8))).containing
 
 
 def _index(game: Game, counts: Sequence[Sequence[int]], title: str, shared: bool) -> Allocation:
@@ -91,53 +180,3 @@ def _index(game: Game, counts: Sequence[Sequence[int]], title: str, shared: bool
     ]
     total = sum(scores)
     return Allocation.of(game, (sympy.Rational(score, total) for score in scores), title)
-
-
-def minimal_winning(game: Game) -> list[frozenset[Player]]:
-    """Return a simple game's winning coalitions that can spare no member, smallest first.
-
-    Examples
-    --------
-    >>> game = Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0)
-    >>> [sorted(coalition) for coalition in minimal_winning(game)]
-    [['A', 'B'], ['A', 'C']]
-    """
-    masks = np.flatnonzero(_minimal(game, "The list of minimal winning coalitions")).tolist()
-    return [game.coalition(mask) for mask in sorted(masks, key=int.bit_count)]
-
-
-def deegan_packel(game: Game) -> Allocation:
-    """Return the mean payoff when a random minimal winning coalition splits 1 equally (1978).
-
-    Examples
-    --------
-    >>> deegan_packel(Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0))
-    {'A': 1/2 (0.5), 'B': 1/4 (0.25), 'C': 1/4 (0.25)}
-    """
-    counts = _minimal_by_size(game, "The Deegan-Packel index")
-    return _index(game, counts, "Deegan-Packel index", shared=True)
-
-
-def holler(game: Game) -> Allocation:
-    """Return the public good index: each player's part of all minimal winning memberships (1982).
-
-    Examples
-    --------
-    >>> holler(Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0))
-    {'A': 1/2 (0.5), 'B': 1/4 (0.25), 'C': 1/4 (0.25)}
-    """
-    return _index(game, _minimal_by_size(game, "The Holler index"), "Holler index", shared=False)
-
-
-def johnston(game: Game) -> Allocation:
-    """Return the mean payoff when a coalition's critical members split 1 equally (1978).
-
-    The mean is over the winning coalitions that have a critical member.
-
-    Examples
-    --------
-    >>> johnston(Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0))["A"]
-    2/3
-    """
-    counts = count_critical(game) if _countable(game) else _critical_by_count(game)
-    return _index(game, counts, "Johnston index", shared=True)

@@ -1,30 +1,42 @@
 """The core and the least core."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import sympy
 
-from shapgame.display import Block, Displayable, Inline, Number
+from shapgame.display import Block, Displayable, Inline, Number, Paragraph, Table, elide, exact_text
 from shapgame.errors import UndefinedError
-from shapgame.exact.numbers import Exact
+from shapgame.exact.numbers import Exact, to_exact
 from shapgame.exact.vector import Vector
 from shapgame.games.coalition_worths import net_values
-from shapgame.games.coalitions import Player
-from shapgame.games.families.classic import AdditiveGame, AmountsGame
-from shapgame.games.families.spanning_tree import SpanningTreeGame
-from shapgame.games.families.voting import WeightedVotingGame
+from shapgame.games.coalitions import Player, members
+from shapgame.games.families.additive import AdditiveGame
 from shapgame.games.game import Game, expect_game
-from shapgame.solutions.allocation import Allocation, as_allocation
+from shapgame.solutions import shortcuts
+from shapgame.solutions.allocation import Allocation, Payoffs, as_allocation
 from shapgame.solutions.engine.double_description import check_vertex_players, core_vertices
 from shapgame.solutions.engine.excess_grid import Excesses, Free
-from shapgame.solutions.engine.hooks import core_nucleolus, core_tests
 from shapgame.solutions.engine.sequential_lp import Programs, transfers
-from shapgame.solutions.stability import core_display
+from shapgame.solutions.stability.excess import excess, lower_excesses
 
 _TABLE_PLAYERS = 16  # beyond this, a family's own tests replace the search for the worst coalition
+_LISTED_PLAYERS = 6  # vertices are shown up to here, where finding them is quick
+_SHOWN_ROWS = 32
+
+
+def core_by_definition(game: Game, x: Payoffs) -> bool:
+    """Whether x shares out v(N), and no coalition would gain by leaving."""
+    efficient = sum(x.values()) == game.worth
+    return efficient and all(excess(game, x, S) <= 0 for S in game.coalitions())
+
+
+def least_core_by_definition(game: Game, x: Payoffs) -> bool:
+    """Whether x shares out v(N), with the least possible largest excess of a proper coalition."""
+    efficient, epsilon = sum(x.values()) == game.worth, lower_excesses(game, held={}).value
+    return efficient and all(excess(game, x, S) <= epsilon for S in game.coalitions()[:-1])
 
 
 def _size_first(mask: int) -> tuple[int, list[int]]:
@@ -35,6 +47,13 @@ class Core(Displayable):
     """The efficient payoffs at which no coalition would do better alone.
 
     Test a mapping or a sequence with `x in core`. Each part is worked out when it is asked for.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> stable = sg.core(sg.Game({"A": 5, "B": 3, "A,B": 10}))
+    >>> stable.point, [8, 2] in stable
+    ({'A': 6, 'B': 4}, False)
     """
 
     title = "Core"
@@ -63,43 +82,43 @@ class Core(Displayable):
         return programs, programs.solve_next().duals()
 
     @cached_property
-    def _known(self) -> Sequence[Exact] | None:
-        return [self._game.worth] if self._game.n == 1 else core_nucleolus(self._game)
+    def _known_point(self) -> Allocation | None:
+        """A member that the game's family knows."""
+        game = self._game
+        known = [game.worth] if game.n == 1 else shortcuts.core_point(game)
+        return None if known is None else Allocation.known(game, known, "Payoff")
+
+    @cached_property
+    def _known_proof(self) -> Mapping[int, Exact] | None:
+        return shortcuts.balanced_collection(self._game)
 
     @property
     def measured(self) -> bool:
         """Whether the game's values are measured floats."""
-        game = self._game
-        if isinstance(game, AmountsGame):
-            return game.amounts.measured
-        return not isinstance(game, WeightedVotingGame) and not self._known and game.table.measured
+        return self._game.measured if self._known_point is None else self._known_point.measured
 
     @property
     def is_empty(self) -> bool:
         """Whether there are no such payoffs."""
-        if self._known or isinstance(self._game, SpanningTreeGame):
+        if self._known_point is not None:
             return False
-        return isinstance(self._game, WeightedVotingGame) or bool(self._least[0].excess > 0)
+        return self._known_proof is not None or bool(self._least[0].excess > 0)
 
     @property
     def point(self) -> Allocation | None:
         """One member of the set, or None if it is empty."""
         if self.is_empty:
             return None
-        return self._allocation(self._known or self._least[0].payoffs)
+        return self._known_point or self._allocation(self._least[0].payoffs)
 
     def _allocation(self, payoffs: Sequence[Exact]) -> Allocation:
         return Allocation.of(self._game, payoffs, "Payoff", self.measured)
 
     def balanced_masks(self) -> dict[int, Exact]:
         """Return `balanced_collection` by mask, smallest first; empty if the core is not."""
-        game, everyone = self._game, (1 << self._game.n) - 1
         if not self.is_empty:
             return {}
-        if isinstance(game, WeightedVotingGame):  # no one has a veto
-            weights = {everyone ^ 1 << i: sympy.S.One for i in range(game.n)}
-        else:
-            weights = self._least[1]
+        weights = {m: to_exact(w) for m, w in (self._known_proof or self._least[1]).items()}
         cover = sum(weight for mask, weight in weights.items() if mask & 1)
         return {mask: weights[mask] / cover for mask in sorted(weights, key=_size_first)}
 
@@ -120,7 +139,7 @@ class Core(Displayable):
         game, x = self._game, Vector.from_expressions(list(payoffs.values()))
         x.require_rational()
         large = game.n > _TABLE_PLAYERS and not self.epsilon
-        if large and (masks := core_tests(game, x.numerators().tolist())):
+        if large and (masks := shortcuts.core_tests(game, x.numerators().tolist())):
             masks = [mask for mask in masks if mask.bit_count() < game.n]
             gaps = net_values(game, masks) - net_values(AdditiveGame(game.players, x), masks)
             gaps = gaps.scale(sympy.Integer(-1 if game.cost else 1))
@@ -155,19 +174,65 @@ class Core(Displayable):
         """Say in a sentence what the set is like."""
         return "The core is empty." if self.is_empty else "The core is not empty."
 
-    def blocks(self) -> Sequence[Block]:
-        return core_display.blocks(self)
+    def _listed_vertices(self) -> tuple[Allocation, ...] | None:
+        return self.vertices if self.game.n <= _LISTED_PLAYERS or self.is_empty else None
+
+    def proof_table(self) -> Table:
+        """Return the balanced collection that shows a core to be empty."""
+        game, measured = self.game, self.measured
+        masks, weights = zip(*self.balanced_masks().items(), strict=True)
+        values = net_values(game, masks).tolist()
+        terms = [weight * value for weight, value in zip(weights, values, strict=True)]
+
+        def row(i: int) -> list[Inline]:
+            amounts = Number(values[i], measured), Number(terms[i], measured)
+            return [game.label(masks[i]), Number(weights[i]), *amounts]
+
+        rows = [None if i is None else row(i) for i in elide(len(masks), _SHOWN_ROWS)]
+        totals = {"Total": sympy.Add(*terms), "Grand coalition": game.worth}
+        footer = [(name, "", "", Number(total, measured)) for name, total in totals.items()]
+        header = ["Coalition", "Weight", "Cost" if game.cost else "Value", "Weighted"]
+        return Table(header, rows, footer)
+
+    def blocks(self) -> list[Block]:
+        opening, point = self.summary(), self.point
+        if point is None:
+            claim = "will pay less than it costs" if self.game.cost else "claim more than it makes"
+            reason = (
+                " Each player's weights below sum to 1, so these coalitions cover the grand "
+                f"coalition once, and they {claim}."
+            )
+            return [Paragraph((opening, reason)), self.proof_table()]
+        if (vertices := self._listed_vertices()) is None:
+            return [Paragraph((opening, " Here is one point in it.")), *point.blocks()]
+
+        def row(i: int) -> list[Inline]:
+            return [str(i + 1), *(Number(x, point.measured) for x in vertices[i].values())]
+
+        rows = [None if i is None else row(i) for i in elide(len(vertices), _SHOWN_ROWS)]
+        return [Paragraph(opening), Table(["Vertex", *map(str, self.game.players)], rows)]
 
     def to_json(self) -> dict[str, Any]:
         """Return plain data with exact strings. `vertices` is None past 6 players."""
-        return core_display.to_json(self)
+        point, vertices, players = self.point, self._listed_vertices(), self.game.players
+        collection = [
+            {"coalition": list(map(str, members(mask, players))), "weight": exact_text(weight)}
+            for mask, weight in self.balanced_masks().items()
+        ]
+        return {
+            "is_empty": point is None,
+            "epsilon": exact_text(self.epsilon),
+            "point": None if point is None else point.to_json(),
+            "vertices": None if vertices is None else [x.to_json() for x in vertices],
+            "balanced_collection": collection or None,
+        }
 
 
 class LeastCore(Core):
     """The efficient payoffs whose largest excess, `epsilon`, is as small as it can be."""
 
     title = "Least core"
-    _known = None
+    _known_point = None
     is_empty = False
 
     @property
@@ -176,16 +241,31 @@ class LeastCore(Core):
         return self._least[0].excess
 
     def summary(self) -> Inline:
-        excess = Number(self.epsilon, self.measured, beside=True)
-        return "In the least core, the largest excess is ε = ", excess, "."
+        epsilon = Number(self.epsilon, self.measured, beside=True)
+        return "In the least core, the largest excess is ε = ", epsilon, "."
 
 
 def core(game: Game) -> Core:
     """Return the payoffs with x(N) = v(N) and x(S) ≥ v(S) for all S; in a cost game, x(S) ≤ c(S).
 
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Core
+        A set, with `in`, `.is_empty`, `.point` and `.vertices`; if empty, with the proof.
+
+    References
+    ----------
+    Gillies, D. B. (1959). Solutions to general non-zero-sum games. *Contributions to the Theory of
+    Games IV*, 47-85.
+
     Examples
     --------
-    >>> stable = core(Game({"A": 5, "B": 3, "A,B": 10}))
+    >>> import shapgame as sg
+    >>> stable = sg.core(sg.Game({"A": 5, "B": 3, "A,B": 10}))
     >>> stable.is_empty, [6, 4] in stable, stable.vertices
     (False, True, ({'A': 5, 'B': 5}, {'A': 7, 'B': 3}))
     """
@@ -195,11 +275,26 @@ def core(game: Game) -> Core:
 def least_core(game: Game) -> LeastCore:
     """Return the efficient payoffs that minimise the largest excess of a proper coalition.
 
-    This is the smallest non-empty strong ε-core (Maschler, Peleg and Shapley, 1979).
+    This is the smallest non-empty strong ε-core.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Core
+        A set like the core, whose `.epsilon` is that least largest excess.
+
+    References
+    ----------
+    Maschler, M., Peleg, B. and Shapley, L. S. (1979). Geometric properties of the kernel,
+    nucleolus, and related solution concepts. *Mathematics of Operations Research* 4, 303-338.
 
     Examples
     --------
-    >>> least = least_core(Game.from_function("ABC", lambda coalition: 3 * (len(coalition) > 1)))
+    >>> import shapgame as sg
+    >>> least = sg.least_core(sg.Game.from_function("ABC", lambda S: 3 if len(S) > 1 else 0))
     >>> least.epsilon, least.vertices
     (1, ({'A': 1, 'B': 1, 'C': 1},))
     """
@@ -212,9 +307,27 @@ def least_core(game: Game) -> LeastCore:
 def is_balanced(game: Game) -> bool:
     """Whether the core is not empty.
 
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    bool
+        `check_balanced` also gives the evidence.
+
+    References
+    ----------
+    Bondareva, O. N. (1963). Some applications of linear programming methods to the theory of
+    cooperative games. *Problemy Kibernetiki* 10, 119-139.
+
+    Shapley, L. S. (1967). On balanced sets and cores. *Naval Research Logistics Quarterly* 14,
+    453-460.
+
     Examples
     --------
-    >>> is_balanced(Game.from_function(3, lambda coalition: len(coalition) > 1))
+    >>> import shapgame as sg
+    >>> sg.is_balanced(sg.Game.from_function(3, lambda coalition: len(coalition) > 1))
     False
     """
     return not Core(game).is_empty

@@ -4,12 +4,101 @@ import sympy
 
 from shapgame.display import number_text
 from shapgame.errors import UndefinedError
-from shapgame.games.families.classic import AmountsGame
+from shapgame.exact.numbers import Exact
+from shapgame.games.coalitions import Coalition
 from shapgame.games.game import Game, expect_game
-from shapgame.solutions.allocation import Allocation
+from shapgame.solutions.allocation import Allocation, Payoffs
 from shapgame.solutions.engine.excess_grid import Excesses
-from shapgame.solutions.engine.hooks import core_nucleolus
 from shapgame.solutions.engine.sequential_lp import Programs
+from shapgame.solutions.shortcuts import core_nucleolus
+from shapgame.solutions.stability.excess import lower_excesses
+
+
+def nucleolus_by_definition(game: Game, imputations: bool = True) -> Payoffs:
+    """Lower the largest excess, hold the coalitions that stop it going lower, and repeat."""
+    proper = game.coalitions()[:-1]
+    held: dict[Coalition, Exact] = {}
+    x = [game.worth]  # a single player takes it all
+    while free := [S for S in proper if S not in held]:
+        program = lower_excesses(game, held, imputations)
+        *x, level = program.point
+        # A positive dual variable proves that no optimum gives the coalition a lower excess.
+        held |= {S: level for S in free if program.duals[S] > 0}
+    return dict(zip(game.players, x, strict=True))
+
+
+def prenucleolus_by_definition(game: Game) -> Payoffs:
+    """Do the same without keeping to imputations."""
+    return nucleolus_by_definition(game, imputations=False)
+
+
+def nucleolus(game: Game) -> Allocation:
+    """Return the imputation whose sorted excesses are lexicographically least.
+
+    The excess of S is v(S) - x(S), and in a cost game x(S) - c(S). The result is certified in
+    exact arithmetic. A game with no imputations raises `UndefinedError`.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Allocation
+        Each player's exact payoff.
+
+    References
+    ----------
+    Schmeidler, D. (1969). The nucleolus of a characteristic function game. *SIAM Journal on Applied
+    Mathematics* 17, 1163-1170.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.nucleolus(sg.Game({"A,B": 10, "A,B,C": 2}, default=0))
+    {'A': 1, 'B': 1, 'C': 0}
+    """
+    return _solve(game, "Nucleolus", imputations=True)
+
+
+def prenucleolus(game: Game) -> Allocation:
+    """Return the nucleolus over all efficient payoffs, individually rational or not.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Allocation
+        Each player's exact payoff.
+
+    References
+    ----------
+    Schmeidler, D. (1969). The nucleolus of a characteristic function game. *SIAM Journal on Applied
+    Mathematics* 17, 1163-1170.
+
+    Peleg, B. and Sudhölter, P. (2007). *Introduction to the Theory of Cooperative Games*, second
+    edition. Springer.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.prenucleolus(sg.Game({"A,B": 10, "A,B,C": 2}, default=0))
+    {'A': 3, 'B': 3, 'C': -4}
+    """
+    return _solve(game, "Prenucleolus", imputations=False)
+
+
+def _solve(game: Game, title: str, imputations: bool) -> Allocation:
+    expect_game(game)
+    if (known := core_nucleolus(game)) is not None:
+        return Allocation.known(game, known, title)
+    excesses = Excesses.of(game)
+    programs = Programs(excesses, imputation_floors(game, excesses) if imputations else ())
+    while programs.directions:
+        programs.solve_next()
+    return Allocation.of(game, programs.payoffs, title, excesses.table.measured)
 
 
 def imputation_floors(game: Game, excesses: Excesses) -> list[int]:
@@ -25,41 +114,3 @@ def imputation_floors(game: Game, excesses: Excesses) -> list[int]:
             "The prenucleolus exists for every game."
         )
     return floors
-
-
-def _solve(game: Game, title: str, imputations: bool) -> Allocation:
-    expect_game(game)
-    if (known := core_nucleolus(game)) is not None:
-        return Allocation.of(
-            game, known, title, isinstance(game, AmountsGame) and game.amounts.measured
-        )
-    excesses = Excesses.of(game)
-    programs = Programs(excesses, imputation_floors(game, excesses) if imputations else ())
-    while programs.directions:
-        programs.solve_next()
-    return Allocation.of(game, programs.payoffs, title, excesses.table.measured)
-
-
-def nucleolus(game: Game) -> Allocation:
-    """Return the imputation whose sorted excesses are lexicographically least (Schmeidler, 1969).
-
-    The excess of S is v(S) - x(S), and in a cost game x(S) - c(S). The result is certified in
-    exact arithmetic. A game with no imputations raises `UndefinedError`.
-
-    Examples
-    --------
-    >>> nucleolus(Game({"A,B": 10, "A,B,C": 2}, default=0))
-    {'A': 1, 'B': 1, 'C': 0}
-    """
-    return _solve(game, "Nucleolus", imputations=True)
-
-
-def prenucleolus(game: Game) -> Allocation:
-    """Return the nucleolus over all efficient payoffs, individually rational or not.
-
-    Examples
-    --------
-    >>> prenucleolus(Game({"A,B": 10, "A,B,C": 2}, default=0))
-    {'A': 3, 'B': 3, 'C': -4}
-    """
-    return _solve(game, "Prenucleolus", imputations=False)

@@ -1,19 +1,17 @@
 """Interaction indices: weighted sums of the dividends of a coalition's supersets."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from math import comb, lcm
+from math import comb
 from typing import Literal
 
-import numpy as np
-
-from shapgame.errors import InputError, LimitError
-from shapgame.exact.numbers import Exact, divide
-from shapgame.exact.subsets import moebius_array, rank
-from shapgame.exact.vector import Array
+from shapgame.arguments import expect_one_of, whole_number
+from shapgame.errors import LimitError
+from shapgame.exact.numbers import Exact
+from shapgame.games.coalitions import Coalition
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.coalition_values import CoalitionValues
-from shapgame.wording import quoted
+from shapgame.solutions.engine.dividend_sums import from_supersets
+from shapgame.solutions.values.dividends import dividends_by_definition
 
 MAX_INTERACTIONS = 2**20
 
@@ -28,27 +26,17 @@ _INDICES: dict[str, tuple[str, Callable[[int, int, int], int]]] = {
 }
 
 
-@lru_cache(maxsize=4)
-def _plan(n: int, order: int) -> tuple[list[Array], Array]:
-    """Return which subsets can take each player, from the last, and the masks that result."""
-    masks, growing = np.zeros(1, dtype=np.int64), []
-    for i in reversed(range(n)):
-        growing.append(np.flatnonzero(np.bitwise_count(masks) < order))
-        masks = np.concatenate([masks, masks[growing[-1]] | 1 << i])
-    return growing, masks
+def interactions_by_definition(
+    game: Game, order: int = 2, index: str = "shapley"
+) -> dict[Coalition, Exact]:
+    """Credit each small coalition with a part of the dividend of every coalition that holds it."""
+    d, divisor = dividends_by_definition(game), _INDICES[index][1]
 
+    def part(S: Coalition, T: Coalition) -> Exact:
+        among = divisor(len(S), len(T - S), min(order, game.n))
+        return d[T] / among if among else 0
 
-def _superset_sums(table: Array, order: int) -> Array:
-    """Return, flat, [S, k]: the total dividend of the supersets of S with k more members."""
-    state = moebius_array(table)[None, None, :]  # [S so far, k so far, the undecided players]
-    for growing in _plan(rank(table), order)[0]:
-        count, extra, rest = state.shape
-        without, with_top = state[:, :, : rest // 2], state[:, :, rest // 2 :]
-        state = np.zeros((count + len(growing), extra + 1, rest // 2), dtype=table.dtype)
-        state[:count, :-1] = without
-        state[:count, 1:] += with_top
-        state[count:, :-1] = with_top[growing]
-    return state.ravel()
+    return {S: sum(part(S, T) for T in d if S <= T) for S in d if len(S) <= order}
 
 
 def interactions(
@@ -65,34 +53,42 @@ def interactions(
     - `"shapley_taylor"` is d(S) below the top order, and there weighs them by 1/C(|T|, |S|), so
       that all entries sum to v(N) (Sundararajan, Dhamdhere and Agarwal, 2020).
 
+    Parameters
+    ----------
+    game : Game
+    order : int
+        The size of the largest coalition listed.
+    index : {"shapley", "banzhaf", "shapley_taylor"}
+        Which index.
+
+    Returns
+    -------
+    CoalitionValues
+        A mapping from each of those coalitions to its interaction.
+
+    References
+    ----------
+    Grabisch, M. and Roubens, M. (1999). An axiomatic approach to the concept of interaction among
+    players in cooperative games. *International Journal of Game Theory* 28, 547-565.
+
+    Sundararajan, M., Dhamdhere, K. and Agarwal, A. (2020). The Shapley Taylor interaction index.
+    *Proceedings of the 37th International Conference on Machine Learning*, 9259-9268.
+
     Examples
     --------
-    >>> game = Game({"A": 5, "B": 3, "A,B": 10})
-    >>> interactions(game), interactions(game, index="shapley_taylor")
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "A,B": 10})
+    >>> sg.interactions(game), sg.interactions(game, index="shapley_taylor")
     ({{A}: 6, {B}: 4, {A, B}: 2}, {{A}: 5, {B}: 3, {A, B}: 2})
     """
     expect_game(game)
-    if not isinstance(index, str) or index not in _INDICES:
-        raise InputError(f"index must be one of {', '.join(_INDICES)}, not {quoted(index)}.")
-    if not isinstance(order, int | np.integer) or order < 1:
-        raise InputError(f"order must be a whole number of at least 1, not {quoted(order)}.")
-    n, order = game.n, min(int(order), game.n)
+    expect_one_of(index, "index", _INDICES)
+    n, order = game.n, min(whole_number(order, "order", least=1), game.n)
     if (count := sum(comb(n, s) for s in range(1, order + 1))) > MAX_INTERACTIONS:
         raise LimitError(
             f"Order {order} has {count:,} interactions among {n} players; the limit is "
             f"{MAX_INTERACTIONS:,}. Ask for a lower order, or for dividends."
         )
     title, divisor = _INDICES[index]
-    table = game.table
-    sums = table.linear(lambda values: _superset_sums(values, order), (3**n).bit_length())
-    masks, rows = _plan(n, order)[1], sums.data.reshape(-1, n + 1)
-    values: dict[int, Exact] = {}
-    for size in range(1, order + 1):
-        divisors = [divisor(size, k, order) for k in range(n - size + 1)]
-        common = lcm(*filter(None, divisors))
-        weights = np.array([d and common // d for d in divisors], dtype=object)
-        chosen = np.bitwise_count(masks) == size
-        totals = rows[chosen, : len(weights)].astype(object) @ weights
-        exact = (divide(total, common * sums.denominator) for total in totals)
-        values.update(zip(masks[chosen].tolist(), exact, strict=True))
-    return CoalitionValues(game, values, title, range(1, order + 1), table.measured)
+    values = from_supersets(game.table, order, divisor)
+    return CoalitionValues(game, values, title, range(1, order + 1), game.table.measured)

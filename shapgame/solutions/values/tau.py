@@ -6,44 +6,49 @@ from shapgame.display import number_text
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
-from shapgame.games.coalition_worths import net_values
+from shapgame.games.coalition_worths import net_values, worths
 from shapgame.games.game import Game, expect_game
+from shapgame.games.properties.definitions import CONCAVE, CONVEX
 from shapgame.games.properties.shortcuts import suspects
-from shapgame.solutions.allocation import Allocation
+from shapgame.solutions.allocation import Allocation, Payoffs
 from shapgame.solutions.engine.excess_grid import Excesses, Point
 
 
-def _bounds(game: Game) -> tuple[list[int], list[int], int, Vector]:
-    """Return minimal rights, utopia payoffs and v(N), as a profit game's, and their source."""
-    n, everyone, sign = game.n, (1 << game.n) - 1, -1 if game.cost else 1
-    if suspects(game, "concave" if game.cost else "convex") == []:
-        singles = [1 << i for i in range(n)]  # here a minimal right is the stand-alone worth
-        values = net_values(game, [everyone, *singles, *(everyone - s for s in singles)])
-        values.require_rational()
-        worth, *rest = (sign * value for value in values.numerators().tolist())
-        return rest[:n], [worth - value for value in rest[n:]], worth, values
-    excesses = Excesses.of(game)
-    worth = excesses.value(everyone)
-    utopia = [worth - excesses.value(everyone ^ 1 << i) for i in range(n)]
-    tops = excesses.top_by_player(Point([*utopia, 0], 1))
-    return (
-        [most + top for most, top in zip(utopia, tops, strict=True)],
-        utopia,
-        worth,
-        excesses.table,
-    )
+def tau_by_definition(game: Game) -> Payoffs:
+    """Go from the minimal rights m towards the utopia payoffs M, until v(N) is shared out."""
+    v, N = worths(game), frozenset(game.players)
+    best = min if game.cost else max
+    M = {i: v[N] - v[N - {i}] for i in N}
+    m = {i: best(v[S] - sum(M[j] for j in S - {i}) for S in v if i in S) for i in N}
+    left, room = v[N] - sum(m.values()), sum(M.values()) - sum(m.values())
+    return {i: m[i] + (M[i] - m[i]) * (left / room if room else 0) for i in game.players}
 
 
 def tau(game: Game) -> Allocation:
-    """Return the efficient point between the minimal rights and the utopia payoffs (Tijs, 1981).
+    """Return the efficient point between the minimal rights and the utopia payoffs.
 
     The utopia payoff is M_i = v(N) - v(N ∖ {i}). The minimal right m_i is the most that i can
     keep in a coalition after paying its other members their M. The game must be quasi-balanced:
     m ≤ M, and v(N) lies between their sums. In a cost game the inequalities are reversed.
 
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Allocation
+        Each player's exact payoff.
+
+    References
+    ----------
+    Tijs, S. H. (1981). Bounds for the core and the τ-value. *Game Theory and Mathematical
+    Economics*, 123-132.
+
     Examples
     --------
-    >>> tau(Game({"A,B": 2, "A,C": 2, "B,C": 3, "A,B,C": 5}, default=0))
+    >>> import shapgame as sg
+    >>> sg.tau(sg.Game({"A,B": 2, "A,C": 2, "B,C": 3, "A,B,C": 5}, default=0))
     {'A': 5/4 (1.25), 'B': 15/8 (1.875), 'C': 15/8 (1.875)}
     """
     expect_game(game)
@@ -70,3 +75,24 @@ def tau(game: Game) -> Allocation:
         raise refuse("the sum of the minimal rights", sum(rights), "what there is to share", worth)
     payoffs = (exact(m * room + left * (u - m), room) for m, u in zip(rights, utopia, strict=True))
     return Allocation.of(game, payoffs, "Tau value", source.measured)
+
+
+def _bounds(game: Game) -> tuple[list[int], list[int], int, Vector]:
+    """Return minimal rights, utopia payoffs and v(N), as a profit game's, and their source."""
+    n, everyone, sign = game.n, (1 << game.n) - 1, -1 if game.cost else 1
+    if suspects(game, CONCAVE if game.cost else CONVEX) == []:
+        singles = [1 << i for i in range(n)]  # here a minimal right is the stand-alone worth
+        values = net_values(game, [everyone, *singles, *(everyone - s for s in singles)])
+        values.require_rational()
+        worth, *rest = (sign * value for value in values.numerators().tolist())
+        return rest[:n], [worth - value for value in rest[n:]], worth, values
+    excesses = Excesses.of(game)
+    worth = excesses.value(everyone)
+    utopia = [worth - excesses.value(everyone ^ 1 << i) for i in range(n)]
+    tops = excesses.top_by_player(Point([*utopia, 0], 1))
+    return (
+        [most + top for most, top in zip(utopia, tops, strict=True)],
+        utopia,
+        worth,
+        excesses.table,
+    )

@@ -9,7 +9,7 @@ import sympy
 import shapgame as sg
 from shapgame.exact.subsets import membership
 from tests.naive import fraction, fractions
-from tests.solutions.definitions import awkward, holds, table_of
+from tests.solutions.brute import awkward, holds, table_of
 
 
 def is_given_by(game, value):

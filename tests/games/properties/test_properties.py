@@ -7,9 +7,8 @@ import sympy
 
 import shapgame as sg
 from shapgame.checks import properties as checks
-from shapgame.games.properties import predicates as properties
-from shapgame.games.properties import search as inequalities
-from tests.solutions.definitions import awkward, game_of, holds, table_of
+from shapgame.games.properties import predicates, search
+from tests.solutions.brute import awkward, game_of, holds, table_of
 
 NAMES = ["monotone", "superadditive", "subadditive", "convex", "concave", "simple", "constant_sum"]
 
@@ -37,8 +36,8 @@ def agrees_with_the_definitions(game):
 @pytest.mark.parametrize("at_once", [7, 1])
 @pytest.mark.parametrize("seed", range(20))
 def test_tables(seed, at_once, monkeypatch):
-    monkeypatch.setattr(inequalities, "_AT_ONCE", at_once)
-    monkeypatch.setattr(properties, "_PROBE", min(at_once + 1, 7))
+    monkeypatch.setattr(search, "_AT_ONCE", at_once)
+    monkeypatch.setattr(predicates, "_PROBE", min(at_once + 1, 7))
     n, kind = 1 + seed % 5, ("general", "superadditive", "convex", "simple")[seed % 4]
     table = [int(value) for value in table_of(sg.random_game(n, kind, seed))]
     if seed % 3 == 0:
@@ -73,7 +72,7 @@ def test_a_fault_of_one_bit_in_measured_floats():
 
 @pytest.mark.parametrize("seed", range(60))
 def test_a_family_s_shortcuts(seed, monkeypatch):
-    monkeypatch.setattr(properties, "_PROBE", 0)
+    monkeypatch.setattr(predicates, "_PROBE", 0)
     rng, n = random.Random(seed), 1 + seed % 5
     amounts = [1, *(rng.randint(0, (1, 3, 9)[seed % 3]) for _ in range(n - 1))]
     rng.shuffle(amounts)
@@ -107,7 +106,7 @@ def test_large_games_are_answered_without_a_table():
 
 
 def test_the_limit_on_splits(monkeypatch):
-    monkeypatch.setattr(inequalities, "MAX_SPLIT_PLAYERS", 8)
+    monkeypatch.setattr(search, "MAX_SPLIT_PLAYERS", 8)
     assert sg.is_superadditive(sg.random_game(9, "convex"))
     with pytest.raises(sg.LimitError, match="limit is 8"):
         sg.is_superadditive(game_of([s.bit_count() // 2 + s % 2 for s in range(2**9)]))

@@ -8,9 +8,8 @@ import pytest
 import sympy
 
 import shapgame as sg
-from shapgame.solutions.engine.subset_counts import Counter
-from shapgame.solutions.families import voting as structured
-from shapgame.solutions.power import indices as power
+from shapgame.solutions.engine.subset_counts import SubsetCounter
+from shapgame.solutions.families import bankruptcy, voting
 from tests.naive import fractions
 
 
@@ -26,7 +25,8 @@ def same_as_its_table(game):
 
 @pytest.mark.parametrize("seed", range(52))
 def test_small_games(seed, monkeypatch):
-    monkeypatch.setattr(structured, "_TINY", 1)
+    monkeypatch.setattr(voting, "TABLE_PLAYERS", 1)
+    monkeypatch.setattr(bankruptcy, "TABLE_PLAYERS", 1)
     rng, n = random.Random(seed), 1 + seed % 13
     amounts = [Fraction(rng.randint(0, (2, 9, 50, 10**30)[seed % 4]), 2) for _ in range(n)]
     amounts[0] += 1
@@ -56,8 +56,8 @@ def test_counting_past_one_word_equals_counting_in_python_integers(n, folds):
     expected = [0] * n
     for (size, total), count in counts.items():
         expected[size] += count * (value(total + weights[0]) - value(total))
-    assert Counter(weights, bound, folds, True).marginals()[0] == expected
-    assert Counter(weights, bound, folds, False).marginals()[0] == [sum(expected)]
+    assert SubsetCounter(weights, bound, folds, True).marginals()[0] == expected
+    assert SubsetCounter(weights, bound, folds, False).marginals()[0] == [sum(expected)]
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -67,7 +67,7 @@ def test_counting_minimal_and_critical_coalitions(seed, monkeypatch):
     game = sg.weighted_voting(weights, rng.randint(1, sum(weights)))
     indices = sg.deegan_packel, sg.holler, sg.johnston
     from_table = [index(game) for index in indices]
-    monkeypatch.setattr(power, "_countable", lambda game: True)
+    monkeypatch.setattr(voting, "_countable", lambda game: True)
     assert [index(game) for index in indices] == from_table
 
 

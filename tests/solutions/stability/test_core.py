@@ -7,11 +7,10 @@ import pytest
 import sympy
 
 import shapgame as sg
-from shapgame.solutions.engine import double_description as vertices
-from shapgame.solutions.stability import core as cores
+from shapgame.solutions.engine import double_description
 from tests.naive import fraction, fractions
-from tests.solutions import definitions as naive
-from tests.solutions.definitions import awkward, game_of, table_of
+from tests.solutions import brute as naive
+from tests.solutions.brute import awkward, game_of, table_of
 
 
 def points(stable):
@@ -66,7 +65,7 @@ def test_the_least_core_is_the_core_at_the_prenucleolus_s_largest_excess(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_a_family_s_own_tests_decide_membership(seed, monkeypatch):
     rng = random.Random(seed)
-    monkeypatch.setattr(cores, "_TABLE_PLAYERS", 0)
+    monkeypatch.setattr("shapgame.solutions.stability.core._TABLE_PLAYERS", 0)
     amounts = [rng.randint(1, 5) for _ in range(4)]
     for game in (
         sg.airport(amounts),
@@ -97,7 +96,7 @@ def test_large_families():
 def test_limits(monkeypatch):
     with pytest.raises(sg.LimitError, match="up to 10 players"):
         sg.core(sg.airport(range(11))).vertices  # noqa: B018
-    monkeypatch.setattr(vertices, "MAX_VERTICES", 20)
+    monkeypatch.setattr(double_description, "MAX_VERTICES", 20)
     with pytest.raises(sg.LimitError, match="more than 20 vertices"):
         sg.core(sg.random_game(5, "convex")).vertices  # noqa: B018
     with pytest.raises(sg.UndefinedError, match="one player"):

@@ -7,11 +7,10 @@ import sympy
 
 import shapgame as sg
 from shapgame.checks.stability import check_nucleolus
-from shapgame.solutions.engine import highs_warm_start as guide
-from shapgame.solutions.engine import sequential_lp as programs
+from shapgame.solutions.engine import highs_warm_start, sequential_lp
 from tests.naive import fractions
-from tests.solutions import definitions as naive
-from tests.solutions.definitions import awkward, game_of, table_of
+from tests.solutions import brute as naive
+from tests.solutions.brute import awkward, game_of, table_of
 
 
 def degenerate(n, seed):
@@ -101,26 +100,26 @@ def test_a_homogeneous_constant_sum_game_pays_in_proportion_to_weight():
 @pytest.mark.parametrize("seed", range(6))
 def test_generating_constraints_with_a_guide_equals_pricing_them_all(seed, monkeypatch):
     games = list(awkward(degenerate(7 + seed % 3, seed), seed))
-    monkeypatch.setattr(programs, "_WHOLE_POOL", 0)
-    monkeypatch.setattr(programs, "_GUIDED", 0)
+    monkeypatch.setattr(sequential_lp, "_WHOLE_POOL", 0)
+    monkeypatch.setattr(sequential_lp, "_GUIDED", 0)
     guided = [sg.prenucleolus(game) for game in games]
     for game, x in zip(games, guided, strict=True):
         assert "Kohlberg" in check_nucleolus(game, x, pre=True).message
-    monkeypatch.setattr(programs, "_WHOLE_POOL", 99)
-    monkeypatch.setattr(programs, "_GUIDED", 99)
+    monkeypatch.setattr(sequential_lp, "_WHOLE_POOL", 99)
+    monkeypatch.setattr(sequential_lp, "_GUIDED", 99)
     assert [sg.prenucleolus(game) for game in games] == guided
 
 
 def test_a_wrong_or_stalled_guide_changes_nothing(monkeypatch):
     game, rng = sg.random_game(12, "superadditive"), np.random.default_rng(0)
     right = sg.nucleolus(game)
-    monkeypatch.setattr(guide, "_ITERATIONS", 1)
+    monkeypatch.setattr(highs_warm_start, "_ITERATIONS", 1)
     assert sg.nucleolus(game) == right
 
     def nonsense(excesses, start, directions, free, pool, floors):
         return rng.choice(pool, rng.integers(12)).tolist(), pool
 
-    monkeypatch.setattr(programs, "guess_basis", nonsense)
+    monkeypatch.setattr(sequential_lp, "guess_basis", nonsense)
     assert all(sg.nucleolus(game) == right for _ in range(5))
 
 

@@ -8,8 +8,8 @@ import sympy
 
 import shapgame as sg
 from tests.naive import fraction, fractions, shapley
-from tests.solutions import definitions as naive
-from tests.solutions.definitions import awkward, game_of, table_of
+from tests.solutions import brute as naive
+from tests.solutions.brute import awkward, game_of, table_of
 
 
 def games(seed):

@@ -6,7 +6,7 @@ from math import comb
 import sympy
 
 from shapgame.exact.numbers import Exact, divide
-from shapgame.exact.size_sums import graded_sums
+from shapgame.exact.size_sums import sums_by_size
 from shapgame.exact.weights import shapley_weight
 from shapgame.solutions.values.marginals import nth_joined
 from shapgame.teaching.marking.entries import Entry
@@ -47,9 +47,9 @@ def _formulas(follow_through: FollowThrough, i: int) -> Iterator[tuple[str, Exac
         yield unweighted, swings[i] / 2 ** (n - 1)
         if (all_swings := sympy.Add(*swings)) != 0 and all_swings.is_Rational:
             yield "This is the Banzhaf value, scaled to add up.", swings[i] * worth / all_swings
-        graded = graded_sums(sheet.game.table)
-        joined = sum(shapley_weight(s, n) * graded.containing[i][s + 1] for s in range(n))
-        yield VALUES_FOR_MARGINALS, joined / graded.denominator
+        totals = sums_by_size(sheet.game.table)
+        joined = sum(shapley_weight(s, n) * totals.containing[i][s + 1] for s in range(n))
+        yield VALUES_FOR_MARGINALS, joined / totals.denominator
         by_size = sum(divide(x, comb(n - 1, s)) for s, x in enumerate(sums.by_size[i]))
         yield "The means for each size are added, and not averaged.", by_size / sums.denominator
     yield "This is an equal split.", worth / n

@@ -3,18 +3,16 @@ import json
 import pytest
 
 import shapgame as sg
-from shapgame.cli.concepts import CONCEPTS, solve
+from shapgame.cli import main
+from shapgame.cli.options import CONCEPTS, solve_all
 
 GAME = sg.weighted_voting([50, 49, 1], 51, "ABC")
-OPTIONS = {"weights": "1/4, 1/4, 1/4", "unions": "A,B;C", "edges": "A-B;B-C"}
+TYPED = "v(A)=0, v(B)=0, v(C)=0, v(AB)=1, v(AC)=1, v(BC)=0, v(ABC)=1"
 
 
-@pytest.mark.parametrize("name", CONCEPTS)
-def test_every_concept_displays_and_has_plain_data(name):
-    result = solve(name, GAME, {option: OPTIONS[option] for option in CONCEPTS[name].needs})
-    assert "A" in result.to_text()
-    if not isinstance(result, sg.Allocation | sg.CoalitionValues):
-        assert json.loads(json.dumps(result.to_json())) == result.to_json()
+def solve(name, game, options):
+    (result,) = solve_all([name], game, options).values()
+    return result
 
 
 def test_spellings_of_the_options():
@@ -49,3 +47,16 @@ def test_properties_past_a_limit_are_undecided():
 def test_errors_say_why(name, options, message):
     with pytest.raises(sg.InputError, match=message):
         solve(name, GAME, options)
+
+
+@pytest.mark.parametrize("style", ["text", "json", "csv", "markdown", "latex"])
+@pytest.mark.parametrize("name", CONCEPTS)
+def test_the_command_prints_every_concept_with_its_example_options(name, style, capsys):
+    concept = CONCEPTS[name]
+    options = [word for p in concept.parameters for word in (f"--{p.option}", p.example)]
+    with pytest.raises(SystemExit) as stop:
+        main(["solve", TYPED, "--concept", name, "--format", style, *options])
+    printed = capsys.readouterr().out
+    assert stop.value.code == 0 and "A" in printed
+    if style == "json":
+        assert name in json.loads(printed)

@@ -1,0 +1,93 @@
+"""The catalogue's concepts at the command line: their options, read from text."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from shapgame.checks.properties import Properties
+from shapgame.cli.inputs import parse_amounts
+from shapgame.errors import InputError
+from shapgame.games.coalitions import Player
+from shapgame.games.game import Game
+from shapgame.games.parsing import Names
+from shapgame.solutions import catalogue
+from shapgame.solutions.catalogue import Concept, Parameter, find_concept, plain_name
+from shapgame.wording import quoted
+
+# The table of properties is made of checks, which stand above the catalogue.
+_PROPERTIES = Concept("properties", "Properties", Properties, "Which properties hold, and why not")
+CONCEPTS: Mapping[str, Concept] = {**catalogue.CONCEPTS, "properties": _PROPERTIES}
+OPTIONS: Mapping[str, Parameter] = {p.option: p for c in CONCEPTS.values() for p in c.parameters}
+
+
+def users(option: str) -> list[str]:
+    """Return the names of the concepts that take an option."""
+    return [c.name for c in CONCEPTS.values() if any(p.option == option for p in c.parameters)]
+
+
+def _coalitions(game: Game, parts: Sequence[str]) -> list[frozenset[Player]]:
+    names = Names(game.players)
+    return [game.coalition(names.mask(part.strip())) for part in parts if part.strip()]
+
+
+def _unions(game: Game, text: str) -> list[frozenset[Player]]:
+    return _coalitions(game, re.split(r"[;|]|(?<=[})\]])\s*,?\s*(?=[{(\[])", text))
+
+
+def _edges(game: Game, text: str) -> list[frozenset[Player]]:
+    """Read `A-B;B-C`, `A,B;B,C` or `A-B,B-C`."""
+    parts = text.split(",")
+    if ";" not in text and all("-" in part for part in parts):
+        edges = _coalitions(game, parts)
+        if all(len(edge) == 2 for edge in edges):
+            return edges
+    return _unions(game, text)
+
+
+def _read(parameter: Parameter, game: Game, text: str) -> Any:
+    match parameter.kind:
+        case "amounts":
+            return parse_amounts(text, game, f"--{parameter.option}")
+        case "unions":
+            return _unions(game, text)
+        case "edges":
+            return _edges(game, text)
+        case "word":
+            return plain_name(text)
+        case "count":
+            if not re.fullmatch(r"[0-9]{1,9}", text.strip()):
+                raise InputError(
+                    f"--{parameter.option} must be a whole number, not {quoted(text)}."
+                )
+            return int(text)
+
+
+def read_arguments(concept: Concept, game: Game, typed: Mapping[str, str]) -> dict[str, Any]:
+    """Return a concept's arguments, from the texts of the options that were typed."""
+    arguments = {}
+    for parameter in concept.parameters:
+        option = parameter.option
+        if option in typed:
+            arguments[parameter.name] = _read(parameter, game, typed[option])
+        elif parameter.required:
+            example = f'--{option} "{parameter.example}"'
+            raise InputError(f"{concept.name} needs --{option}, such as {example}.")
+    return arguments
+
+
+def solve_all(names: Sequence[str], game: Game, typed: Mapping[str, str]) -> dict[str, Any]:
+    """Return each concept's result by name. Each gets the options that it takes.
+
+    Examples
+    --------
+    >>> solve_all(["weighted-shapley"], Game({"A": 5, "B": 3, "A,B": 12}), {"weights": "3, 1"})
+    {'weighted_shapley': {'A': 8, 'B': 4}}
+    """
+    concepts = [find_concept(name, CONCEPTS) for name in names]
+    for option in typed:
+        if not any(concept.name in users(option) for concept in concepts):
+            raise InputError(
+                f"{concepts[0].name} does not take --{option}, which is for "
+                f"{' and '.join(users(option))}."
+            )
+    return {c.name: c.solve(game, **read_arguments(c, game, typed)) for c in concepts}

@@ -1,0 +1,78 @@
+"""Bankruptcy games: semivalues by counting, and the Talmud rule as the nucleolus."""
+
+from collections.abc import Sequence
+from math import gcd
+
+import sympy
+
+from shapgame.exact.numbers import Exact
+from shapgame.games.coalitions import MAX_PLAYERS
+from shapgame.games.families.bankruptcy import BankruptcyGame
+from shapgame.solutions.engine.marginal_sums import (
+    MarginalSums,
+    binomials,
+    marginal_sums,
+    marginal_totals,
+    sums_from_table,
+)
+from shapgame.solutions.engine.subset_counts import TABLE_PLAYERS, SubsetCounter, too_fine
+from shapgame.solutions.shortcuts import (
+    alone_or_without_one,
+    core_nucleolus,
+    core_tests,
+)
+
+
+def _awards(game: BankruptcyGame, by_size: bool) -> MarginalSums:
+    if game.n <= TABLE_PLAYERS:
+        return sums_from_table(game)
+    amounts = game.amounts
+    *claims, estate = numerators = amounts.numerators().tolist()
+    unit = gcd(*numerators) or 1
+    claims, estate, loss = (
+        [c // unit for c in claims],
+        estate // unit,
+        (sum(claims) - estate) // unit,
+    )
+    if not min(estate, loss):
+        awards = claims if estate else [0] * game.n  # everyone is paid in full, or not at all
+        rows = [[award * count for count in binomials(game, game.n - 1)] for award in awards]
+    else:
+        counter = SubsetCounter(claims, min(estate, loss), 2, by_size)
+        steps = counter.steps
+        if game.n <= MAX_PLAYERS and (steps is None or steps > 8 << game.n):
+            return sums_from_table(game)
+        if steps is None:
+            raise too_fine(game.n, "claims", MAX_PLAYERS)
+        rows = counter.marginals()
+        if estate <= loss:  # the game is the dual of min(estate, the claims in S)
+            rows = [row[::-1] for row in rows]
+        else:  # and it is also the claims in S less min(loss, the claims in S)
+            counts = binomials(game, game.n - 1) if by_size else [1 << (game.n - 1)]
+            rows = [
+                [claim * count - lost for count, lost in zip(counts, row, strict=True)]
+                for claim, row in zip(claims, rows, strict=True)
+            ]
+    rows = [[unit * total for total in row] for row in rows]
+    return MarginalSums(rows, amounts.denominator, amounts.measured)
+
+
+marginal_sums.register(BankruptcyGame, lambda game: _awards(game, True))
+marginal_totals.register(BankruptcyGame, lambda game: _awards(game, False))
+core_tests.register(BankruptcyGame, alone_or_without_one)
+
+
+@core_nucleolus.register
+def _talmud(game: BankruptcyGame) -> Sequence[Exact] | None:
+    """Equal awards up to half of each claim, then equal losses (Aumann and Maschler, 1985)."""
+    *claims, estate = game.amounts.numerators().tolist()
+    loss = sum(claims) - estate
+    left, sharing = 2 * min(estate, loss), game.n  # in halves
+    for claim in sorted(claims)[:-1]:
+        if claim * sharing >= left:
+            break
+        left, sharing = left - claim, sharing - 1
+    parts = [min(claim * sharing, left) for claim in claims]
+    if estate > loss:
+        parts = [2 * claim * sharing - part for claim, part in zip(claims, parts, strict=True)]
+    return [sympy.Rational(part, 2 * sharing * game.amounts.denominator) for part in parts]
