@@ -1,7 +1,7 @@
 """The working of a Shapley value, as a textbook prints it."""
 
 from collections.abc import Iterable
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from shapgame.arguments import expect_one_of, whole_number
 from shapgame.display import (
@@ -45,11 +45,17 @@ class Derivation(Document):
     >>> working = sg.derive(sg.Game({"A": 5, "B": 3, "A,B": 10}), "dividends")
     >>> working.result
     {'A': 6, 'B': 4}
+    >>> working.to_json()["result"]
+    {'A': '6', 'B': '4'}
     """
 
     def __init__(self, blocks: Iterable[Block], result: Allocation) -> None:
         super().__init__(blocks)
         self.result = result
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the `result`, and the `steps`: each paragraph as a string, each table as rows."""
+        return {"result": self.result.to_json(), "steps": super().to_json()}
 
 
 def derive(

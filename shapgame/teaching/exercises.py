@@ -21,7 +21,7 @@ from shapgame.display import (
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.subsets import lexicographic
 from shapgame.exact.weights import shapley_weight
-from shapgame.games.coalitions import Player, as_players, members
+from shapgame.games.coalitions import Player, as_players, as_text, members
 from shapgame.games.families.random import draw, letters
 from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.games.game import Game
@@ -102,22 +102,19 @@ class Exercise(Displayable):
         and `flawed_work` are still arguments for `check_work`.
         """
         game, flawed = self.game, self.flawed_work
-        names = [str(player) for player in game.players]
-        if len(set(names)) < game.n:
-            raise InputError("Two players have the same name as text. Rename one of them.")
         return {
             "kind": self.kind,
             "game": {
-                "players": names,
+                "players": as_text(game.players),
                 "cost": game.cost,
                 "order": "binary",
                 "values": list(map(exact_text, game.table.tolist())),
             },
-            "answer": _as_text(game, self.answer),
+            "answer": self.answer.to_json(),
             "problem": self.problem.to_json(),
             "solution": self.solution.to_json(),
-            "work": _as_text(game, self.work),
-            "flawed_work": None if flawed is None else _as_text(game, flawed),
+            "work": _work_to_json(game, self.work),
+            "flawed_work": None if flawed is None else _work_to_json(game, flawed),
         }
 
 
@@ -162,10 +159,10 @@ def _key_text(game: Game, key: Any) -> str:
     return str(key)
 
 
-def _as_text(game: Game, work: Any) -> Any:
+def _work_to_json(game: Game, work: Any) -> Any:
     """Write the keys and the numbers of some working as text."""
     if isinstance(work, Mapping):
-        return {_key_text(game, key): _as_text(game, part) for key, part in work.items()}
+        return {_key_text(game, key): _work_to_json(game, part) for key, part in work.items()}
     if isinstance(work, list):
         return list(map(exact_text, work))
     return exact_text(work)

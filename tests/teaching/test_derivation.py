@@ -41,6 +41,14 @@ def test_the_textbook_tables(work_game):
     assert str(sg.derive(work_game)).endswith("sum to 15, which equals v(N) − v(∅) = 15.")
 
 
+def test_the_working_as_plain_data(work_game):
+    data = json.loads(json.dumps(sg.derive(work_game, "coalitions", player="B").to_json()))
+    assert data["result"] == {"A": "13/2", "B": "5", "C": "7/2"}
+    title, _, player, terms, *_ = data["steps"]
+    assert (title, player) == ("Shapley value by weighted coalitions", "Player B")
+    assert terms[4] == ["{A, C}", "15", "8", "7", "1/3", "7/3"]
+
+
 def test_the_command_prints_the_steps_as_a_list(capsys):
     with pytest.raises(SystemExit):
         main(["solve", "v(A)=5, v(B)=3, v(AB)=11", "--steps", "--format", "json"])
