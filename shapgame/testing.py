@@ -8,10 +8,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from shapgame.checks.rules.axioms import Axioms, Rule, expect_count
+from shapgame.arguments import whole_number
+from shapgame.checks.rules.axioms import Axioms, Rule
 from shapgame.checks.rules.search import MAX_SEARCH_PLAYERS, check_rule
 from shapgame.errors import LimitError, require
-from shapgame.games import reshaping as shapes
+from shapgame.games import reshaping
 from shapgame.games.families.random import letters
 from shapgame.games.game import Game
 
@@ -31,12 +32,24 @@ __all__ = [
 def assert_axioms(rule: Rule, axioms: Axioms = None, **options: Any) -> None:
     """Raise `AssertionError`, with the counterexample, unless `check_rule` comes out right.
 
-    The options are those of `check_rule`.
+    Parameters
+    ----------
+    rule : callable
+        Takes a `Game`, and returns payoffs as a mapping or in player order.
+    axioms : names or Axiom objects, or "all"
+        By default efficiency, dummy, symmetry and additivity.
+    **options
+        Those of `check_rule`: `games`, `seed`, `tolerance` and `max_players`.
+
+    References
+    ----------
+    Shapley, L. S. (1953). A value for n-person games. *Contributions to the Theory of Games II*,
+    307-317.
 
     Examples
     --------
-    >>> from shapgame import shapley
-    >>> assert_axioms(shapley)
+    >>> import shapgame as sg
+    >>> sg.testing.assert_axioms(sg.shapley)
     """
     __tracebackhide__ = True  # pytest then points at the caller
     report = check_rule(rule, axioms, **options)
@@ -56,9 +69,12 @@ def _of_size(n: int, values: Any) -> Any:
     return tables.map(lambda table: Game.from_array(table, letters(n), order="binary"))
 
 
-def _by_size(low: int, high: int, build: Callable[[int], Any]) -> SearchStrategy[Any]:
-    expect_count("min_players", low)
-    expect_count("max_players", high, low)
+def _by_size(
+    min_players: int, max_players: int, build: Callable[[int], Any], needed: int = 1
+) -> SearchStrategy[Any]:
+    """Draw a number of players, which is at least `needed`, and then from `build` of it."""
+    low = max(whole_number(min_players, "min_players", least=1), needed)
+    high = whole_number(max_players, "max_players", least=low)
     if high > MAX_SEARCH_PLAYERS:
         raise LimitError(f"Games are drawn with up to {MAX_SEARCH_PLAYERS} players, not {high}.")
     strategy: SearchStrategy[Any] = _strategies().integers(low, high).flatmap(build)
@@ -68,15 +84,32 @@ def _by_size(low: int, high: int, build: Callable[[int], Any]) -> SearchStrategy
 def games(
     min_players: int = 1, max_players: int = 5, values: SearchStrategy[Any] | None = None
 ) -> SearchStrategy[Game]:
-    """Draw games on the players A, B, ... with v(∅) = 0, and the other values from `values`.
+    """Draw games on the players A, B, ... with v(∅) = 0.
+
+    Parameters
+    ----------
+    min_players, max_players : int
+        The range of the number of players, up to 12.
+    values : strategy, optional
+        Draws each coalition's value. By default small integers, any integers and fractions.
+
+    Returns
+    -------
+    strategy
+        A Hypothesis strategy that draws a `Game`.
+
+    References
+    ----------
+    MacIver, D. R., Hatfield-Dodds, Z. and others (2019). Hypothesis: a new approach to
+    property-based testing. *Journal of Open Source Software*, 4(43), 1891.
 
     Examples
     --------
+    >>> import shapgame as sg
     >>> from hypothesis import given
-    >>> from shapgame import shapley
-    >>> @given(games(max_players=3))
+    >>> @given(sg.testing.games(max_players=3))
     ... def test_efficiency(game):
-    ...     assert shapley(game).total == game.worth
+    ...     assert sg.shapley(game).total == game.worth
     >>> test_efficiency()
     """
     return _by_size(min_players, max_players, lambda n: _of_size(n, values))
@@ -85,9 +118,39 @@ def games(
 def game_pairs(
     min_players: int = 1, max_players: int = 5, values: SearchStrategy[Any] | None = None
 ) -> SearchStrategy[tuple[Game, Game]]:
-    """Draw two games on the same players."""
+    """Draw two games on the same players.
+
+    Parameters
+    ----------
+    min_players, max_players : int
+        The range of the number of players, up to 12.
+    values : strategy, optional
+        Draws each coalition's value. By default small integers, any integers and fractions.
+
+    Returns
+    -------
+    strategy
+        A Hypothesis strategy that draws (game, game).
+
+    References
+    ----------
+    MacIver, D. R., Hatfield-Dodds, Z. and others (2019). Hypothesis: a new approach to
+    property-based testing. *Journal of Open Source Software*, 4(43), 1891.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> from hypothesis import given
+    >>> @given(sg.testing.game_pairs(max_players=3))
+    ... def test_additivity(pair):
+    ...     v, w = pair
+    ...     assert sg.shapley(v + w)["A"] == sg.shapley(v)["A"] + sg.shapley(w)["A"]
+    >>> test_additivity()
+    """
     tuples = _strategies().tuples
-    return _by_size(min_players, max_players, lambda n: tuples(*[_of_size(n, values)] * 2))
+    return _by_size(
+        min_players, max_players, lambda n: tuples(_of_size(n, values), _of_size(n, values))
+    )
 
 
 def _shaped(
@@ -98,29 +161,112 @@ def _shaped(
     def build(game: Game, order: list[str]) -> tuple[Any, ...]:
         return shape(game, *order[:count]), *order[:count]
 
-    return _by_size(
-        max(low, count),
-        high,
-        lambda n: st.builds(build, _of_size(n, values), st.permutations(letters(n))),
-    )
+    def of_size(n: int) -> Any:
+        return st.builds(build, _of_size(n, values), st.permutations(letters(n)))
+
+    return _by_size(low, high, of_size, needed=count)
 
 
 def games_with_null_player(
     min_players: int = 1, max_players: int = 5, values: SearchStrategy[Any] | None = None
 ) -> SearchStrategy[tuple[Game, str]]:
-    """Draw (game, player), where the player adds nothing to any coalition."""
-    return _shaped(shapes.with_null, 1, min_players, max_players, values)
+    """Draw a game with a player who adds nothing to any coalition.
+
+    Parameters
+    ----------
+    min_players, max_players : int
+        The range of the number of players, up to 12.
+    values : strategy, optional
+        Draws each coalition's value. By default small integers, any integers and fractions.
+
+    Returns
+    -------
+    strategy
+        A Hypothesis strategy that draws (game, player).
+
+    References
+    ----------
+    MacIver, D. R., Hatfield-Dodds, Z. and others (2019). Hypothesis: a new approach to
+    property-based testing. *Journal of Open Source Software*, 4(43), 1891.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> from hypothesis import given
+    >>> @given(sg.testing.games_with_null_player(max_players=3))
+    ... def test_null_player(drawn):
+    ...     game, player = drawn
+    ...     assert sg.shapley(game)[player] == 0
+    >>> test_null_player()
+    """
+    return _shaped(reshaping.with_null, 1, min_players, max_players, values)
 
 
 def games_with_dummy(
     min_players: int = 1, max_players: int = 5, values: SearchStrategy[Any] | None = None
 ) -> SearchStrategy[tuple[Game, str]]:
-    """Draw (game, player), where the player always adds their stand-alone worth."""
-    return _shaped(shapes.with_dummy, 1, min_players, max_players, values)
+    """Draw a game with a player who always adds their stand-alone worth.
+
+    Parameters
+    ----------
+    min_players, max_players : int
+        The range of the number of players, up to 12.
+    values : strategy, optional
+        Draws each coalition's value. By default small integers, any integers and fractions.
+
+    Returns
+    -------
+    strategy
+        A Hypothesis strategy that draws (game, player).
+
+    References
+    ----------
+    MacIver, D. R., Hatfield-Dodds, Z. and others (2019). Hypothesis: a new approach to
+    property-based testing. *Journal of Open Source Software*, 4(43), 1891.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> from hypothesis import given
+    >>> @given(sg.testing.games_with_dummy(max_players=3))
+    ... def test_dummy(drawn):
+    ...     game, player = drawn
+    ...     assert sg.shapley(game)[player] == game[player]
+    >>> test_dummy()
+    """
+    return _shaped(reshaping.with_dummy, 1, min_players, max_players, values)
 
 
 def games_with_symmetric_pair(
     min_players: int = 2, max_players: int = 5, values: SearchStrategy[Any] | None = None
 ) -> SearchStrategy[tuple[Game, str, str]]:
-    """Draw (game, player, player), where the two are interchangeable."""
-    return _shaped(shapes.with_twins, 2, min_players, max_players, values)
+    """Draw a game with two players who are interchangeable.
+
+    Parameters
+    ----------
+    min_players, max_players : int
+        The range of the number of players, up to 12.
+    values : strategy, optional
+        Draws each coalition's value. By default small integers, any integers and fractions.
+
+    Returns
+    -------
+    strategy
+        A Hypothesis strategy that draws (game, player, player).
+
+    References
+    ----------
+    MacIver, D. R., Hatfield-Dodds, Z. and others (2019). Hypothesis: a new approach to
+    property-based testing. *Journal of Open Source Software*, 4(43), 1891.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> from hypothesis import given
+    >>> @given(sg.testing.games_with_symmetric_pair(max_players=3))
+    ... def test_symmetry(drawn):
+    ...     game, one, other = drawn
+    ...     assert sg.shapley(game)[one] == sg.shapley(game)[other]
+    >>> test_symmetry()
+    """
+    return _shaped(reshaping.with_twins, 2, min_players, max_players, values)

@@ -149,7 +149,7 @@ print(near_miss)
 #
 # A search that finds no counterexample is evidence, and no more. For a fixed number of
 # players we can do better. `prove` runs the rule on a game whose values are all
-# *symbols*, so that each axiom becomes an identity of algebra, true for every game of
+# *unknowns*, so that each axiom becomes an identity of algebra, true for every table of
 # that size at once.
 
 # %%

@@ -1,4 +1,8 @@
-"""Checking one allocation of one game against Shapley's axioms."""
+"""Checking one allocation of one game against Shapley's axioms.
+
+What each axiom claims is stated in `rules.axioms`. This module finds the players that it speaks of
+in the given game, and puts the allocation in the place of a rule.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -9,13 +13,16 @@ from typing import Any
 import numpy as np
 import sympy
 
+from shapgame.arguments import read_tolerance
 from shapgame.checks.report import Finding, Report
+from shapgame.checks.rules.axioms import AXIOMS
 from shapgame.display import number_text
-from shapgame.errors import InputError
+from shapgame.display.numbers import distinct_texts
 from shapgame.exact.numbers import Exact, is_zero, to_exact
-from shapgame.games.coalitions import Player
+from shapgame.games.coalitions import Player, check_table_size
 from shapgame.games.game import Game, expect_game
 from shapgame.games.properties.roles import dummy_players, symmetry_classes
+from shapgame.games.reshaping import with_table
 from shapgame.solutions.allocation import Allocation, as_allocation
 from shapgame.solutions.values.dividends import dividends
 from shapgame.solutions.values.shapley import shapley
@@ -24,7 +31,7 @@ from shapgame.wording import listed
 _ROUNDING = sympy.Rational(1, 10**12)
 
 
-class _Split(Mapping[frozenset[Player], Exact]):
+class _LazyDividends(Mapping[frozenset[Player], Exact]):
     """A game's dividends, worked out only if someone looks at the witness."""
 
     def __init__(self, game: Game) -> None:
@@ -48,7 +55,7 @@ class _Split(Mapping[frozenset[Player], Exact]):
 
 
 @dataclass(frozen=True)
-class Case:
+class AllocationCheck:
     """A game and payoffs for it. Each axiom gives its findings, or None if it is not exercised."""
 
     game: Game
@@ -65,52 +72,55 @@ class Case:
     ) -> Finding:
         """Fill `text` with the players' names, and with the amounts as {expected} and {found}."""
         measured = self.payoffs.measured or self.game.table.measured
-        if number_text(expected, measured) == number_text(found, measured):
-            measured = False  # six digits would hide the difference
-        one, other = (number_text(value, measured, beside=True) for value in (expected, found))
+        one, other = distinct_texts(expected, found, measured, beside=True)
         message = f"{axiom.capitalize()}: {text.format(*names, expected=one, found=other)}"
         return Finding(message, expected, found, witness, subject=axiom)
 
+    def _claim(self, axiom: str, *players: Player) -> tuple[Exact, Exact]:
+        """Return what an axiom expects of these players in this game, and what is found."""
+        (claim,) = AXIOMS[axiom].claims(lambda game: self.payoffs, self.game, *players)
+        return to_exact(claim.expected), claim.found
+
     @cached_property
-    def _dummies(self) -> dict[Player, Exact]:
-        game = self.game
-        return {p: game.at(1 << game.position(p)) - game.baseline for p in dummy_players(game)}
+    def _dummies(self) -> list[Player]:
+        return list(dummy_players(self.game))
 
     def efficiency(self) -> list[Finding]:
-        """The payoffs sum to v(N) - v(∅). The witness is N."""
-        worth, total = self.game.worth, self.payoffs.total
+        """Check the sum of the payoffs. The witness is N."""
+        worth, total = self._claim("efficiency")
         if not self.differ(worth, total):
             return []
         text = "there is {expected} to share, but the payoffs sum to {found}."
         return [self._finding("efficiency", text, worth, total, frozenset(self.game.players))]
 
-    def _owed(self, axiom: str, owed: dict[Player, Exact]) -> list[Finding] | None:
-        if not owed:
+    def _each_player(self, axiom: str, players: list[Player]) -> list[Finding] | None:
+        if not players:
             return None
-        text = "{} adds {expected} to every coalition, but gets {found}."
-        return [
-            self._finding(axiom, text, amount, self.payoffs[player], player, player)
-            for player, amount in owed.items()
-            if self.differ(amount, self.payoffs[player])
-        ]
+        text, findings = "{} adds {expected} to every coalition, but gets {found}.", []
+        for player in players:
+            owed, paid = self._claim(axiom, player)
+            if self.differ(owed, paid):
+                findings.append(self._finding(axiom, text, owed, paid, player, player))
+        return findings
 
     def null_player(self) -> list[Finding] | None:
-        """A player who adds nothing gets nothing. The witness is the player."""
-        return self._owed("null player", {p: v for p, v in self._dummies.items() if is_zero(v)})
+        """Check the dummies who are worth nothing alone. The witness is the player."""
+        nulls = [player for player in self._dummies if is_zero(self._claim("dummy", player)[0])]
+        return self._each_player("null player", nulls)
 
     def dummy(self) -> list[Finding] | None:
-        """A player who always adds their stand-alone worth gets it. The witness is the player."""
-        return self._owed("dummy", self._dummies)
+        """Check the players who always add their stand-alone worth. The witness is the player."""
+        return self._each_player("dummy", self._dummies)
 
     def symmetry(self) -> list[Finding] | None:
-        """Interchangeable players get the same. The witness is the pair."""
+        """Check each class of interchangeable players. The witness is its first unequal pair."""
         classes = symmetry_classes(self.game)
         if len(classes) == self.game.n:
             return None
         text, findings = "{} and {} are interchangeable, but get {expected} and {found}.", []
         for group in classes:
             for pair in combinations(group, 2):
-                one, other = (self.payoffs[player] for player in pair)
+                one, other = self._claim("symmetry", *pair)
                 if self.differ(one, other):
                     findings.append(self._finding("symmetry", text, one, other, pair, *pair))
                     break
@@ -121,7 +131,7 @@ class Case:
 
         The witness maps each coalition to its unanimity game's coefficient, the dividend.
         """
-        split = _Split(self.game)
+        split = _LazyDividends(self.game)
         text = (
             "in the unanimity games that add up to this one, the other axioms force shares for {} "
             "that total {expected}, not {found}."
@@ -134,29 +144,33 @@ class Case:
 
     def additivity_with(self, other: Game) -> list[Finding]:
         """The payoffs and the other game's value add up to the value of the sum, the witness."""
-        total = self.game + other
-        total = Game.from_vector(total.table, total.players, total.cost)  # not solved by parts
+        game = self.game
+        total = with_table(game, (game + other).table)
+        other = with_table(game, other.reorder(game.players).table)  # never `game` itself
+
+        def rule(part: Game) -> Allocation:
+            return self.payoffs if part is game else shapley(part)
+
         text = "{} gets {expected} in the sum of the games, but {found} from the two apart."
-        theirs, findings = shapley(other), []
-        for player, together in shapley(total).items():
-            apart = self.payoffs[player] + theirs[player]
+        claims, findings = AXIOMS["additivity"].claims(rule, game, other), []
+        for player, claim in zip(game.players, claims, strict=True):
+            together, apart = claim.found, claim.expected
             if self.differ(together, apart):
                 findings.append(self._finding("additivity", text, together, apart, total, player))
         return findings
 
 
-def make_case(game: Game, allocation: Any, tolerance: Any) -> Case:
+def read_allocation(game: Game, allocation: Any, tolerance: Any) -> AllocationCheck:
     """Read anyone's payoffs, and settle how far from exact they may be."""
     expect_game(game)
     payoffs = as_allocation(game, allocation)
+    tolerance = read_tolerance(tolerance)
     if tolerance is not None:
-        tolerance = to_exact(tolerance)
-        if not tolerance.is_Rational or tolerance < 0:
-            raise InputError(f"tolerance must be a number of at least 0, not {tolerance}.")
-        return Case(game, payoffs, tolerance)
+        return AllocationCheck(game, payoffs, tolerance)
     if isinstance(allocation, Allocation) or not payoffs.measured or game.table.symbolic:
-        return Case(game, payoffs)
-    return Case(game, payoffs, _ROUNDING * to_exact(np.abs(payoffs.to_numpy()).sum(), "binary"))
+        return AllocationCheck(game, payoffs)
+    size = to_exact(np.abs(payoffs.to_numpy()).sum(), "binary")
+    return AllocationCheck(game, payoffs, _ROUNDING * size)
 
 
 def check_axioms(
@@ -170,6 +184,7 @@ def check_axioms(
 
     Parameters
     ----------
+    game : Game
     allocation : mapping or sequence, optional
         The payoffs to check. By default, the Shapley value by the weighted formula.
     other : Game, optional
@@ -178,28 +193,39 @@ def check_axioms(
         The largest difference to overlook. By default none, but floats that are not plain
         numbers may be off by 1e-12 of the payoffs' total size.
 
+    Returns
+    -------
+    Report
+        Its `outcomes` say of each axiom that it "holds", "fails" or is "not exercised".
+
+    References
+    ----------
+    Shapley, L. S. (1953). A value for n-person games. *Contributions to the Theory of Games II*,
+    307-317.
+
     Examples
     --------
-    >>> game = Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
-    >>> check_axioms(game).ok
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
+    >>> sg.check_axioms(game).ok
     True
-    >>> report = check_axioms(game, [6.33, 5.17, 3.5])
+    >>> report = sg.check_axioms(game, [6.33, 5.17, 3.5])
     >>> report.outcomes["efficiency"], report.outcomes["additivity"], report.findings[0].expected
     ('holds', 'fails', 13/2)
     """
     expect_game(game)
-    game.table  # noqa: B018  (a game too large for a table is refused before it is solved)
-    case = make_case(game, shapley(game) if allocation is None else allocation, tolerance)
+    check_table_size(game.n)  # before the game is solved
+    check = read_allocation(game, shapley(game) if allocation is None else allocation, tolerance)
     results = {
-        "efficiency": case.efficiency(),
-        "null player": case.null_player(),
-        "dummy": case.dummy(),
-        "symmetry": case.symmetry(),
-        "additivity": case.additivity(),
+        "efficiency": check.efficiency(),
+        "null player": check.null_player(),
+        "dummy": check.dummy(),
+        "symmetry": check.symmetry(),
+        "additivity": check.additivity(),
     }
     if other is not None:
         expect_game(other)
-        results["additivity"] = [*(results["additivity"] or ()), *case.additivity_with(other)]
+        results["additivity"] = [*(results["additivity"] or ()), *check.additivity_with(other)]
     outcomes = {
         axiom: "not exercised" if found is None else "fails" if found else "holds"
         for axiom, found in results.items()
@@ -208,5 +234,5 @@ def check_axioms(
     if findings:
         failed = [axiom for axiom, found in results.items() if found]
         return Report("wrong", f"The allocation fails {listed(failed)}.", findings, outcomes)
-    how = f"to within {number_text(case.tolerance, True)}" if case.tolerance else "exactly"
+    how = f"to within {number_text(check.tolerance, True)}" if check.tolerance else "exactly"
     return Report("right", f"Every axiom that this game exercises holds {how}.", (), outcomes)

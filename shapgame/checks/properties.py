@@ -10,7 +10,16 @@ from shapgame.display.numbers import distinct_texts
 from shapgame.errors import LimitError, UndefinedError
 from shapgame.games.coalition_worths import net_values, stand_alone
 from shapgame.games.game import Game
-from shapgame.games.properties.definitions import PROPERTIES
+from shapgame.games.properties.definitions import (
+    CONCAVE,
+    CONSTANT_SUM,
+    CONVEX,
+    MONOTONE,
+    SIMPLE,
+    SUBADDITIVE,
+    SUPERADDITIVE,
+    Property,
+)
 from shapgame.games.properties.predicates import counterexample, is_essential
 
 _NAMED_MEMBERS = 8  # a larger coalition may be written by who is missing
@@ -26,23 +35,29 @@ def _term(game: Game, mask: int) -> str:
     return text if game.baseline == 0 else f"({text} - {letter}(∅))"
 
 
-def _finding(game: Game, name: str, s: int, t: int) -> Finding:
-    witness = game.coalition(s), game.coalition(t)
-    if name == "simple" and not s:
+def _finding(game: Game, prop: Property, s: int, t: int) -> Finding:
+    name, witness = prop.name, (game.coalition(s), game.coalition(t))
+    if prop is SIMPLE and not s:
         value = net_values(game, [t])
         due = "1" if t.bit_count() == game.n else "0 or 1"
         text = distinct_texts(value[0], value[0].round(), value.measured)[0]
         return Finding(f"{_term(game, t)} = {text}, not {due}.", 1, value[0], witness, subject=name)
-    if name in ("monotone", "simple"):
+    if prop in (MONOTONE, SIMPLE):
         left, right = [t], [s]
     else:
-        left, right = [s | t, s & t][: 1 + bool(s & t)], sorted([s, t])
+        left = [s | t, s & t] if s & t else [s | t]
+        right = sorted([s, t])
     values = net_values(game, left + right)
     amounts = values.tolist()
     found, expected = sum(amounts[: len(left)]), sum(amounts[len(left) :])
     one, other = distinct_texts(found, expected, values.measured)
     sides = [" + ".join(_term(game, mask) for mask in side) for side in (left, right)]
-    relation = "not" if values.symbolic else "less than" if found < expected else "more than"
+    if values.symbolic:
+        relation = "not"
+    elif found < expected:
+        relation = "less than"
+    else:
+        relation = "more than"
     message = f"{sides[0]} = {one} is {relation} {sides[1]} = {other}."
     return Finding(message, expected, found, witness, subject=name)
 
@@ -53,98 +68,220 @@ def _report(name: str, finding: Finding | None) -> Report:
     return Report("wrong", f"The game is not {name}.", (finding,))
 
 
-def _check(game: Game, name: str) -> Report:
-    pair = counterexample(game, next(prop for prop in PROPERTIES if prop.name == name))
-    return _report(name, _finding(game, name, *pair) if pair else None)
+def _check(game: Game, prop: Property) -> Report:
+    pair = counterexample(game, prop)
+    return _report(prop.name, _finding(game, prop, *pair) if pair else None)
 
 
 def check_monotone(game: Game) -> Report:
-    """Check that v(S) ≤ v(T) whenever S ⊆ T. The witness is (S, T).
+    """Check that v(S) ≤ v(T) whenever S ⊆ T: no coalition loses by growing.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Report
+        If it fails, the witness is such a pair (S, T).
+
+    References
+    ----------
+    Peleg, B. and Sudhölter, P. (2007). *Introduction to the Theory of Cooperative Games*, 2nd ed.
+    Springer.
 
     Examples
     --------
-    >>> check_monotone(Game({"A": 5, "B": 3, "A,B": 4})).findings[0].message
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "A,B": 4})
+    >>> sg.check_monotone(game).findings[0].message
     'v({A, B}) = 4 is less than v({A}) = 5.'
     """
-    return _check(game, "monotone")
+    return _check(game, MONOTONE)
 
 
 def check_superadditive(game: Game) -> Report:
-    """Check that v(S ∪ T) ≥ v(S) + v(T) for disjoint S and T. The witness is (S, T).
+    """Check that v(S ∪ T) ≥ v(S) + v(T) for disjoint S and T: merging never loses.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Report
+        If it fails, the witness is such a pair (S, T).
+
+    References
+    ----------
+    von Neumann, J. and Morgenstern, O. (1944). *Theory of Games and Economic Behavior*. Princeton
+    University Press.
 
     Examples
     --------
-    >>> check_superadditive(Game({"A": 5, "B": 3, "A,B": 7})).findings[0].expected
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "A,B": 7})
+    >>> sg.check_superadditive(game).findings[0].expected
     8
     """
-    return _check(game, "superadditive")
+    return _check(game, SUPERADDITIVE)
 
 
 def check_subadditive(game: Game) -> Report:
-    """Check that v(S ∪ T) ≤ v(S) + v(T) for disjoint S and T. The witness is (S, T).
+    """Check that v(S ∪ T) ≤ v(S) + v(T) for disjoint S and T: merging never adds to costs.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Report
+        If it fails, the witness is such a pair (S, T).
+
+    References
+    ----------
+    Peleg, B. and Sudhölter, P. (2007). *Introduction to the Theory of Cooperative Games*, 2nd ed.
+    Springer.
 
     Examples
     --------
-    >>> check_subadditive(Game({"A": 5, "B": 3, "A,B": 7}))
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "A,B": 7})
+    >>> sg.check_subadditive(game)
     <Report: right. The game is subadditive.>
     """
-    return _check(game, "subadditive")
+    return _check(game, SUBADDITIVE)
 
 
 def check_convex(game: Game) -> Report:
-    """Check that v(S ∪ T) + v(S ∩ T) ≥ v(S) + v(T). The witness is (S, T).
+    """Check that v(S ∪ T) + v(S ∩ T) ≥ v(S) + v(T): marginals grow with the coalition.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Report
+        If it fails, the witness is such a pair (S, T).
+
+    References
+    ----------
+    Shapley, L. S. (1971). Cores of convex games. *International Journal of Game Theory*, 1, 11-26.
 
     Examples
     --------
-    >>> check_convex(Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0)).findings[0].message
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0)
+    >>> sg.check_convex(game).findings[0].message
     'v({A, B, C}) + v({A}) = 1 is less than v({A, B}) + v({A, C}) = 2.'
     """
-    return _check(game, "convex")
+    return _check(game, CONVEX)
 
 
 def check_concave(game: Game) -> Report:
-    """Check that v(S ∪ T) + v(S ∩ T) ≤ v(S) + v(T). The witness is (S, T).
+    """Check that v(S ∪ T) + v(S ∩ T) ≤ v(S) + v(T): marginals shrink as the coalition grows.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Report
+        If it fails, the witness is such a pair (S, T).
+
+    References
+    ----------
+    Shapley, L. S. (1971). Cores of convex games. *International Journal of Game Theory*, 1, 11-26.
 
     Examples
     --------
-    >>> check_concave(Game({"A": 5, "B": 3, "A,B": 9})).verdict
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "A,B": 9})
+    >>> sg.check_concave(game).verdict
     'wrong'
     """
-    return _check(game, "concave")
+    return _check(game, CONCAVE)
 
 
 def check_simple(game: Game) -> Report:
     """Check that the game is monotone with values 0 and 1, and that N wins.
 
-    The witness is (∅, T) where T has a wrong value, or (S, T) where S wins and T ⊇ S loses.
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Report
+        The witness is (∅, T) where T has a wrong value, or (S, T) where S wins and T ⊇ S loses.
+
+    References
+    ----------
+    Shapley, L. S. (1962). Simple games: an outline of the descriptive theory. *Behavioral Science*,
+    7, 59-66.
 
     Examples
     --------
-    >>> check_simple(Game({"A": 0.5, "B": 0, "A,B": 1})).findings[0].message
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 0.5, "B": 0, "A,B": 1})
+    >>> sg.check_simple(game).findings[0].message
     'v({A}) = 1/2, not 0 or 1.'
     """
-    return _check(game, "simple")
+    return _check(game, SIMPLE)
 
 
 def check_constant_sum(game: Game) -> Report:
-    """Check that v(S) + v(N ∖ S) = v(N). The witness is (S, N ∖ S).
+    """Check that v(S) + v(N ∖ S) = v(N) for every S.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Report
+        If it fails, the witness is such a pair (S, N ∖ S).
+
+    References
+    ----------
+    von Neumann, J. and Morgenstern, O. (1944). *Theory of Games and Economic Behavior*. Princeton
+    University Press.
 
     Examples
     --------
-    >>> check_constant_sum(Game({"A": 5, "B": 3, "A,B": 8})).ok
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "A,B": 8})
+    >>> sg.check_constant_sum(game).ok
     True
     """
-    return _check(game, "constant-sum")
+    return _check(game, CONSTANT_SUM)
 
 
 def check_essential(game: Game) -> Report:
-    """Check that v(N) is above the sum of the v({i}).
+    """Check that v(N) is above the sum of the v({i}), or in a cost game below it.
 
-    The witness is N.
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Report
+        If it fails, the witness is N.
+
+    References
+    ----------
+    von Neumann, J. and Morgenstern, O. (1944). *Theory of Games and Economic Behavior*. Princeton
+    University Press.
 
     Examples
     --------
-    >>> check_essential(Game({"A": 5, "B": 3, "A,B": 8})).findings[0].message
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "A,B": 8})
+    >>> sg.check_essential(game).findings[0].message
     'Together the players make 8, and alone 8 in all.'
     """
     if is_essential(game):

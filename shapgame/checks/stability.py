@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy
 
-from shapgame.checks.allocation import Case, make_case
+from shapgame.checks.allocation import AllocationCheck, read_allocation
 from shapgame.checks.report import Finding, Report
 from shapgame.display import Inline, Number, Table, number_text
 from shapgame.display.numbers import distinct_texts
@@ -27,51 +27,86 @@ _KOHLBERG_PLAYERS = 16  # beyond this, a family's formula is compared with inste
 _LISTED_COALITIONS = 1_000
 
 
-def _blocks(case: Case, mask: int, subject: str) -> Finding:
-    game, coalition = case.game, case.game.coalition(mask)
+def _blocking_finding(check: AllocationCheck, mask: int, subject: str) -> Finding:
+    game, coalition = check.game, check.game.coalition(mask)
     value = net_values(game, [mask])
-    paid = sympy.Add(*(case.payoffs[player] for player in coalition))
-    due, got = distinct_texts(value[0], paid, value.measured or case.payoffs.measured)
+    paid = sympy.Add(*(check.payoffs[player] for player in coalition))
+    due, got = distinct_texts(value[0], paid, value.measured or check.payoffs.measured)
     story = f"pays {got}, but would pay {due}" if game.cost else f"gets {got}, but can make {due}"
     message = f"{game.label(mask)} {story} alone."
     return Finding(message, value[0], paid, coalition, subject=subject)
 
 
-def _within(case: Case) -> str:
-    return f", to within {number_text(case.tolerance, True)}" if case.tolerance else ""
+def _within(check: AllocationCheck) -> str:
+    return f", to within {number_text(check.tolerance, True)}" if check.tolerance else ""
 
 
 def check_core(game: Game, allocation: Any, *, tolerance: Any = None) -> Report:
     """Check that an allocation is efficient and that no coalition would do better alone.
 
-    The witness is the blocking coalition with the largest excess. `tolerance` is as in
-    `check_axioms`.
+    That is, x(N) = v(N), and x(S) ≥ v(S) for every S. In a cost game, x(S) ≤ c(S).
+
+    Parameters
+    ----------
+    game : Game
+    allocation : mapping or sequence
+        The payoffs to check.
+    tolerance : number, optional
+        The largest shortfall to overlook. The default is as in `check_axioms`.
+
+    Returns
+    -------
+    Report
+        If a coalition blocks, the witness is the one with the largest excess.
+
+    References
+    ----------
+    Gillies, D. B. (1959). Solutions to general non-zero-sum games. *Contributions to the Theory of
+    Games IV*, 47-85.
 
     Examples
     --------
-    >>> check_core(Game({"A": 5, "B": 3, "A,B": 10}), [8, 2]).findings[0].message
+    >>> import shapgame as sg
+    >>> sg.check_core(sg.Game({"A": 5, "B": 3, "A,B": 10}), [8, 2]).findings[0].message
     '{B} gets 2, but can make 3 alone.'
     """
-    case = make_case(game, allocation, tolerance)
-    findings = case.efficiency()
+    check = read_allocation(game, allocation, tolerance)
+    findings = check.efficiency()
     if game.n > 1:
-        excess, mask = Core(game).largest_excess(case.payoffs)
-        if excess > case.tolerance:
-            findings.append(_blocks(case, mask, "core"))
+        excess, mask = Core(game).largest_excess(check.payoffs)
+        if excess > check.tolerance:
+            findings.append(_blocking_finding(check, mask, "core"))
     if findings:
         return Report("wrong", "The allocation is not in the core.", tuple(findings))
-    return Report("right", f"The allocation is in the core{_within(case)}.")
+    return Report("right", f"The allocation is in the core{_within(check)}.")
 
 
 def check_balanced(game: Game) -> Report:
-    """Check that the core is not empty.
+    """Check that the game is balanced, which is so exactly if its core is not empty.
 
-    If it is, the witness maps the coalitions of a balanced collection to their weights: each
-    player's sum to 1, and the weighted values exceed v(N), or in a cost game fall short of it.
+    A collection of coalitions is balanced if it has weights that sum to 1 for each player. The game
+    is balanced if no such weighted sum of values exceeds v(N), or in a cost game falls short of it.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Report
+        If the core is empty, the witness maps the coalitions of a balanced collection that shows it
+        to their weights.
+
+    References
+    ----------
+    Shapley, L. S. (1967). On balanced sets and cores. *Naval Research Logistics Quarterly*, 14,
+    453-460.
 
     Examples
     --------
-    >>> finding = check_balanced(Game.from_function(3, lambda s: len(s) > 1)).findings[0]
+    >>> import shapgame as sg
+    >>> majority = sg.Game.from_function(3, lambda coalition: len(coalition) > 1)
+    >>> finding = sg.check_balanced(majority).findings[0]
     >>> finding.witness[frozenset({1, 2})], finding.found, finding.expected
     (1/2, 3/2, 1)
     """
@@ -105,7 +140,9 @@ def _kohlberg(game: Game, payoffs: Allocation, imputations: bool) -> Iterator[_L
     excesses, n = Excesses.of(game), game.n
     point = excesses.point(Vector.from_expressions(list(payoffs.values())))
     x, denominator = point
-    floors = [-(x[i] > excesses.value(1 << i) * denominator) for i in range(n * imputations)]
+    floors = []
+    if imputations:  # a player who gets just their stand-alone worth cannot give up any more
+        floors = [-1 if x[i] > excesses.value(1 << i) * denominator else 0 for i in range(n)]
     directions = transfers(n)
     while directions:
         top, tied = excesses.top(point, Free(directions, n))
@@ -126,11 +163,11 @@ def _kohlberg(game: Game, payoffs: Allocation, imputations: bool) -> Iterator[_L
         directions = programs.directions
 
 
-def _unbalanced(case: Case, level: _Level) -> Finding:
-    game, masks = case.game, level.tied[:_LISTED_COALITIONS].tolist()
+def _unbalanced(check: AllocationCheck, level: _Level) -> Finding:
+    game, masks = check.game, level.tied[:_LISTED_COALITIONS].tolist()
     names = ", ".join(map(game.label, masks[:4]))
     more = f" and {len(level.tied) - 4:,} more" if len(masks) > 4 else ""
-    excess = number_text(level.excess, case.payoffs.measured or game.table.measured)
+    excess = number_text(level.excess, check.payoffs.measured or game.table.measured)
     moves = [f"{p} {z:+}" for p, z in zip(game.players, level.transfer, strict=True) if z]
     message = (
         f"The largest excess that can still change is {excess}, at {names}{more}. That collection "
@@ -139,39 +176,59 @@ def _unbalanced(case: Case, level: _Level) -> Finding:
     return Finding(message, witness=tuple(map(game.coalition, masks)), subject="Kohlberg")
 
 
-def _not_rational(case: Case) -> list[Finding]:
-    sign = -1 if case.game.cost else 1
-    pairs = zip(stand_alone(case.game).tolist(), case.payoffs.values(), strict=True)
+def _individually_irrational(check: AllocationCheck) -> list[Finding]:
+    sign = -1 if check.game.cost else 1
+    pairs = zip(stand_alone(check.game).tolist(), check.payoffs.values(), strict=True)
     short = [i for i, (alone, paid) in enumerate(pairs) if sign * (alone - paid) > 0]
-    return [_blocks(case, 1 << i, "individual rationality") for i in short]
+    return [_blocking_finding(check, 1 << i, "individual rationality") for i in short]
 
 
 def check_nucleolus(
     game: Game, allocation: Any, *, pre: bool = False, tolerance: Any = None
 ) -> Report:
-    """Check a claimed nucleolus by Kohlberg's criterion (1971), in exact arithmetic.
+    """Check a claimed nucleolus by Kohlberg's criterion, in exact arithmetic.
 
-    From the largest excess down, the coalitions at each level must form a balanced collection.
-    Where they do not, they are the witness, and the findings go on to the right payoffs.
+    From the largest excess down, the coalitions at or above each level must form a balanced
+    collection.
 
     Parameters
     ----------
+    game : Game
+    allocation : mapping or sequence
+        The payoffs to check.
     pre : bool
         Check for the prenucleolus.
     tolerance : number, optional
         How far a payoff may be from the true one. The default is as in `check_axioms`.
 
+    Returns
+    -------
+    Report
+        The witness is the first level that is not balanced, and the findings go on to the right
+        payoffs.
+
+    References
+    ----------
+    Kohlberg, E. (1971). On the nucleolus of a characteristic function game. *SIAM Journal on
+    Applied Mathematics*, 20, 62-66.
+
     Examples
     --------
-    >>> game = Game({"A": 5, "B": 3, "A,B": 10})
-    >>> check_nucleolus(game, [6, 4]).ok, check_nucleolus(game, [7, 3]).findings[0].witness
-    (True, (frozenset({'B'}),))
+    >>> import shapgame as sg
+    >>> game = sg.Game({"A": 5, "B": 3, "A,B": 10})
+    >>> sg.check_nucleolus(game, [6, 4]).ok
+    True
+    >>> sg.check_nucleolus(game, [7, 3]).findings[0].witness
+    (frozenset({'B'}),)
     """
-    case, name = make_case(game, allocation, tolerance), "prenucleolus" if pre else "nucleolus"
-    Vector.from_expressions([game.worth, *case.payoffs.values()]).require_rational()
-    findings = Case(game, case.payoffs).efficiency() + ([] if pre else _not_rational(case))
+    check = read_allocation(game, allocation, tolerance)
+    name = "prenucleolus" if pre else "nucleolus"
+    Vector.from_expressions([game.worth, *check.payoffs.values()]).require_rational()
+    findings = AllocationCheck(game, check.payoffs).efficiency()  # with no tolerance
+    if not pre:
+        findings += _individually_irrational(check)
     if not findings and (game.n <= _KOHLBERG_PLAYERS or core_nucleolus(game) is None):
-        levels = list(_kohlberg(game, case.payoffs, not pre))
+        levels = list(_kohlberg(game, check.payoffs, not pre))
         if all(level.balanced for level in levels):
             rows: list[list[Inline]] = [
                 [
@@ -183,14 +240,16 @@ def check_nucleolus(
             proof = [Table(["Excess", "Balanced, given those above"], rows, align="rl")]
             message = f"The allocation is the {name}: it meets Kohlberg's criterion."
             return Report("right", message, details=proof if rows else ())
-        findings = [_unbalanced(case, levels[-1])]
+        findings = [_unbalanced(check, levels[-1])]
     truth, root = (prenucleolus if pre else nucleolus)(game), not findings
-    wrong = [player for player in game.players if case.differ(truth[player], case.payoffs[player])]
+    wrong = [
+        player for player in game.players if check.differ(truth[player], check.payoffs[player])
+    ]
     if not wrong:
-        return Report("right", f"The allocation is the {name}{_within(case)}.")
+        return Report("right", f"The allocation is the {name}{_within(check)}.")
     for player in wrong:
-        due, given = truth[player], case.payoffs[player]
-        texts = distinct_texts(due, given, truth.measured or case.payoffs.measured)
+        due, given = truth[player], check.payoffs[player]
+        texts = distinct_texts(due, given, truth.measured or check.payoffs.measured)
         message = f"The {name} gives {player} {texts[0]}, not {texts[1]}."
         findings.append(Finding(message, due, given, player, root, name))
     return Report("wrong", f"The allocation is not the {name}.", tuple(findings))

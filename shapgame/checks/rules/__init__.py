@@ -1,5 +1,5 @@
 """Testing allocation rules against axioms.
 
-`catalogue` states each axiom once. `search` tries it on the games of `samples`, `proof` on the
-unknown game of `unknowns`, and `uniqueness` solves it for an unknown rule.
+`axioms` states each axiom once. `search` tries it on the games of `sample_games`, `proof` on a game
+of the unknowns of `linear_forms`, and `uniqueness` solves it for an unknown rule.
 """

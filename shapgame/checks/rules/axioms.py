@@ -1,16 +1,19 @@
-"""Axioms for allocation rules, each stated once as claims about any game."""
+"""Axioms for allocation rules, each stated once as claims about any game.
+
+`check_rule`, `prove`, `solve_axioms` and `check_axioms` all take their statements from here.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
-from numbers import Integral
 from types import MappingProxyType
 from typing import Any, Literal, TypeAlias
 
 import sympy
 
+from shapgame.arguments import expect_one_of, whole_number
 from shapgame.checks.rules.linear_forms import magnitudes
 from shapgame.errors import InputError, InputTypeError
-from shapgame.games import reshaping as shapes
+from shapgame.games import reshaping
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation
@@ -26,7 +29,25 @@ RELATIONS = {"==": "", ">=": "at least ", "<=": "at most "}
 class Claim:
     """What an axiom says of one amount: that `found` is equal to `expected`, or at least or most.
 
-    `what` names the amount, and starts the sentence that reports a counterexample.
+    Parameters
+    ----------
+    what : str
+        Names the amount, and starts the sentence that reports a counterexample.
+    found : number
+        The amount that the rule gives.
+    relation : {"==", ">=", "<="}
+        How `found` should compare with `expected`.
+    expected : number
+        The amount that the axiom asks for.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> def never_negative(rule, game, player):
+    ...     yield sg.Claim(f"The payoff of {player}", rule(game)[player], ">=", 0)
+    >>> axiom = sg.Axiom("positivity", never_negative, players=1)
+    >>> sg.check_rule(sg.shapley, axiom).findings[0].message
+    'Positivity: The payoff of A is -1, and should be at least 0.'
     """
 
     what: str
@@ -35,8 +56,7 @@ class Claim:
     expected: Any
 
     def __post_init__(self) -> None:
-        if self.relation not in RELATIONS:
-            raise InputError(f"relation must be '==', '>=' or '<=', not {quoted(self.relation)}.")
+        expect_one_of(self.relation, "relation", RELATIONS)
 
 
 @dataclass(frozen=True)
@@ -45,6 +65,8 @@ class Axiom:
 
     Parameters
     ----------
+    name : str
+        What reports call it.
     claims : callable
         `claims(rule, *games, *players)` yields `Claim`s. Its `rule` returns an `Allocation`.
         Where the axiom does not apply, it yields nothing.
@@ -56,11 +78,11 @@ class Axiom:
 
     Examples
     --------
-    >>> from shapgame import check_rule, shapley
+    >>> import shapgame as sg
     >>> def stands_alone(rule, game, player):
-    ...     yield Claim(f"The payoff of {player}", rule(game)[player], ">=", game[player])
-    >>> rational = Axiom("individual rationality", stands_alone, players=1)
-    >>> check_rule(shapley, [rational]).verdict
+    ...     yield sg.Claim(f"The payoff of {player}", rule(game)[player], ">=", game[player])
+    >>> rational = sg.Axiom("individual rationality", stands_alone, players=1)
+    >>> sg.check_rule(sg.shapley, [rational]).verdict
     'wrong'
     """
 
@@ -72,8 +94,8 @@ class Axiom:
     shape: Callable[..., Game] | None = None
 
     def __post_init__(self) -> None:
-        if self.games < 1 or self.players < 0:
-            raise InputError("An axiom takes at least one game, and no fewer than 0 players.")
+        object.__setattr__(self, "games", whole_number(self.games, "games", least=1))
+        object.__setattr__(self, "players", whole_number(self.players, "players"))
 
     def __repr__(self) -> str:
         return f"<Axiom: {self.name}>"
@@ -92,7 +114,7 @@ class Axiom:
 
 
 def _efficiency(rule: Solve, game: Game) -> Iterator[Claim]:
-    yield Claim("The sum of the payoffs", sum(rule(game).values()), "==", game.worth)
+    yield Claim("The sum of the payoffs", rule(game).total, "==", game.worth)
 
 
 def _null_player(rule: Solve, game: Game, i: Player) -> Iterator[Claim]:
@@ -110,7 +132,7 @@ def _symmetry(rule: Solve, game: Game, i: Player, j: Player) -> Iterator[Claim]:
 
 
 def _anonymity(rule: Solve, game: Game, i: Player, j: Player) -> Iterator[Claim]:
-    before, after = rule(game), rule(shapes.swapped(game, i, j))
+    before, after = rule(game), rule(reshaping.swapped(game, i, j))
     for p in game.players:
         what = f"In game 2, where {i} and {j} trade roles, the payoff of {p}"
         yield Claim(what, after[p], "==", before[{i: j, j: i}.get(p, p)])
@@ -118,7 +140,7 @@ def _anonymity(rule: Solve, game: Game, i: Player, j: Player) -> Iterator[Claim]
 
 def _combined(rule: Solve, v: Game, w: Game, a: Any, b: Any, name: str) -> Iterator[Claim]:
     first, second = rule(v), rule(w)
-    together = rule(shapes.like(v, v.table.scale(a) + w.table.scale(b)))
+    together = rule(reshaping.with_table(v, v.table.scale(a) + w.table.scale(b)))
     for p in v.players:
         what = f"In game 3, which is {name}, the payoff of {p}"
         yield Claim(what, together[p], "==", a * first[p] + b * second[p])
@@ -135,22 +157,25 @@ def _linearity(rule: Solve, v: Game, w: Game) -> Iterator[Claim]:
 
 
 def _marginality(rule: Solve, v: Game, w: Game, i: Player) -> Iterator[Claim]:
-    before, after = rule(v), rule(shapes.like(v, v.table + shapes.with_null(w, i).net_table))
+    idle = reshaping.with_null(w, i)  # adding it changes no marginal of i
+    before, after = rule(v), rule(reshaping.with_table(v, v.table + idle.net_table))
     what = f"In game 2, where {i} has the marginals of game 1, the payoff of {i}"
     yield Claim(what, after[i], "==", before[i])
 
 
 def _strong_monotonicity(rule: Solve, v: Game, w: Game, i: Player) -> Iterator[Claim]:
     yield from _marginality(rule, v, w, i)  # with equal marginals, the inequality holds both ways
-    idle = shapes.with_null(w, i)
+    idle = reshaping.with_null(w, i)
     gains = magnitudes(w.table - idle.table)
-    before, after = rule(v), rule(shapes.like(v, v.table + idle.net_table + gains))
+    before, after = rule(v), rule(reshaping.with_table(v, v.table + idle.net_table + gains))
     what = f"In game 2, where no marginal of {i} is less than in game 1, the payoff of {i}"
     yield Claim(what, after[i], ">=", before[i])
 
 
 def _balanced_contributions(rule: Solve, game: Game, i: Player, j: Player) -> Iterator[Claim]:
-    pay, no_j, no_i = (rule(g) for g in (game, shapes.without(game, j), shapes.without(game, i)))
+    pay = rule(game)
+    no_j = rule(reshaping.without_player(game, j))
+    no_i = rule(reshaping.without_player(game, i))
     what = f"What {i} loses when {j} leaves, set against what {j} loses when {i} leaves,"
     yield Claim(what, pay[i] - no_j[i], "==", pay[j] - no_i[j])
 
@@ -160,9 +185,9 @@ AXIOMS: Mapping[str, Axiom] = MappingProxyType(
         axiom.name: axiom
         for axiom in (
             Axiom("efficiency", _efficiency),
-            Axiom("null player", _null_player, players=1, shape=shapes.with_null),
-            Axiom("dummy", _dummy, players=1, shape=shapes.with_dummy),
-            Axiom("symmetry", _symmetry, players=2, shape=shapes.with_twins),
+            Axiom("null player", _null_player, players=1, shape=reshaping.with_null),
+            Axiom("dummy", _dummy, players=1, shape=reshaping.with_dummy),
+            Axiom("symmetry", _symmetry, players=2, shape=reshaping.with_twins),
             Axiom("anonymity", _anonymity, players=2),
             Axiom("additivity", _additivity, games=2),
             Axiom("linearity", _linearity, games=2),
@@ -174,17 +199,21 @@ AXIOMS: Mapping[str, Axiom] = MappingProxyType(
 )
 """The built-in axioms, by name."""
 
-FOUR = ("efficiency", "dummy", "symmetry", "additivity")
+SHAPLEY_AXIOMS = ("efficiency", "dummy", "symmetry", "additivity")
 
 Axioms: TypeAlias = Iterable[str | Axiom] | str | Axiom | None
 
 
-def chosen(axioms: Axioms) -> list[Axiom]:
+def read_axioms(axioms: Axioms) -> list[Axiom]:
     """Look up axioms by name. None means the four, and "all" every built-in one."""
-    if axioms is None or axioms == "all":
-        axioms = FOUR if axioms is None else AXIOMS
+    if axioms is None:
+        axioms = SHAPLEY_AXIOMS
+    elif axioms == "all":
+        axioms = AXIOMS
+    if isinstance(axioms, str) or not isinstance(axioms, Iterable):
+        axioms = [axioms]
     found: dict[str, Axiom] = {}
-    for item in [axioms] if isinstance(axioms, str) or not isinstance(axioms, Iterable) else axioms:
+    for item in axioms:
         name = str(item).lower().replace("_", " ").replace("-", " ")
         axiom = item if isinstance(item, Axiom) else AXIOMS.get(name)
         if axiom is None:
@@ -205,9 +234,3 @@ def expect_rule(rule: object) -> None:
             f"A rule is a function from a game to payoffs, not {type(rule).__name__}. "
             "To check one allocation of one game, use check_axioms."
         )
-
-
-def expect_count(name: str, count: object, least: int = 1) -> None:
-    """Refuse anything but a whole number of at least `least`."""
-    if not isinstance(count, Integral) or isinstance(count, bool) or int(count) < least:
-        raise InputError(f"{name} must be an integer of at least {least}, not {quoted(count)}.")

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy
 
+from shapgame.arguments import read_tolerance
 from shapgame.checks.report import Finding, Report
 from shapgame.checks.rules.axioms import RELATIONS, Axiom, Claim, Rule
 from shapgame.checks.rules.sample_games import LARGEST_BITS
-from shapgame.display import Block, Heading, Inline, Number, Table, elide, number_text
-from shapgame.errors import InputError, ShapgameError, UndefinedError
+from shapgame.display import Block, Heading, Inline, Number, Table, elide
+from shapgame.display.numbers import distinct_texts
+from shapgame.errors import ShapgameError, UndefinedError
 from shapgame.exact.numbers import Exact, is_float, is_zero, to_exact
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import Player, nth_mask
@@ -19,12 +21,14 @@ from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation, in_player_order
 from shapgame.wording import listed
 
-_DOUBLE, _SINGLE = sympy.Rational(1, 10**9), sympy.Rational(1, 10**5)
+_FLOAT64_ERROR = sympy.Rational(1, 10**9)
+_FLOAT32_ERROR = sympy.Rational(1, 10**5)
+_REMEMBERED_GAMES = 64
 _SHOWN_ROWS = 32
 CRASH = "runs"  # the subject of a finding that the rule fails to give payoffs at all
 
 
-class Case(NamedTuple):
+class Instance(NamedTuple):
     """The games and players that an axiom is tried on."""
 
     games: Sequence[Game]
@@ -86,8 +90,11 @@ def refutation(
 ) -> Report:
     """Report the counterexamples to a rule."""
     failed = [violation.subject for violation in violations if violation.subject != CRASH]
-    faults = [f"fails {listed(failed)}"] * bool(failed)
-    faults += ["gives no payoffs for some game"] * (len(failed) < len(violations))
+    faults = []
+    if failed:
+        faults.append(f"fails {listed(failed)}")
+    if len(failed) < len(violations):
+        faults.append("gives no payoffs for some game")
     findings = tuple(violation.finding() for violation in violations)
     details = [block for violation in violations for block in violation.blocks()]
     return Report("wrong", f"The rule {' and '.join(faults)}.{note}", findings, outcomes, details)
@@ -96,24 +103,20 @@ def refutation(
 def _rounding(entry: Any, table: Vector) -> Exact:
     """Return the relative error to allow a payoff, from its type."""
     if isinstance(entry, np.float32 | np.float16):
-        return _SINGLE
+        return _FLOAT32_ERROR
     if isinstance(entry, sympy.Rational):  # an Allocation keeps a float as its binary fraction
         binary = entry.q > 1 and entry.q & (entry.q - 1) == 0 and 50 < entry.p.bit_length() <= 53
         narrow = binary and not table.symbolic and table.bits <= LARGEST_BITS + 2
-        return _DOUBLE if narrow else 0
-    return _DOUBLE if is_float(entry) else 0
+        return _FLOAT64_ERROR if narrow else 0
+    return _FLOAT64_ERROR if is_float(entry) else 0
 
 
-class Trial:
+class Evaluator:
     """Runs a rule for axioms. `allowed` is the largest relative tolerance that it has used."""
 
     def __init__(self, rule: Rule, tolerance: Any = None) -> None:
         self._rule = rule
-        self._tolerance: Any = None if tolerance is None else to_exact(tolerance)
-        if self._tolerance is not None and not (
-            self._tolerance.is_Rational and self._tolerance >= 0
-        ):
-            raise InputError(f"tolerance must be a number of at least 0, not {tolerance}.")
+        self._tolerance = read_tolerance(tolerance)
         self.allowed: Exact = self._tolerance or 0
         self._calls: list[tuple[Game, Allocation | None]] = []
         self._known: dict[int, tuple[Game, Allocation]] = {}
@@ -139,7 +142,7 @@ class Trial:
         """Run the rule, unless it has just been run on this very game."""
         self._calls.append((game, None))
         if id(game) not in self._known:
-            if len(self._known) > 64:
+            if len(self._known) > _REMEMBERED_GAMES:
                 self._known.clear()
             self._known[id(game)] = game, self._run(game)
         self._calls[-1] = self._known[id(game)]
@@ -164,14 +167,14 @@ class Trial:
         scale = max((float(np.abs(table).max()) for table in tables), default=1.0)
         return bool(excess <= self.allowed * max(scale, 1.0))
 
-    def __call__(self, axiom: Axiom, case: Case) -> Violation | bool:
+    def evaluate(self, axiom: Axiom, instance: Instance) -> Violation | bool:
         """Return a violation, or else whether the axiom claimed anything.
 
         `UndefinedError` passes through.
         """
         self._calls, claimed = [], False
         try:
-            for claim in axiom.about(self.solve, *case):
+            for claim in axiom.about(self.solve, *instance):
                 claimed = True
                 if not self.holds(claim):
                     return self._violation(axiom, claim)
@@ -182,8 +185,6 @@ class Trial:
     def _violation(self, axiom: Axiom, claim: Claim) -> Violation:
         amounts = to_exact(claim.expected), to_exact(claim.found)
         measured = any(payoffs and payoffs.measured for _, payoffs in self._calls)
-        expected, found = (number_text(amount, measured) for amount in amounts)
-        if expected == found:  # six digits hide the difference
-            expected, found = (repr(float(amount)) for amount in amounts)
+        expected, found = distinct_texts(*amounts, measured)
         sentence = f"{claim.what} is {found}, and should be {RELATIONS[claim.relation]}{expected}."
         return Violation(axiom.name, sentence, self._calls, *amounts)

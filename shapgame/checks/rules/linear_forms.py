@@ -1,44 +1,72 @@
-"""Values that can be added and scaled, and never looked at."""
+"""Unknown values, which can be added and scaled but never looked at.
+
+A sympy symbol answers `==` with False, and so lets a rule take one branch unseen. An unknown
+refuses every such question, and the refusal is recorded even if the rule catches the error.
+"""
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterable
-from functools import partial, reduce
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from math import gcd, lcm
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 import sympy
 
-from shapgame.checks.rules import watch
 from shapgame.errors import ShapgameError
-from shapgame.exact.numbers import is_float, is_measured, to_ratio
+from shapgame.exact.numbers import StandIn, is_measured, to_ratio
 from shapgame.exact.numerals import Ratio
 from shapgame.exact.vector import Vector
+from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
 
+# Each reason completes the sentence "The rule ...".
 _NONLINEAR = "is not linear in the values"
 _LOOKS = "looks at a value"
-NAMES = "depends on the players' names"
+_CONVERTS = "converts a value to a float or an integer"
+
+_open_records: dict[object, list[str]] = {}
+
+
+class Refused(Exception):
+    """Stops a rule that has done something which a proof cannot follow."""
+
+
+@contextmanager
+def recording_refusals() -> Iterator[list[str]]:
+    """Collect the reason for every refusal, in any thread, while the block runs."""
+    key = object()
+    _open_records[key] = []
+    try:
+        yield _open_records[key]
+    finally:
+        del _open_records[key]
+
+
+def refuse(reason: str) -> NoReturn:
+    """Record what the rule does, and stop it."""
+    for record in list(_open_records.values()):
+        record.append(reason)
+    raise Refused(reason)
 
 
 class Magnitude(NamedTuple):
-    """A variable that is never negative: the absolute value of a form in these variables."""
+    """A variable that is never negative: the absolute value of a form in other variables."""
 
     terms: frozenset[tuple[Any, int]]
     denominator: int
 
 
-class Form(NamedTuple):
+class LinearForm(NamedTuple):
     """A sum of variables with integer coefficients, over a denominator. None is the constant 1."""
 
     terms: dict[Any, int]
     denominator: int = 1
 
 
-def combine(parts: Iterable[tuple[Ratio, Form]]) -> Form:
-    """Return a linear combination of forms."""
+def combine(parts: Iterable[tuple[Ratio, LinearForm]]) -> LinearForm:
+    """Return a linear combination of forms, in lowest terms."""
     parts = list(parts)
     common = lcm(*(q * form.denominator for (_, q), form in parts))
     terms: dict[Any, int] = {}
@@ -47,162 +75,140 @@ def combine(parts: Iterable[tuple[Ratio, Form]]) -> Form:
         for variable, coefficient in form.terms.items():
             terms[variable] = terms.get(variable, 0) + factor * coefficient
     shared = gcd(common, *terms.values())
-    return Form({v: c // shared for v, c in terms.items() if c}, common // shared)
+    return LinearForm({v: c // shared for v, c in terms.items() if c}, common // shared)
 
 
 def _constant(number: Any) -> Ratio:
-    if is_float(number) and is_measured(number):
-        watch.stop(f"uses the rounded number {number}")
+    if isinstance(number, Unknown):
+        refuse(_NONLINEAR)
+    if is_measured(number):
+        refuse(f"uses the rounded number {number}")
     try:
         ratio = None if isinstance(number, str) else to_ratio(number)
     except ShapgameError:
         ratio = None
-    return ratio or watch.stop("uses something that is not a rational number")
+    if ratio is None:
+        refuse("uses something that is not a rational number")
+    return ratio
 
 
-def form_of(value: Any) -> Form:
+def form_of(value: Any) -> LinearForm:
     """Return an unknown or a rational as a form."""
-    if type(value) is Unknown:
+    if isinstance(value, Unknown):
         return value.form
     p, q = _constant(value)
-    return Form({None: p} if p else {}, q)
+    return LinearForm({None: p} if p else {}, q)
 
 
-def _operator(method: Callable[[Unknown, Any], Form]) -> Callable[[Unknown, Any], Any]:
-    def apply(self: Unknown, other: Any) -> Any:
-        # An array or a game knows how to take a number.
-        container = issubclass(type(other), np.ndarray | Game)
-        return NotImplemented if container else Unknown(method(self, other))
-
-    return apply
+def value_of(form: LinearForm) -> Any:
+    """Return a form as an unknown, or as a rational if it is the same in every game."""
+    if form.terms.keys() <= {None}:
+        return sympy.Rational(form.terms.get(None, 0), form.denominator)
+    return Unknown(form)
 
 
-def _sum(mine: int, theirs: int) -> Any:
-    return _operator(lambda a, b: combine([((mine, 1), a.form), ((theirs, 1), form_of(b))]))
+def difference(one: Any, other: Any) -> LinearForm:
+    """Return one - other as a form, where each is an unknown or a rational."""
+    return combine([((1, 1), form_of(one)), ((-1, 1), form_of(other))])
 
 
-def _scaled(value: Unknown, factor: Any, invert: bool = False) -> Form:
-    p, q = watch.stop(_NONLINEAR) if type(factor) is Unknown else _constant(factor)
-    if invert:
-        p, q = (q if p > 0 else -q, abs(p)) if p else watch.stop("divides by zero")
-    return combine([((p, q), value.form)])
+def _refusal(reason: str) -> Callable[..., NoReturn]:
+    return lambda *_: refuse(reason)
 
 
-def _refused(deed: str) -> Callable[..., Any]:
-    return lambda *_: watch.stop(deed)
+class Unknown(StandIn):
+    """A linear form in a game's values, which acts as a number in sums and rational multiples.
 
+    Arithmetic with an array or a game is left to that object, which knows how to take a number.
+    """
 
-class Unknown(sympy.Expr):  # type: ignore[misc]
-    """A linear form in a game's values. It is a sympy atom, so that the engine can carry it."""
-
-    __slots__ = ("form",)
-    form: Form
-    is_commutative = is_Atom = True
-    _op_priority = 1000.0  # sympy's numbers hand arithmetic with it over to it
-
-    def __new__(cls, form: Form) -> Any:
-        self = sympy.Expr.__new__(cls)
+    def __init__(self, form: LinearForm) -> None:
         self.form = form
-        return self
 
-    def __getattribute__(self, name: str) -> Any:
-        if name not in ("form", "expand", "_op_priority") and hasattr(sympy.S.Zero, name):
-            watch.asked(_LOOKS, about_type=name == "__class__")
-        return object.__getattribute__(self, name)
+    def __add__(self, other: Any) -> Any:
+        if isinstance(other, np.ndarray | Game):
+            return NotImplemented
+        return value_of(combine([((1, 1), self.form), ((1, 1), form_of(other))]))
 
-    # The engine may ask whether the baseline is 0, as the answer is the same for every game.
-    def __eq__(self, other: object) -> bool:
-        if type(other) is int and not self.form.terms and watch.library_asks():
-            return other == 0
-        watch.asked(_LOOKS)
-        return self is other
+    def __sub__(self, other: Any) -> Any:
+        if isinstance(other, np.ndarray | Game):
+            return NotImplemented
+        return value_of(difference(self, other))
 
-    def __ne__(self, other: object) -> bool:
-        if type(other) is int and not self.form.terms and watch.library_asks():
-            return other != 0
-        watch.stop(_LOOKS)
+    def __rsub__(self, other: Any) -> Any:
+        return value_of(difference(other, self))
 
-    def __hash__(self) -> int:
-        watch.asked(_LOOKS)
-        return id(self)
+    def __mul__(self, factor: Any) -> Any:
+        if isinstance(factor, np.ndarray | Game):
+            return NotImplemented
+        return value_of(combine([(_constant(factor), self.form)]))
 
-    def _hashable_content(self) -> tuple[int]:
-        return (id(self),)
-
-    def expand(self, *_: Any, **__: Any) -> Unknown:
-        return self
-
-    # The engine asks these of every expression, and sympy's own answers are slow.
-    def has(self, *_: Any) -> bool:
-        return False
-
-    def atoms(self, *_: Any) -> set[Any]:
-        return set()
+    def __truediv__(self, divisor: Any) -> Any:
+        if isinstance(divisor, np.ndarray):
+            return NotImplemented
+        p, q = _constant(divisor)
+        if p == 0:
+            refuse("divides by zero")
+        return value_of(combine([((q if p > 0 else -q, abs(p)), self.form)]))
 
     def __neg__(self) -> Any:
-        return Unknown(_scaled(self, -1))
+        return self * -1
 
-    __add__ = __radd__ = _sum(1, 1)
-    __sub__, __rsub__ = _sum(1, -1), _sum(-1, 1)
-    __mul__ = __rmul__ = _operator(_scaled)
-    __truediv__ = _operator(partial(_scaled, invert=True))
-    __rtruediv__ = __pow__ = __rpow__ = __mod__ = __rmod__ = _refused(_NONLINEAR)
-    __floordiv__ = __rfloordiv__ = __divmod__ = __rdivmod__ = _refused(_NONLINEAR)
-    __abs__ = __round__ = __trunc__ = __floor__ = __ceil__ = _refused(_NONLINEAR)
-    __lt__ = __le__ = __gt__ = __ge__ = __bool__ = _refused(_LOOKS)
-    __str__ = __repr__ = __format__ = _refused(_LOOKS)
-    __float__ = __int__ = __complex__ = _refused("converts a value to a float or an integer")
+    def __pos__(self) -> Any:
+        return self
 
+    __radd__ = __add__
+    __rmul__ = __mul__
 
-# sympy.Add(*values) must give an unknown again: a sympy sum would answer questions unseen.
-sympy.Basic._constructor_postprocessor_mapping[Unknown] = {
-    name: [lambda expression, join=join: reduce(join, expression.args)]
-    for name, join in (("Add", operator.add), ("Mul", operator.mul), ("Pow", operator.pow))
-}
+    __rtruediv__ = __pow__ = __rpow__ = __mod__ = __rmod__ = _refusal(_NONLINEAR)
+    __floordiv__ = __rfloordiv__ = __divmod__ = __rdivmod__ = _refusal(_NONLINEAR)
+    __abs__ = __round__ = __trunc__ = __floor__ = __ceil__ = _refusal(_NONLINEAR)
+    __lt__ = __le__ = __gt__ = __ge__ = __bool__ = _refusal(_LOOKS)
+    __float__ = __int__ = __complex__ = _refusal(_CONVERTS)
 
-
-class Name(str):
-    """A player's name, which can be looked up and sorted, and not read."""
+    # An unknown may outlive its proof, in a rule's cache or a traceback. So the methods that every
+    # object has refuse only while a proof is running.
 
     def __eq__(self, other: object) -> bool:
-        same = str.__eq__(self, other) is True
-        if not same and type(other) is not Name and not watch.library_asks():
-            watch.stop(NAMES)
-        return same
+        if _open_records:
+            refuse(_LOOKS)
+        return self is other
 
-    def __ne__(self, other: object) -> bool:
-        differs = str.__ne__(self, other) is not False
-        if differs and type(other) is not Name and not watch.library_asks():
-            watch.stop(NAMES)
-        return differs
+    def __hash__(self) -> int:
+        if _open_records:
+            refuse(_LOOKS)
+        return id(self)
 
-    def __getattribute__(self, name: str) -> Any:
-        if not name.startswith("__") and hasattr(str, name) and not watch.library_asks():
-            watch.stop(NAMES)
-        return str.__getattribute__(self, name)
+    def __repr__(self) -> str:
+        if _open_records:
+            refuse(_LOOKS)
+        return "<unknown>"
 
-    __hash__ = str.__hash__
+    def __format__(self, specification: str) -> str:
+        return repr(self)
+
+    def __getattr__(self, name: str) -> Any:
+        """Refuse the questions that a sympy number would answer, such as `is_zero`."""
+        if _open_records and not name.startswith("_") and hasattr(sympy.S.Zero, name):
+            refuse(_LOOKS)
+        raise AttributeError(f"An unknown value has no attribute {name!r}.")
 
 
-def unknown_game(players: tuple[Any, ...], cost: bool = False, tag: int = 0) -> Game:
-    """Return the game whose value of each non-empty mask is the variable (tag, mask)."""
-    data = np.empty(1 << len(players), dtype=object)
-    for mask in range(len(data)):
-        data[mask] = Unknown(Form({(tag, mask): 1} if mask else {}))
-    return Game.from_vector(Vector(data, symbolic=True), players, cost)
+def unknown_game(players: tuple[Player, ...], cost: bool = False, number: int = 0) -> Game:
+    """Return the game whose value of each non-empty mask is the variable (number, mask)."""
+    unknowns = (Unknown(LinearForm({(number, mask): 1})) for mask in range(1, 1 << len(players)))
+    return Game.from_vector(Vector.from_expressions([sympy.S.Zero, *unknowns]), players, cost)
+
+
+def _magnitude(value: Any) -> Any:
+    if not isinstance(value, Unknown):
+        return abs(value)
+    terms, denominator = value.form
+    return Unknown(LinearForm({Magnitude(frozenset(terms.items()), denominator): 1}))
 
 
 def magnitudes(table: Vector) -> Vector:
     """Return absolute values. That of an unknown is a new variable, which is never negative."""
-    if not table.symbolic:
-        return Vector(np.abs(table.numerators()), table.denominator, measured=table.measured)
-
-    def magnitude(value: Any) -> Any:
-        if type(value) is not Unknown:
-            return abs(value)
-        terms, denominator = value.form
-        return (
-            Unknown(Form({Magnitude(frozenset(terms.items()), denominator): 1})) if terms else value
-        )
-
-    return Vector.from_expressions([magnitude(value) for value in table.tolist()])
+    if table.symbolic:
+        return Vector.from_expressions([_magnitude(value) for value in table.tolist()])
+    return Vector(np.abs(table.numerators()), table.denominator, measured=table.measured)

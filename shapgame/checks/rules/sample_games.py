@@ -7,7 +7,7 @@ import numpy as np
 
 from shapgame.exact.subsets import membership, sizes, subset_sums, zeta_array
 from shapgame.exact.vector import Array, Vector
-from shapgame.games import reshaping as shapes
+from shapgame.games import reshaping
 from shapgame.games.families.random import draw, letters
 from shapgame.games.game import Game
 
@@ -76,8 +76,8 @@ def _game(rng: Random, n: int, family: Family, scale: tuple[int, int]) -> Game:
     game = Game.from_vector(Vector.from_integers(table, scale[1]), letters(n))
     while n > 1 and rng.random() < 0.3:  # chance almost never supplies these
         one, other = rng.sample(game.players, 2)
-        shape = rng.choice((shapes.with_null, shapes.with_dummy, None))
-        game = shape(game, one) if shape else shapes.with_twins(game, one, other)
+        shape = rng.choice((reshaping.with_null, reshaping.with_dummy, None))
+        game = shape(game, one) if shape else reshaping.with_twins(game, one, other)
     return game
 
 

@@ -6,17 +6,19 @@ from itertools import permutations
 from random import Random
 from typing import Any
 
+from shapgame.arguments import whole_number
 from shapgame.checks.report import Report
-from shapgame.checks.rules.axioms import Axiom, Axioms, Rule, chosen, expect_count, expect_rule
-from shapgame.checks.rules.evaluate_axiom import CRASH, Case, Trial, Violation, refutation
+from shapgame.checks.rules.axioms import Axiom, Axioms, Rule, expect_rule, read_axioms
+from shapgame.checks.rules.evaluate_axiom import CRASH, Evaluator, Instance, Violation, refutation
 from shapgame.checks.rules.sample_games import sample_sizes, samples
 from shapgame.checks.rules.shrinking import shrink
 from shapgame.display import number_text
 from shapgame.errors import InputError, LimitError, UndefinedError
+from shapgame.games.coalitions import check_table_size
 from shapgame.games.game import Game, expect_game
-from shapgame.wording import listed
+from shapgame.wording import counted, listed
 
-GAMES = 200
+DEFAULT_GAMES = 200
 MAX_SEARCH_PLAYERS = 12
 _PARTNERS = 4  # a given game is combined with this many others, itself included
 
@@ -33,58 +35,56 @@ class _Tally:
     def outcome(self) -> str:
         if self.violation:
             return "fails"
-        skipped = f" ({self.skipped:,} more skipped as undefined)" * bool(self.skipped)
-        if self.passed:
-            return f"no counterexample in {_games(self.passed)}{skipped}"
-        return f"undefined on all {_games(self.skipped)}" if self.skipped else "not exercised"
+        passed, skipped = counted(self.passed, "game"), counted(self.skipped, "game")
+        if not self.passed:
+            return f"undefined on all {skipped}" if self.skipped else "not exercised"
+        if self.skipped:
+            return f"no counterexample in {passed} ({self.skipped:,} more skipped as undefined)"
+        return f"no counterexample in {passed}"
 
 
-Round = Iterable[tuple[_Tally, Iterable[Case]]]
-
-
-def _games(count: int) -> str:
-    return f"{count:,} game{'s' * (count != 1)}"
+Round = Iterable[tuple[_Tally, Iterable[Instance]]]
 
 
 def _generated(tallies: Sequence[_Tally], sizes: list[int], seed: int) -> Iterator[Round]:
     together = max(2, *(tally.axiom.games for tally in tallies))
-    rng = Random(int(seed))
+    rng = Random(seed)
     for games in samples(rng, sizes, together):
         players = rng.sample(games[0].players, games[0].n)
         yield [
-            (tally, [Case(games[: tally.axiom.games], players[: tally.axiom.players])])
+            (tally, [Instance(games[: tally.axiom.games], players[: tally.axiom.players])])
             for tally in tallies
             if tally.axiom.players <= len(players)
         ]
 
 
-def _cases_of(axiom: Axiom, game: Game, others: Sequence[Game]) -> Iterator[Case]:
-    """Yield the cases that a given game holds as it stands."""
+def _instances_of(axiom: Axiom, game: Game, others: Sequence[Game]) -> Iterator[Instance]:
+    """Yield the instances that a given game holds as it stands."""
     for players in permutations(game.players, axiom.players):
         if axiom.shape is None or axiom.shape(game, *players) == game:
             for k in range(min(len(others), _PARTNERS) if axiom.games > 1 else 1):
                 rest = (others[(k + j) % len(others)] for j in range(axiom.games - 1))
-                yield Case([game, *(other.reorder(game.players) for other in rest)], players)
+                yield Instance([game, *(other.reorder(game.players) for other in rest)], players)
 
 
 def _given(tallies: Sequence[_Tally], games: list[Game]) -> Iterator[Round]:
     alike: dict[Any, list[Game]] = {}
     for game in games:
         expect_game(game)
-        game.table  # noqa: B018  (a game too large for a table is refused before any is tried)
+        check_table_size(game.n)  # before any game is tried
         alike.setdefault((frozenset(game.players), game.cost), []).append(game)
     for group in alike.values():
         for k, game in enumerate(group):
             others = [group[(k + j) % len(group)] for j in range(min(len(group), _PARTNERS))]
-            yield [(tally, _cases_of(tally.axiom, game, others)) for tally in tallies]
+            yield [(tally, _instances_of(tally.axiom, game, others)) for tally in tallies]
 
 
 def _report(tallies: Sequence[_Tally], crash: Violation | None, count: int, allowed: Any) -> Report:
     outcomes = {tally.axiom.name: tally.outcome() for tally in tallies}
-    within = (
-        f" Payoffs may be off by {number_text(allowed, True)} of the largest value, or of 1."
-        if allowed else ""
-    )  # fmt: skip
+    within = ""
+    if allowed:
+        share = number_text(allowed, measured=True)
+        within = f" Payoffs may be off by {share} of the largest value, or of 1."
     failed = [tally.violation for tally in tallies if tally.violation]
     if violations := failed + ([crash] if crash else []):
         return refutation(violations, outcomes, within)
@@ -92,10 +92,11 @@ def _report(tallies: Sequence[_Tally], crash: Violation | None, count: int, allo
         message = f"No game tested {listed(untested)}: the rule is undefined, or the axiom silent."
         return Report("undecided", message, (), outcomes)
     skipped = max(tally.skipped for tally in tallies)
-    where = f" Up to {skipped:,} for an axiom were skipped, as the rule is undefined there."
     tested = max(tally.passed for tally in tallies) if skipped else count
-    message = f"There is no counterexample in {_games(tested)}. That is no proof."
-    return Report("right", message + where * bool(skipped) + within, (), outcomes)
+    message = f"There is no counterexample in {counted(tested, 'game')}. That is no proof."
+    if skipped:
+        message += f" Up to {skipped:,} for an axiom were skipped, as the rule is undefined there."
+    return Report("right", message + within, (), outcomes)
 
 
 def check_rule(
@@ -122,6 +123,8 @@ def check_rule(
     games : int or iterable of Game
         How many games to generate (200 by default), or your own, which are used as they stand
         and not shrunk. Generated games have the players A, B, ... and v(∅) = 0.
+    seed : int
+        Picks the generated games. The same seed always gives the same report.
     tolerance : number, optional
         The error to overlook, as a share of the largest value in the games, or of 1 if that is
         more. By default 0 for an exact rule, 1e-9 for floats and 1e-5 for float32.
@@ -134,24 +137,36 @@ def check_rule(
         One finding for each axiom that fails. Its witness is the game, or the tuple of games,
         that the rule was run on.
 
+    References
+    ----------
+    Shapley, L. S. (1953). A value for n-person games. *Contributions to the Theory of Games II*,
+    307-317.
+
+    Young, H. P. (1985). Monotonic solutions of cooperative games. *International Journal of Game
+    Theory*, 14, 65-72.
+
+    Myerson, R. B. (1980). Conference structures and fair allocation rules. *International Journal
+    of Game Theory*, 9, 169-182.
+
     Examples
     --------
-    >>> report = check_rule(lambda game: [game.worth / game.n] * game.n)
+    >>> import shapgame as sg
+    >>> report = sg.check_rule(lambda game: [game.worth / game.n] * game.n)
     >>> report.findings[0].message
     'Dummy: The payoff of ..., who always adds the same, is 1/2, and should be ....'
     """
     expect_rule(rule)
-    tallies, trial = [_Tally(axiom) for axiom in chosen(axioms)], Trial(rule, tolerance)
+    tallies = [_Tally(axiom) for axiom in read_axioms(axioms)]
+    evaluator = Evaluator(rule, tolerance)
+    seed = whole_number(seed, "seed")
+    max_players = whole_number(max_players, "max_players", least=1)
     if given := isinstance(games, Game | Iterable):
         own = [games] if isinstance(games, Game) else list(games)
         if not own:
             raise InputError("games is empty. Give some games, or None to generate them.")
         rounds = _given(tallies, own)
     else:
-        count: Any = GAMES if games is None else games
-        expect_count("games", count)
-        expect_count("max_players", max_players)
-        expect_count("seed", seed, 0)
+        count = DEFAULT_GAMES if games is None else whole_number(games, "games", least=1)
         if max_players > MAX_SEARCH_PLAYERS:
             raise LimitError(
                 f"Games are generated with up to {MAX_SEARCH_PLAYERS} players, not {max_players}. "
@@ -159,24 +174,29 @@ def check_rule(
             )
         rounds = _generated(tallies, sample_sizes(count, max_players), seed)
 
+    def smallest(axiom: Axiom, instance: Instance, violation: Violation) -> Violation:
+        return violation if given else shrink(evaluator, axiom, instance, violation)
+
     crash, count = None, 0
     for tests in rounds:
         count += 1
-        for tally, cases in tests:
+        for tally, instances in tests:
+            if tally.violation:
+                continue
             passed = skipped = False
-            for case in () if tally.violation else cases:
+            for instance in instances:
                 try:
-                    result = trial(tally.axiom, case)
+                    result = evaluator.evaluate(tally.axiom, instance)
                 except UndefinedError:
                     skipped = True
                     continue
                 if not isinstance(result, Violation):
                     passed |= result
                 elif result.subject != CRASH:
-                    tally.violation = result if given else shrink(trial, tally.axiom, case, result)
+                    tally.violation = smallest(tally.axiom, instance, result)
                     break
                 elif crash is None:
-                    crash = result if given else shrink(trial, tally.axiom, case, result)
+                    crash = smallest(tally.axiom, instance, result)
             tally.passed += passed
             tally.skipped += skipped and not passed
-    return _report(tallies, crash, count, trial.allowed)
+    return _report(tallies, crash, count, evaluator.allowed)

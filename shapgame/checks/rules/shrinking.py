@@ -6,24 +6,24 @@ from itertools import islice, permutations
 from math import gcd
 
 from shapgame.checks.rules.axioms import Axiom
-from shapgame.checks.rules.evaluate_axiom import Case, Trial, Violation
+from shapgame.checks.rules.evaluate_axiom import Evaluator, Instance, Violation
 from shapgame.errors import UndefinedError
 from shapgame.exact.vector import Vector
-from shapgame.games import reshaping as shapes
+from shapgame.games import reshaping
 from shapgame.games.families.random import letters
 from shapgame.games.game import Game
 
 _TRIES = 600
 
 
-def _fewer_players(case: Case) -> Iterator[Case]:
-    n = case.games[0].n
-    if n > max(len(case.players), 1):
-        for player in reversed(case.games[0].players):
-            tables = (shapes.without(game, player).table for game in case.games)
+def _fewer_players(instance: Instance) -> Iterator[Instance]:
+    n = instance.games[0].n
+    if n > max(len(instance.players), 1):
+        for player in reversed(instance.games[0].players):
+            tables = (reshaping.without_player(game, player).table for game in instance.games)
             games = [Game.from_vector(table, letters(n - 1)) for table in tables]
-            for players in islice(permutations(letters(n - 1), len(case.players)), 6):
-                yield Case(games, players)
+            for players in islice(permutations(letters(n - 1), len(instance.players)), 6):
+                yield Instance(games, players)
 
 
 def _toward_zero(value: int, divisor: int) -> int:
@@ -52,39 +52,43 @@ def _edited(values: list[int]) -> Iterator[list[int]]:
             yield [new if x == old else x for x in values]
 
 
-def _size(case: Case) -> tuple[int, ...]:
-    values = [x for game in case.games for x in game.table.numerators().tolist()]
-    denominators = sum(game.table.denominator for game in case.games)
-    return case.games[0].n, denominators, sum(map(abs, values)), sum(x < 0 for x in values)
+def _size(instance: Instance) -> tuple[int, ...]:
+    values = [x for game in instance.games for x in game.table.numerators().tolist()]
+    denominators = sum(game.table.denominator for game in instance.games)
+    return instance.games[0].n, denominators, sum(map(abs, values)), sum(x < 0 for x in values)
 
 
-def _simpler(case: Case) -> Iterator[Case]:
-    def rebuilt(k: int, values: list[int], denominator: int) -> Case:
-        games = list(case.games)
-        games[k] = shapes.like(games[k], Vector.from_integers(values, denominator))
-        return Case(games, case.players)
+def _simpler(instance: Instance) -> Iterator[Instance]:
+    def rebuilt(k: int, values: list[int], denominator: int) -> Instance:
+        games = list(instance.games)
+        games[k] = reshaping.with_table(games[k], Vector.from_integers(values, denominator))
+        return Instance(games, instance.players)
 
-    yield from _fewer_players(case)
-    tables = [game.table.numerators().tolist() for game in case.games]
+    yield from _fewer_players(instance)
+    tables = [game.table.numerators().tolist() for game in instance.games]
     length = len(tables[0])
     for joined in _rescaled([x for table in tables for x in table]):  # all games in one stroke
         parts = (joined[k : k + length] for k in range(0, len(joined), length))
-        games = [shapes.like(case.games[0], Vector.from_integers(part)) for part in parts]
-        yield Case(games, case.players)
+        games = [
+            reshaping.with_table(instance.games[0], Vector.from_integers(part)) for part in parts
+        ]
+        yield Instance(games, instance.players)
     for change in (_rescaled, _edited):
         for k, table in enumerate(tables):
-            denominator = case.games[k].table.denominator
+            denominator = instance.games[k].table.denominator
             for values in (table, *change(table)):
                 for q in dict.fromkeys((1, denominator)):
                     yield rebuilt(k, values, q)
 
 
-def shrink(trial: Trial, axiom: Axiom, case: Case, violation: Violation) -> Violation:
-    """Take simpler cases that still fail, until none does or the tries run out."""
+def shrink(
+    evaluator: Evaluator, axiom: Axiom, instance: Instance, violation: Violation
+) -> Violation:
+    """Take simpler instances that still fail, until none does or the tries run out."""
     tried: set[object] = set()
     while True:
-        size = _size(case)
-        for candidate in _simpler(case):
+        size = _size(instance)
+        for candidate in _simpler(instance):
             tables = ((*g.table.data.tolist(), g.table.denominator) for g in candidate.games)
             key = (*tables, *candidate.players)
             if key in tried or _size(candidate) >= size:
@@ -93,9 +97,9 @@ def shrink(trial: Trial, axiom: Axiom, case: Case, violation: Violation) -> Viol
             if len(tried) > _TRIES:
                 return violation
             with suppress(UndefinedError):
-                result = trial(axiom, candidate)
+                result = evaluator.evaluate(axiom, candidate)
                 if isinstance(result, Violation) and result.subject == violation.subject:
-                    case, violation = candidate, result
+                    instance, violation = candidate, result
                     break
         else:
             return violation

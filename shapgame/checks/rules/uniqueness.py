@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 from math import factorial
 from typing import Any
 
 import numpy as np
 import sympy
 
-from shapgame.checks.rules.axioms import AXIOMS, Axiom, Axioms, Rule, chosen, expect_count
-from shapgame.checks.rules.linear_forms import Form, Unknown, combine, form_of
-from shapgame.display import Block, Displayable, Heading, Math, Number, Paragraph, Table
+from shapgame.arguments import whole_number
+from shapgame.checks.rules.axioms import AXIOMS, Axiom, Axioms, Rule, read_axioms
+from shapgame.checks.rules.linear_forms import LinearForm, difference, value_of
+from shapgame.display import Block, Displayable, Heading, Math, Number, Paragraph, Table, exact_text
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import Exact
+from shapgame.exact.weights import orders_with
 from shapgame.games.coalitions import Player
 from shapgame.games.families.random import letters
 from shapgame.games.game import Game
@@ -21,7 +23,6 @@ from shapgame.games.properties.roles import dummy_players
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.values.banzhaf import banzhaf
 from shapgame.solutions.values.egalitarian import equal_division
-from shapgame.solutions.values.marginals import Worths, weight
 from shapgame.wording import listed
 
 MAX_SOLVED_PLAYERS = 7
@@ -34,10 +35,21 @@ class AxiomSolution(Displayable):
 
     Attributes
     ----------
+    n_players : int
+    axioms : tuple of str
     unknowns, free : int
         The number of coefficients, and how many of them the axioms leave free.
     weights : dict or None
         If one rule is left, the weight that it gives a marginal, by the size of coalition joined.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> solution = sg.solve_axioms(2)
+    >>> solution
+    <AxiomSolution: 0 of 6 coefficients are free>
+    >>> solution.to_json()["weights"]
+    {'0': '1/2', '1': '1/2'}
     """
 
     n_players: int
@@ -49,6 +61,19 @@ class AxiomSolution(Displayable):
     def __repr__(self) -> str:
         return f"<AxiomSolution: {self.free} of {self.unknowns} coefficients are free>"
 
+    def to_json(self) -> dict[str, Any]:
+        """Return the attributes as plain data, with the sizes and their weights as text."""
+        weights = None
+        if self.weights is not None:
+            weights = {str(size): exact_text(weight) for size, weight in self.weights.items()}
+        return {
+            "n_players": self.n_players,
+            "axioms": list(self.axioms),
+            "unknowns": self.unknowns,
+            "free": self.free,
+            "weights": weights,
+        }
+
     def blocks(self) -> Sequence[Block]:
         rule = Math("φᵢ(v) = Σ c(i, S) v(S)", r"\varphi_i(v) = \sum_S c(i, S)\, v(S)")
         lead = (
@@ -59,11 +84,11 @@ class AxiomSolution(Displayable):
         heading = Heading("What the axioms force")
         if self.weights is None:
             return [heading, Paragraph((lead, f", and leave {self.free:,} free."))]
+        # The formula stands beside the solved weights for comparison, and has no part in them.
         formula = Math("s!(n−s−1)!/n!", r"\frac{s!\,(n-s-1)!}{n!}")
         n, orders = self.n_players, factorial(self.n_players)
         rows: list[Any] = [
-            [str(s), Number(w), f"{weight(s, n) * orders}/{orders}"]
-            for s, w in self.weights.items()
+            [str(s), Number(w), f"{orders_with(s, n)}/{orders}"] for s, w in self.weights.items()
         ]
         only = ". The only solution weighs each marginal by the size s of the coalition joined."
         return [heading, Paragraph((lead, only)), Table(["s", "Weight", formula], rows)]
@@ -73,11 +98,11 @@ def _unknown_rule(game: Game) -> Allocation:
     """Pay player i the sum of c(i, S) v(S), where the variable c(i, S) is called (i, S)."""
     values, q = game.table.numerators(), game.table.denominator
     used = {mask: int(values[mask]) for mask in np.flatnonzero(values).tolist()}
-    forms = (Form({(i, mask): x for mask, x in used.items()}, q) for i in range(game.n))
-    return Allocation.of(game, map(Unknown, forms), "Payoff")
+    forms = (LinearForm({(i, mask): x for mask, x in used.items()}, q) for i in range(game.n))
+    return Allocation.of(game, map(value_of, forms), "Payoff")
 
 
-def _equations(axiom: Axiom, n: int) -> Iterator[Form]:
+def _equations(axiom: Axiom, n: int) -> Iterator[LinearForm]:
     """Yield an axiom's claims on a basis of the games; by linearity they cover all games."""
     units = np.eye(1 << n, dtype=np.int64)
     zero, *basis = (
@@ -88,26 +113,46 @@ def _equations(axiom: Axiom, n: int) -> Iterator[Form]:
     ):
         games = [unit if j == k else zero for j in range(axiom.games)]
         for claim in axiom.about(_unknown_rule, games, players):
-            yield combine([((1, 1), form_of(claim.found)), ((-1, 1), form_of(claim.expected))])
+            yield difference(claim.found, claim.expected)
 
 
 def solve_axioms(n_players: int, axioms: Axioms = None) -> AxiomSolution:
     """Find every linear rule that meets the axioms, by solving for its coefficients.
 
-    For the four axioms there is one solution, and its weights are Shapley's (1953). They come
-    out of the equations, and no factorial goes in.
+    A linear rule pays player i the sum of c(i, S) v(S), and each axiom is a set of linear equations
+    in the c(i, S). For the four axioms there is one solution, and its weights are Shapley's. They
+    come out of the equations, and no factorial goes in.
+
+    Parameters
+    ----------
+    n_players : int
+        The number of players, from 1 to 7.
+    axioms : names, optional
+        Built-in axioms other than strong monotonicity and balanced contributions. By default
+        efficiency, dummy, symmetry and additivity.
+
+    Returns
+    -------
+    AxiomSolution
+        How many coefficients are left free, and the weights if none is.
+
+    References
+    ----------
+    Weber, R. J. (1988). Probabilistic values for games. In A. E. Roth (Ed.), *The Shapley Value*,
+    101-119.
 
     Examples
     --------
-    >>> solve_axioms(3).weights
+    >>> import shapgame as sg
+    >>> sg.solve_axioms(3).weights
     {0: 1/3, 1: 1/6, 2: 1/3}
-    >>> solve_axioms(3, ["efficiency", "dummy"]).free
+    >>> sg.solve_axioms(3, ["efficiency", "dummy"]).free
     5
     """
     from sympy.polys.matrices import DomainMatrix
 
-    expect_count("n_players", n_players)
-    wanted, n = chosen(axioms), int(n_players)
+    n = whole_number(n_players, "n_players", least=1)
+    wanted = read_axioms(axioms)
     if n > MAX_SOLVED_PLAYERS:
         raise LimitError(f"The axioms are solved for up to {MAX_SOLVED_PLAYERS} players, not {n}.")
     for axiom in wanted:
@@ -133,7 +178,8 @@ def solve_axioms(n_players: int, axioms: Axioms = None) -> AxiomSolution:
 
 def _listed_order(game: Game) -> list[Exact]:
     """Each gets what they add when the players arrive in the order listed."""
-    return Worths(game).row(tuple(range(game.n)))
+    arrived = [game.at((1 << k) - 1) for k in range(game.n + 1)]
+    return [after - before for before, after in pairwise(arrived)]
 
 
 def _equal_split_after_dummies(game: Game) -> dict[Player, Exact]:
@@ -149,10 +195,21 @@ def independence_rules() -> dict[str, Rule]:
     They are the Banzhaf value, the equal split, the marginals of one fixed order, and the equal
     split of what is left once the dummies are paid. Each rule's docstring defines it.
 
+    Returns
+    -------
+    dict
+        From "efficiency", "dummy", "symmetry" and "additivity" to the rule that breaks it.
+
+    References
+    ----------
+    Shapley, L. S. (1953). A value for n-person games. *Contributions to the Theory of Games II*,
+    307-317.
+
     Examples
     --------
-    >>> from shapgame import check_rule
-    >>> [finding.subject for finding in check_rule(independence_rules()["symmetry"]).findings]
+    >>> import shapgame as sg
+    >>> rule = sg.independence_rules()["symmetry"]
+    >>> [finding.subject for finding in sg.check_rule(rule).findings]
     ['symmetry']
     """
     return {

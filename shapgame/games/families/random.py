@@ -1,4 +1,4 @@
-"""Seeded random games with whole values."""
+"""Seeded random games with whole values, and the draws that other generators of games share."""
 
 from collections.abc import Iterable
 from random import Random
@@ -7,12 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from shapgame.errors import InputError
+from shapgame.arguments import expect_one_of, whole_number
 from shapgame.exact.subsets import sizes, subset_sums, zeta_array
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import Player, as_players, check_table_size
 from shapgame.games.game import Game
-from shapgame.wording import quoted
 
 _SPREAD = 10
 
@@ -86,16 +85,27 @@ def random_game(
         Their number, or their names.
     kind : {"general", "superadditive", "convex", "simple"}
         The property that the game is sure to have.
+    seed : int
+        Picks the game.
+
+    Returns
+    -------
+    Game
+
+    References
+    ----------
+    Peleg, B. and Sudhölter, P. (2007). *Introduction to the Theory of Cooperative Games*, 2nd ed.
+    Springer.
 
     Examples
     --------
-    >>> random_game("ABC", "convex", seed=1) == random_game("ABC", "convex", seed=1)
-    True
+    >>> import shapgame as sg
+    >>> game = sg.random_game("ABC", "convex", seed=1)
+    >>> sg.is_convex(game), game == sg.random_game("ABC", "convex", seed=1)
+    (True, True)
     """
-    if not isinstance(kind, str) or kind not in _KINDS:
-        raise InputError(f"kind must be one of {', '.join(_KINDS)}, not {quoted(kind)}.")
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise InputError(f"seed must be a whole number of at least 0, not {quoted(seed)}.")
+    expect_one_of(kind, "kind", _KINDS)
+    seed = whole_number(seed, "seed")
     if isinstance(players, int):
         check_table_size(players)
     names = as_players(players)

@@ -34,3 +34,14 @@ def test_refusals():
         sg.solve_axioms(8)
     with pytest.raises(sg.InputError, match="linear equations"):
         sg.solve_axioms(3, "strong monotonicity")
+
+
+def test_a_solution_as_plain_data():
+    assert sg.solve_axioms(3).to_json() == {
+        "n_players": 3,
+        "axioms": ["efficiency", "dummy", "symmetry", "additivity"],
+        "unknowns": 21,
+        "free": 0,
+        "weights": {"0": "1/3", "1": "1/6", "2": "1/3"},
+    }
+    assert sg.solve_axioms(3, "efficiency").to_json()["weights"] is None
