@@ -108,6 +108,7 @@ nav:
           - from-shap.md
           - cluster.md
   - Reference:
+      - catalogue.md
       - definitions.md
       - axiom-table.md
       - limits.md
@@ -117,6 +118,7 @@ nav:
   - API:
       - api/games.md
       - api/solutions.md
+      - api/shortcuts.md
       - api/sampling.md
       - api/checks.md
       - api/teaching.md
@@ -124,5 +126,6 @@ nav:
       - api/plot.md
       - api/files.md
       - api/testing.md
+      - api/exact.md
       - api/display.md
       - api/errors.md

@@ -1,5 +1,4 @@
-import json
-from pathlib import Path
+import re
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -22,15 +21,30 @@ def work_game():
     return sg.Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
 
 
-@pytest.fixture(scope="session")
-def shared():
-    """The folder of reference cases and data beside the checkout, where there is one."""
-    folder = Path(__file__).resolve().parents[2] / "shared"
-    if not (folder / "cases").is_dir():
-        pytest.skip("no reference cases beside this checkout")
-    return folder
+def pytest_addoption(parser):
+    parser.addoption(
+        "--expected-skips",
+        metavar="PATTERN",
+        help="Fail on any skip whose reason does not match this regular expression.",
+    )
 
 
-@pytest.fixture(scope="session")
-def published(shared):
-    return json.loads((shared / "cases" / "published.json").read_text(encoding="utf-8"))
+def refuse_unexpected_skip(report, config):
+    expected = config.getoption("--expected-skips")
+    if (
+        report.skipped
+        and expected is not None
+        and not re.search(expected, str(report.longrepr[-1]))
+    ):
+        report.outcome, report.longrepr = "failed", f"Not expected: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return refuse_unexpected_skip((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return refuse_unexpected_skip((yield), collector.config)

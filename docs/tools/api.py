@@ -7,6 +7,7 @@ import shapgame
 PAGES = {
     "games": ("Games", "shapgame.games"),
     "solutions": ("Solutions", "shapgame.solutions"),
+    "shortcuts": ("Shortcuts for families", "shapgame.solutions.shortcuts"),
     "sampling": ("Estimates", "shapgame.sampling"),
     "checks": ("Checks", "shapgame.checks"),
     "teaching": ("Derivations, marking and exercises", "shapgame.teaching"),
@@ -14,10 +15,12 @@ PAGES = {
     "plot": ("Plots", "shapgame.plot"),
     "files": ("Files", "shapgame.files"),
     "testing": ("Testing", "shapgame.testing"),
+    "exact": ("Linear programs", "shapgame.exact"),
     "display": ("Display", "shapgame.display"),
     "errors": ("Errors", "shapgame.errors"),
 }
-CONSTANTS = {"AXIOMS": "shapgame.checks.rules.axioms"}  # these do not know their own module
+# These do not know their own module.
+CONSTANTS = {"AXIOMS": "shapgame.checks.rules.axioms", "CONCEPTS": "shapgame.solutions.catalogue"}
 
 
 def _home(name: str) -> str:

@@ -5,6 +5,7 @@ Each action returns `errors`, keyed by the id of the field at fault, and `panels
 """
 
 import json
+from contextlib import suppress
 from itertools import combinations, permutations
 from typing import Any
 
@@ -82,6 +83,17 @@ def _orders(players: Any) -> list[tuple[Any, ...]]:
     return list(permutations(players)) if len(players) <= MOST_PLAYERS_WITH_ORDERS else []
 
 
+def _other_concepts(game: sg.Game) -> Document:
+    """Tabulate the payoffs of each concept in the catalogue that needs nothing but this game."""
+    rows = []
+    for concept in sg.CONCEPTS.values():
+        if concept.name != "shapley" and not concept.parameters:
+            with suppress(sg.UndefinedError):
+                if isinstance(result := concept.solve(game), sg.Allocation):
+                    rows.append([concept.title, *map(Number, result.values())])
+    return Document([Table(["Concept", *game.players], rows)])
+
+
 def solve(form: Json) -> Json:
     """Label the form's fields, and solve its game if they are all in order."""
     names = form["players"]
@@ -97,6 +109,7 @@ def solve(form: Json) -> Json:
         reply["panels"] = {
             "shapley": sg.shapley(game).to_html(),
             "axioms": sg.check_axioms(game).to_html(),
+            "others": _other_concepts(game).to_html(),
             "working": sg.derive(game, method=form["method"]).to_html(),
         }
     return reply

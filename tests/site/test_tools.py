@@ -6,7 +6,7 @@ import pytest
 from nbclient.exceptions import CellExecutionError
 
 import shapgame as sg
-from docs.tools import api, cache, playground, tutorials
+from docs.tools import api, cache, concept_table, playground, tutorials
 
 
 @pytest.fixture
@@ -73,3 +73,8 @@ def test_the_playground_refuses_a_broken_link(change):
     form = playground.first_state()["game"]["form"]
     reply = json.loads(playground.respond("load", json.dumps([form | change])))
     assert (list(reply["errors"]), reply["form"]) == (["link"], form)
+
+
+def test_the_page_of_concepts_lists_the_catalogue_as_it_is():
+    written = concept_table.PAGE.read_text(encoding="utf-8")
+    assert written == concept_table.page(), "run python -m docs.tools.concept_table"

@@ -301,6 +301,7 @@ def is_essential(game: Game) -> bool:
     """
     expect_game(game)
     gain = Vector.from_expressions([game.worth - sympy.Add(*stand_alone(game).tolist())])
+    gain.require_rational()
     return bool(gain.numerators()[0] > 0)
 
 
