@@ -3,8 +3,6 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache
-from importlib import import_module
 from time import monotonic
 from typing import Any, Self
 
@@ -41,7 +39,9 @@ class Progress:
         self._done += share
         now = monotonic()
         # The pace is taken after the first step, which may include compiling or starting workers.
-        since, before = self._first = self._first or (now, self._done)
+        if self._first is None:
+            self._first = now, self._done
+        since, before = self._first
         if now - self._start > _LONG / 2:  # by now, the start no longer misleads
             since, before = self._start, 0.0
         if self._advice and now - since > _PACE and self._done > before:
@@ -66,27 +66,9 @@ def _bar() -> Iterator[Callable[[float], None]]:
     from rich.progress import Progress as Bar
 
     console = Console(stderr=True)
-    if console.is_jupyter:
-        yield from _notebook_bar()
-    elif console.is_terminal:
+    if console.is_terminal or console.is_jupyter:
         with Bar(console=console, transient=True, redirect_stdout=False) as bar:
             task = bar.add_task("Explaining", total=1)
             yield lambda done: bar.update(task, completed=done)
     else:
         yield lambda done: None
-
-
-def _notebook_bar() -> Iterator[Callable[[float], None]]:
-    """Use the browser's own bar, since rich's would need ipywidgets."""
-    display = import_module("IPython.display").display
-    handle = display({"text/plain": ""}, raw=True, display_id=True)
-
-    @lru_cache(maxsize=1)  # one message for each percent
-    def show(percent: int) -> None:
-        bar = f'Explaining <progress value="{percent}" max="100"></progress> {percent}%'
-        handle.update({"text/html": bar}, raw=True)
-
-    try:
-        yield lambda done: show(int(100 * done))
-    finally:
-        handle.update({"text/plain": ""}, raw=True)

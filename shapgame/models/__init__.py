@@ -1,5 +1,6 @@
 """Any model as a game, and explanations of its predictions."""
 
+from shapgame.errors import UnsupportedModelError
 from shapgame.models.checks.explanation import check_explanation
 from shapgame.models.checks.properties import (
     check_consistency,
@@ -9,21 +10,27 @@ from shapgame.models.checks.properties import (
 from shapgame.models.explain_model import explain
 from shapgame.models.explanation import Explanation
 from shapgame.models.games.prediction import model_game
+from shapgame.models.interactions import tree_interactions
+from shapgame.models.libraries.base import Library, ModelOutput
+from shapgame.models.libraries.registry import register_library
+from shapgame.models.libraries.tree_format import TreeEnsemble, TreeNodes
 from shapgame.models.lime_surrogate import lime
 from shapgame.models.maskers.base import Background, Masker
 from shapgame.models.maskers.conditional import EmpiricalConditional, GaussianConditional
 from shapgame.models.maskers.images import Superpixels
-from shapgame.models.maskers.tabular import UnsupportedModelError
 from shapgame.models.maskers.text import Words
-from shapgame.models.trees.solve import tree_interactions
 
 __all__ = [
     "Background",
     "EmpiricalConditional",
     "Explanation",
     "GaussianConditional",
+    "Library",
     "Masker",
+    "ModelOutput",
     "Superpixels",
+    "TreeEnsemble",
+    "TreeNodes",
     "UnsupportedModelError",
     "Words",
     "check_consistency",
@@ -33,5 +40,6 @@ __all__ = [
     "explain",
     "lime",
     "model_game",
+    "register_library",
     "tree_interactions",
 ]

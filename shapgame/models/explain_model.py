@@ -1,25 +1,36 @@
 """`explain`: the Shapley values of a model's predictions."""
 
+import warnings
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
-from shapgame.errors import InputError, LimitError, MissingExtraError
+from shapgame.arguments import expect_one_of, whole_number
+from shapgame.errors import (
+    LimitError,
+    MissingExtraError,
+    UnreadableModelError,
+    UnsupportedModelError,
+)
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
 from shapgame.models.explanation import Explanation
 from shapgame.models.libraries.batch_caller import Caller, batch_rows
-from shapgame.models.maskers.tabular import UnsupportedModelError, check_count
 from shapgame.models.methods.exact import solve_pairs
 from shapgame.models.methods.linear import solve_linear
 from shapgame.models.methods.row_game import MAX_EXACT_INPUTS, RowGame
 from shapgame.models.parallel import Solved, check_jobs, row_by_row, run, to_explanation
-from shapgame.models.row_batches import Job, MaskerJob, TableJob, make_job, needs_background
+from shapgame.models.row_batches import (
+    MaskerBatch,
+    RowBatch,
+    TableBatch,
+    make_batch,
+    needs_background,
+)
 from shapgame.models.trees.solve import read_trees, solve_trees
 from shapgame.sampling.dispatch import default_budget, estimate
-from shapgame.wording import quoted
 
 METHODS = ("auto", "exact", "tree", "linear", "kernel", "sampling")
 MAX_EXACT_PLAYERS = 24
@@ -27,44 +38,49 @@ AFFORDABLE_COALITIONS = 2**14  # for each row of a table, on average
 AFFORDABLE_INPUTS = 2**24  # for all the rows together
 
 
-def _by_structure(job: Job, method: str) -> tuple[str, Solved] | None:
-    """Try the methods that read the model itself. None leaves the game to the others."""
-    if isinstance(job, MaskerJob) or job.conditional:
+def _by_structure(batch: RowBatch, method: str, faults: list[str]) -> tuple[str, Solved] | None:
+    """Try the methods that read the model itself. None leaves the game to the others.
+
+    Where a model should have been readable and was not, the reason is added to `faults`.
+    """
+    if isinstance(batch, MaskerBatch) or batch.conditional:
         if method in ("tree", "linear"):
             raise UnsupportedModelError(
                 f"method={method!r} solves the game of a plain background, not the "
-                f"{job.labels()['game']} game. Use method='auto'."
+                f"{batch.labels()['game']} game. Use method='auto'."
             )
         return None
-    problem = job.problem
-    with problem.progress:
-        if problem.background is None and method != "linear":
+    tabular = batch.tabular
+    with tabular.progress:
+        if tabular.background is None and method != "linear":
             with needs_background():
                 if method in ("auto", "tree"):
-                    return "tree", Solved(*solve_trees(problem))
-                read_trees(problem)
+                    return "tree", Solved(*solve_trees(tabular))
+                read_trees(tabular)
         for name, solver in (("tree", solve_trees), ("linear", solve_linear)):
             if method in (name, "auto"):
                 try:
-                    return name, Solved(*solver(problem))
-                except (UnsupportedModelError, MissingExtraError):
+                    return name, Solved(*solver(tabular))
+                except (UnsupportedModelError, MissingExtraError) as reason:
                     if method == name:
                         raise
+                    if isinstance(reason, UnreadableModelError):
+                        faults.append(f"The {name} method could not be used. {reason}")
     return None
 
 
-def _exact_costs(job: Job, method: str, budget: int | None) -> Array | None:
+def _exact_costs(batch: RowBatch, method: str, budget: int | None) -> Array | None:
     """Return each row's model inputs if the exact method is to be used."""
     if method not in ("auto", "exact"):
         return None
     allowed = float(MAX_EXACT_INPUTS)
     total = np.inf
-    if method == "auto" and (budget or not job.by_pairs):
-        allowed = min(allowed, (budget or default_budget(job.width)) * job.copies)
+    if method == "auto" and (budget or not batch.by_pairs):
+        allowed = min(allowed, (budget or default_budget(batch.width)) * batch.copies)
     elif method == "auto":
-        total = max(AFFORDABLE_INPUTS, AFFORDABLE_COALITIONS * job.copies * len(job))
+        total = max(AFFORDABLE_INPUTS, AFFORDABLE_COALITIONS * batch.copies * len(batch))
     parts = [np.zeros(0)]
-    for players, costs in job.exact_costs():
+    for players, costs in batch.exact_costs():
         total -= costs.sum()
         if players <= MAX_EXACT_PLAYERS and total >= 0 and (costs <= allowed).all():
             parts.append(costs)
@@ -81,11 +97,11 @@ def _exact_costs(job: Job, method: str, budget: int | None) -> Array | None:
     return np.concatenate(parts)
 
 
-def _solve_exactly(job: Job, call: Caller) -> Solved:
-    if isinstance(job, TableJob) and job.by_pairs:
-        batch = batch_rows(job.model, job.problem.rows)
-        return Solved(*solve_pairs(job.columns, call, batch, job.first))
-    return row_by_row(RowGame.solve, job, call)
+def _solve_exactly(batch: RowBatch, call: Caller) -> Solved:
+    if isinstance(batch, TableBatch) and batch.by_pairs:
+        call_size = batch_rows(batch.model, batch.tabular.rows)
+        return Solved(*solve_pairs(batch.columns, call, call_size, batch.first))
+    return row_by_row(RowGame.solve, batch, call)
 
 
 def _estimate(budget: int, method: str, seed: int, game: RowGame) -> tuple[Array, Array, Array]:
@@ -102,6 +118,30 @@ def _estimate(budget: int, method: str, seed: int, game: RowGame) -> tuple[Array
 
     values, stderr, _ = estimate(evaluate, len(game.live), budget, method, seed)
     return values, bases[0], stderr
+
+
+def _by_evaluation(
+    batch: RowBatch,
+    method: str,
+    budget: int | None,
+    n_jobs: int | None,
+    seed: int,
+    drawn: int | None,
+) -> Explanation:
+    """Solve the game from the model's outputs alone. `drawn` seeded the background's sample."""
+    advice = (
+        "For less, pass a smaller background_size or " if batch.copies > 1 else "For less, pass "
+    )
+    if (costs := _exact_costs(batch, method, budget)) is not None:
+        advice += "a budget with method='auto'. n_jobs shares the rows among workers."
+        solved = run(batch, _solve_exactly, costs, n_jobs, advice)
+        return to_explanation(batch, solved, "exact", seed=drawn)
+    budget = budget or default_budget(batch.width)
+    advice += f"a budget below {budget:,}. n_jobs shares the rows among workers."
+    costs = np.full(len(batch), float(min(budget, 1 << batch.width) * batch.copies))
+    solve = partial(row_by_row, partial(_estimate, budget, method, seed))
+    solved = run(batch, solve, costs, n_jobs, advice)
+    return to_explanation(batch, solved, method, budget=budget, seed=seed)
 
 
 def explain(
@@ -151,31 +191,40 @@ def explain(
     seed : int
         For the estimate and for `background_size`.
 
+    Returns
+    -------
+    Explanation
+        For each row, the players' values and the base value v(∅), which add up to the output.
+
+    References
+    ----------
+    Lundberg, S. M., & Lee, S.-I. (2017). A unified approach to interpreting model predictions.
+    *Advances in Neural Information Processing Systems 30*, 4765-4774.
+
+    Lundberg, S. M., et al. (2020). From local explanations to global understanding with explainable
+    AI for trees. *Nature Machine Intelligence*, 2(1), 56-67.
+
     Examples
     --------
-    >>> e = explain(lambda rows: rows[:, 0] * rows[:, 1] + rows[:, 2], [2, 3, 1], [0, 0, 0])
+    >>> import shapgame as sg
+    >>> e = sg.explain(lambda rows: rows[:, 0] * rows[:, 1] + rows[:, 2], [2, 3, 1], [0, 0, 0])
     >>> e.values, e.base_values, e.method
     (array([[3., 3., 1.]]), array([0.]), 'exact')
     """
-    if method not in METHODS:
-        raise InputError(f"method must be one of {', '.join(METHODS)}, not {quoted(method)}.")
+    expect_one_of(method, "method", METHODS)
     if budget is not None:
-        check_count(budget, "budget")
-    check_count(seed, "seed", 0)
+        budget = whole_number(budget, "budget", least=1)
+    seed = whole_number(seed, "seed")
     check_jobs(n_jobs)
     options = {"output": output, "target": target, "groups": groups, "n_jobs": n_jobs}
-    job = make_job(model, X, background, background_size=background_size, seed=seed, **options)
+    batch = make_batch(model, X, background, background_size=background_size, seed=seed, **options)
     drawn = None if background_size is None else seed
-    if structured := _by_structure(job, method):
-        return to_explanation(job, structured[1], structured[0], seed=drawn)
-    advice = "For less, pass " + "a smaller background_size or " * (job.copies > 1)
-    if (costs := _exact_costs(job, method, budget)) is not None:
-        advice += "a budget with method='auto'. n_jobs shares the rows among workers."
-        solved = run(job, _solve_exactly, costs, n_jobs, advice)
-        return to_explanation(job, solved, "exact", seed=drawn)
-    budget = int(budget or default_budget(job.width))
-    advice += f"a budget below {budget:,}. n_jobs shares the rows among workers."
-    costs = np.full(len(job), float(min(budget, 1 << job.width) * job.copies))
-    solve = partial(row_by_row, partial(_estimate, budget, method, seed))
-    solved = run(job, solve, costs, n_jobs, advice)
-    return to_explanation(job, solved, method, budget=budget, seed=seed)
+    faults: list[str] = []
+    if structured := _by_structure(batch, method, faults):
+        result = to_explanation(batch, structured[1], structured[0], seed=drawn)
+    else:
+        result = _by_evaluation(batch, method, budget, n_jobs, seed, drawn)
+    for fault in faults:
+        way = "exactly" if result.budget is None else "by an estimate"
+        warnings.warn(f"{fault} The same game was solved another way, {way}.", stacklevel=2)
+    return result

@@ -1,19 +1,23 @@
-"""The result of explaining a model's predictions."""
+"""The result of explaining a model's predictions, and its local and global views."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 
-from shapgame.display import Block, Displayable
+from shapgame.display import Block, Displayable, Paragraph, Table
 from shapgame.errors import InputError, require
 from shapgame.exact.vector import Array
-from shapgame.models import summary
 from shapgame.models.maskers.sources import ImageSource, TextSource
 from shapgame.models.slicing import AXES, parse_key
+from shapgame.wording import counted
+
+_SHOWN_PLAYERS = 20
+_SHOWN_OUTPUTS = 5
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -51,7 +55,8 @@ class Explanation(Displayable):
 
     Examples
     --------
-    >>> e = Explanation([[1, -2], [3, 2]], [10, 10], feature_names=["age", "pay"])
+    >>> import shapgame as sg
+    >>> e = sg.Explanation([[1, -2], [3, 2]], [10, 10], feature_names=["age", "pay"])
     >>> e[0].values, e[:, "pay"].values, e.predictions
     (array([ 1., -2.]), array([-2.,  2.]), array([ 9., 15.]))
     """
@@ -178,9 +183,9 @@ class Explanation(Displayable):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.array(self.values, dtype=dtype, copy=copy)
 
-    def importance(self) -> summary.Importance:
+    def importance(self) -> Importance:
         """Return the global view: each player's mean absolute value beside its signed mean."""
-        return summary.importance(self.expanded())
+        return _importance(self.expanded())
 
     def to_frame(self) -> Any:
         """Return the values as a pandas frame, with a column for each player (and output)."""
@@ -190,6 +195,12 @@ class Explanation(Displayable):
             levels = [self.feature_names, self.output_names]
             columns = pandas.MultiIndex.from_product(levels, names=["player", "output"])
         return pandas.DataFrame(values.reshape(len(values), len(columns)), self.index, columns)
+
+    def to_json(self) -> dict[str, Any]:
+        """Return every attribute but `sources` as plain data for `json.dumps`. NaN is None."""
+        found = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "sources"}
+        found["index"] = None if self.index is None else list(self.index)
+        return {name: _plain(value) for name, value in found.items()}
 
     def to_shap(self) -> Any:
         """Return a `shap.Explanation`, which shap's own plots accept."""
@@ -210,17 +221,17 @@ class Explanation(Displayable):
         """Say which game this is and how it was solved."""
         facts = [f"{self.game} game", f"method {self.method}"]
         if self.background_size is not None:
-            facts.insert(1, summary.count(self.background_size, "background row"))
+            facts.insert(1, counted(self.background_size, "background row"))
         if self.budget is not None:
             facts += [f"budget {self.budget:,}", f"seed {self.seed}"]
         return ", ".join([*facts, f"in {self.unit}"])
 
     def __repr__(self) -> str:
-        sizes = map(summary.count, self._sizes, AXES)
+        sizes = map(counted, self._sizes, AXES)
         return f"<Explanation of {', '.join(sizes)}: {self.describe()}>"
 
     def blocks(self) -> Sequence[Block]:
-        return summary.blocks(self.expanded())
+        return _blocks(self.expanded())
 
 
 # Each array, the axis that it lacks, and what fills it if it is not given.
@@ -235,3 +246,126 @@ _ARRAYS = (
 
 def _pick(items: Sequence[Any], pick: Any) -> list[Any]:
     return list(items[pick]) if isinstance(pick, slice) else [items[i] for i in pick]
+
+
+def _plain(value: Any) -> Any:
+    """Return a value as JSON holds it: NaN as None, and whatever it has no type for as text."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = (value.astype(str) if value.dtype.kind in "mM" else value).tolist()
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    return value if isinstance(value, str | int | float | None) else str(value)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, tuple):
+        shown = ", ".join(map(_cell, value[:3]))
+        return f"{shown}, …" if len(value) > 3 else shown
+    return f"{value:.6g}" if isinstance(value, float | np.floating) else str(value)
+
+
+def _ranked(sizes: Array, rows: Any) -> list[Any]:
+    """Return the table rows of the largest players, given sizes of players by outputs."""
+    order = np.argsort(-sizes.sum(axis=1), kind="stable")
+    shown = [rows(i) for i in order[:_SHOWN_PLAYERS]]
+    return [*shown, None] if len(order) > _SHOWN_PLAYERS else shown
+
+
+def _titles(titles: Sequence[str], outputs: Sequence[Any]) -> list[str]:
+    if len(outputs) == 1:
+        return list(titles)
+    return [f"{title} ({name})" for name in outputs[:_SHOWN_OUTPUTS] for title in titles]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Importance(Displayable):
+    """Each player's mean absolute value and signed mean over the rows.
+
+    `mean_abs` and `mean` are (players,) for one output and (players, outputs) for more. Over
+    several texts, the players are the distinct words.
+    """
+
+    feature_names: list[Any]
+    output_names: list[Any]
+    mean_abs: Array
+    mean: Array
+
+    def blocks(self) -> Sequence[Block]:
+        shape = len(self.feature_names), len(self.output_names)
+        both = np.stack([self.mean_abs.reshape(shape), self.mean.reshape(shape)], axis=2)
+
+        def row(i: int) -> list[str]:
+            return [str(self.feature_names[i]), *map(_cell, both[i, :_SHOWN_OUTPUTS].flat)]
+
+        header = ["Player", *_titles(["Mean absolute", "Mean"], self.output_names)]
+        return [Table(header, _ranked(both[..., 0], row))]
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the names and the means as plain data for `json.dumps`."""
+        return {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+
+    def __repr__(self) -> str:
+        return self.to_text()
+
+
+def by_word(full: Explanation) -> Explanation:
+    """Make the players of several texts their distinct words, wherever each stands in a text."""
+    if len(full.sources) < 2 or not isinstance(full.sources[0], TextSource):
+        return full
+    rows, places = np.nonzero(full.data != "")
+    words, columns = np.unique(full.data[rows, places], return_inverse=True)
+    values, stderr = np.zeros((2, len(full), len(words), full.shape[2]))
+    np.add.at(values, (rows, columns), full.values[rows, places])
+    np.add.at(stderr, (rows, columns), full.stderr[rows, places])
+    data = np.full(values.shape[:2], np.nan)
+    names = words.tolist()
+    return replace(full, values=values, stderr=stderr, data=data, feature_names=names, sources=())
+
+
+def _importance(full: Explanation) -> Importance:
+    """Average an expanded explanation over its rows."""
+    full = by_word(full)
+    outputs = 0 if len(full.output_names) == 1 else slice(None)
+    values, rows = full.values[:, :, outputs], len(full.values) or np.nan
+    sizes, totals = np.abs(values).sum(axis=0), values.sum(axis=0)
+    return Importance(full.feature_names, full.output_names, sizes / rows, totals / rows)
+
+
+def _local(full: Explanation) -> Table:
+    values, errors = full.values[0, :, :_SHOWN_OUTPUTS], full.stderr[0, :, :_SHOWN_OUTPUTS]
+
+    def row(i: int) -> list[str]:
+        cells = zip(values[i], errors[i], strict=True)
+        numbers = [f"{_cell(v)} ± {error:.2g}" if error else _cell(v) for v, error in cells]
+        own = full.data[0, i]
+        return [str(full.feature_names[i]), "" if full.sources else _cell(own), *numbers]
+
+    totals = {"Base value": full.base_values, "Base value + total": full.predictions}
+    if full.fidelity is not None:
+        totals["Fidelity (R²)"] = full.fidelity
+    footer = [[name, "", *map(_cell, row[0, :_SHOWN_OUTPUTS])] for name, row in totals.items()]
+    title = "LIME weight" if full.method == "lime" else "Shapley value"
+    header = ["Player", "" if full.sources else "Value", *_titles([title], full.output_names)]
+    return Table(header, _ranked(np.abs(values), row), footer)
+
+
+def _blocks(full: Explanation) -> list[Block]:
+    """Display an expanded explanation: one row by itself, and several by their means."""
+    rows, players, outputs = full.shape
+    subject = counted(rows, "row")
+    if outputs == 1 and full.output_names != ["output"]:
+        subject += f" for output {full.output_names[0]}"
+    parts: list[Block] = [Paragraph(f"Explanation of {subject}: {full.describe()}.")]
+    if rows == 1:
+        parts.append(_local(full))
+    elif rows:
+        means = _importance(full)
+        parts += means.blocks()
+        players = len(means.feature_names)
+    if rows and players > _SHOWN_PLAYERS:
+        parts.append(Paragraph(f"The largest {_SHOWN_PLAYERS} of {players:,} players are shown."))
+    if rows and outputs > _SHOWN_OUTPUTS:
+        parts.append(Paragraph(f"The first {_SHOWN_OUTPUTS} of {outputs:,} outputs are shown."))
+    return parts

@@ -7,15 +7,15 @@ from typing import Any, Literal
 
 import numpy as np
 
+from shapgame.arguments import positive_number, whole_number
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.subsets import membership
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
 from shapgame.models.explanation import Explanation
-from shapgame.models.maskers.tabular import check_count, check_positive
 from shapgame.models.methods.row_game import RowGame
 from shapgame.models.parallel import check_jobs, row_by_row, run, to_explanation
-from shapgame.models.row_batches import make_job
+from shapgame.models.row_batches import make_batch
 from shapgame.sampling.dispatch import default_budget, least_budget
 
 MAX_DESIGN_CELLS = 2**26  # coalitions times players
@@ -53,7 +53,9 @@ def _fit(budget: int, width: float, seed: int, game: RowGame) -> tuple[Array, ..
     fidelity = 1 - (residuals**2).sum(axis=0) / np.where(variation > 0, variation, 1)
     # The jackknife's (HC3) errors; with every coalition at hand, nothing was sampled.
     left_out = residuals / np.maximum(1 - (basis**2).sum(axis=1), 1e-8)[:, None]
-    stderr = np.sqrt(solver[1:] ** 2 @ left_out**2) * (budget < 1 << n)
+    stderr = np.sqrt(solver[1:] ** 2 @ left_out**2)
+    if budget >= 1 << n:
+        stderr[:] = 0
     return fitted[1:], fitted[0] + values[0], stderr, fidelity
 
 
@@ -75,7 +77,32 @@ def lime(
 
     It draws `budget` coalitions, each size being equally likely, weighs one that lacks a share d
     of the players by exp(-d / kernel_width²), and fits v(S) ≈ b + Σ_{i∈S} w_i by least squares.
-    The games and the other arguments are those of `explain`.
+    The games are those of `explain`.
+
+    Parameters
+    ----------
+    model : object
+        A fitted estimator, a Pipeline, a torch module, or a function of a batch of rows.
+    X : array, frame, or a single row
+        The rows that are explained, or whatever a masker takes, such as texts or images.
+    background : array, frame, single row, Background or Masker, optional
+        What stands in for absent features, as in `explain`.
+    output : {"raw", "probability"}
+        Which of the model's outputs is explained, as in `explain`.
+    target : class or index, optional
+        The one output to explain. A binary classifier's is its positive class.
+    groups : mapping, optional
+        A player's name to its columns. Other columns stay players of their own.
+    kernel_width : float
+        How quickly a coalition's weight falls as players are left out. Smaller is more local.
+    budget : int, optional
+        The coalitions to draw for each row. If that covers them all, each is used once.
+    background_size : int, optional
+        Use a random sample of so many background rows.
+    n_jobs : int, optional
+        joblib's workers, among which the rows are shared. It never changes the result.
+    seed : int
+        For the coalitions and for `background_size`.
 
     Returns
     -------
@@ -83,27 +110,33 @@ def lime(
         `values` holds the weights w, `base_values` the intercept b and `fidelity` the weighted
         R². Unlike Shapley values, the weights need not add up to the prediction.
 
+    References
+    ----------
+    Ribeiro, M. T., Singh, S., & Guestrin, C. (2016). "Why should I trust you?": Explaining the
+    predictions of any classifier. *Proceedings of KDD 2016*, 1135-1144.
+
     Examples
     --------
-    >>> e = lime(lambda rows: rows @ [2, -1], [3, 5], [1, 1])
+    >>> import shapgame as sg
+    >>> e = sg.lime(lambda rows: rows @ [2, -1], [3, 5], [1, 1])
     >>> e.values.round(9), e.fidelity
     (array([[ 4., -4.]]), array([1.]))
     """
-    check_positive(kernel_width, "kernel_width")
-    check_count(seed, "seed", 0)
+    kernel_width = positive_number(kernel_width, "kernel_width")
+    seed = whole_number(seed, "seed")
     check_jobs(n_jobs)
     options = {"output": output, "target": target, "groups": groups}
-    job = make_job(model, X, background, background_size=background_size, seed=seed, **options)
-    budget = default_budget(job.width) if budget is None else budget
-    check_count(budget, "budget", max(least_budget(job.width), 1))
-    budget = min(int(budget), 1 << job.width)
-    if budget * job.width > MAX_DESIGN_CELLS:
+    batch = make_batch(model, X, background, background_size=background_size, seed=seed, **options)
+    budget = default_budget(batch.width) if budget is None else budget
+    budget = whole_number(budget, "budget", least=max(least_budget(batch.width), 1))
+    budget = min(budget, 1 << batch.width)
+    if budget * batch.width > MAX_DESIGN_CELLS:
         raise LimitError(
             f"LIME fits at most {MAX_DESIGN_CELLS:,} coalitions times players, and this is "
-            f"{budget:,} times {job.width:,}. Lower the budget, or group the players into fewer."
+            f"{budget:,} times {batch.width:,}. Lower the budget, or group the players into fewer."
         )
     solve = partial(row_by_row, partial(_fit, budget, kernel_width, seed))
-    costs = np.full(len(job), float(budget * job.copies))
+    costs = np.full(len(batch), float(budget * batch.copies))
     advice = f"For less, pass a smaller background_size or a budget below {budget:,}."
-    solved = run(job, solve, costs, n_jobs, advice)
-    return to_explanation(job, solved, "lime", budget=budget, seed=seed)
+    solved = run(batch, solve, costs, n_jobs, advice)
+    return to_explanation(batch, solved, "lime", budget=budget, seed=seed)

@@ -1,4 +1,4 @@
-"""Running a job piece by piece, here or through joblib, and gathering the Explanation."""
+"""Solving a batch of rows piece by piece, here or through joblib, and gathering the Explanation."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +14,7 @@ from shapgame.models.explanation import Explanation
 from shapgame.models.frames.rows import take
 from shapgame.models.libraries.batch_caller import Caller
 from shapgame.models.methods.row_game import RowGame
-from shapgame.models.row_batches import Job, MaskerJob, TableJob, needs_background
+from shapgame.models.row_batches import MaskerBatch, RowBatch, TableBatch, needs_background
 from shapgame.models.trees.solve import read_trees
 from shapgame.sampling.numerics import one_thread
 from shapgame.wording import quoted
@@ -31,7 +31,7 @@ class Solved(NamedTuple):
     fidelity: Array | None = None
 
 
-Solver: TypeAlias = Callable[[Job, Caller], Solved]
+Solver: TypeAlias = Callable[[RowBatch, Caller], Solved]
 
 
 def check_jobs(n_jobs: Any) -> None:
@@ -40,24 +40,24 @@ def check_jobs(n_jobs: Any) -> None:
         raise InputError(f"n_jobs is a number of workers, or -1 for all, not {quoted(n_jobs)}.")
 
 
-def _in_worker(solve: Solver, part: Job) -> Solved:
+def _in_worker(solve: Solver, part: RowBatch) -> Solved:
     with one_thread():
         return solve(part, Caller(part.model))
 
 
 def _pieces(
-    job: Job, solve: Solver, costs: Array, n_jobs: int | None, progress: Progress
+    batch: RowBatch, solve: Solver, costs: Array, n_jobs: int | None, progress: Progress
 ) -> Iterator[tuple[int, Solved]]:
     """Yield the first row and the result of each piece. The pieces do not depend on n_jobs."""
     total = float(costs.sum())
-    step = 1 if isinstance(job, MaskerJob) else int(_TASK_INPUTS / costs.mean())
-    step = min(max(step, 1), job.most_rows)
-    starts = range(0, len(job), step)
+    step = 1 if isinstance(batch, MaskerBatch) else int(_TASK_INPUTS / costs.mean())
+    step = min(max(step, 1), batch.most_rows)
+    starts = range(0, len(batch), step)
     shares = np.add.reduceat(costs, starts) / total
     # With n_jobs=None, joblib.parallel_config decides; without joblib nobody has configured it.
     parallel = len(starts) > 1 and n_jobs != 1 and (n_jobs or "joblib" in sys.modules)
     if parallel and (joblib := require("joblib", "n_jobs")).effective_n_jobs(n_jobs) > 1:
-        tasks = (joblib.delayed(_in_worker)(solve, job.part(i, i + step)) for i in starts)
+        tasks = (joblib.delayed(_in_worker)(solve, batch.part(i, i + step)) for i in starts)
         results = joblib.Parallel(n_jobs, return_as="generator", batch_size=1)(tasks)
         for result, start, share in zip(results, starts, shares, strict=True):
             progress.advance(share)
@@ -71,32 +71,32 @@ def _pieces(
             progress.advance(done := min(inputs / total, left))
             left -= done
 
-        yield start, solve(job.part(start, start + step), Caller(job.model, tick))
+        yield start, solve(batch.part(start, start + step), Caller(batch.model, tick))
         progress.advance(left)
 
 
-def _nothing(job: Job) -> Solved:
+def _nothing(batch: RowBatch) -> Solved:
     """Return the result for no rows, with as many outputs as the model has."""
     outputs = 1
-    if isinstance(job, TableJob) and job.problem.background is not None:
-        build = partial(take, job.problem.background, [0])
-        outputs = Caller(job.model)(build, lambda _: "background row 0").shape[1]
-    elif isinstance(job, TableJob):
+    if isinstance(batch, TableBatch) and batch.tabular.background is not None:
+        build = partial(take, batch.tabular.background, [0])
+        outputs = Caller(batch.model)(build, lambda _: "background row 0").shape[1]
+    elif isinstance(batch, TableBatch):
         with needs_background():
-            outputs = len(read_trees(job.problem).offset)
-    return Solved(np.zeros((0, job.width, outputs)), np.zeros((0, outputs)))
+            outputs = len(read_trees(batch.tabular).offset)
+    return Solved(np.zeros((0, batch.width, outputs)), np.zeros((0, outputs)))
 
 
-def run(job: Job, solve: Solver, costs: Array, n_jobs: int | None, advice: str) -> Solved:
+def run(batch: RowBatch, solve: Solver, costs: Array, n_jobs: int | None, advice: str) -> Solved:
     """Solve every row, given each one's cost in model inputs and what would make it less."""
-    if not len(job):
-        return _nothing(job)
+    if not len(batch):
+        return _nothing(batch)
     whole: list[Any] = []
     with Progress(advice) as progress, one_thread():
-        for start, piece in _pieces(job, solve, costs, n_jobs, progress):
+        for start, piece in _pieces(batch, solve, costs, n_jobs, progress):
             rows, players, outputs = piece.values.shape
             if not whole:
-                shapes = [(len(job), job.width, outputs), (len(job), outputs)] * 2
+                shapes = [(len(batch), batch.width, outputs), (len(batch), outputs)] * 2
                 whole = [
                     a if a is None else np.zeros(s) for a, s in zip(piece, shapes, strict=True)
                 ]
@@ -111,20 +111,22 @@ def run(job: Job, solve: Solver, costs: Array, n_jobs: int | None, advice: str) 
     return Solved(*whole)
 
 
-def row_by_row(solve: Callable[[RowGame], Sequence[Array]], job: Job, call: Caller) -> Solved:
+def row_by_row(
+    solve: Callable[[RowGame], Sequence[Array]], batch: RowBatch, call: Caller
+) -> Solved:
     """Apply solve(game) -> the fields of `Solved` for one row and its live players."""
     fields: list[list[Array]] = []
-    for game in job.games(call):
+    for game in batch.games(call):
         fields.append(list(solve(game)))
         for i in range(0, len(fields[-1]), 2):
-            by_player = np.zeros((job.width, fields[-1][i].shape[1]))
+            by_player = np.zeros((batch.width, fields[-1][i].shape[1]))
             by_player[game.live] = fields[-1][i]
             fields[-1][i] = by_player
     return Solved(*map(np.array, zip(*fields, strict=True)))
 
 
-def to_explanation(job: Job, solved: Solved, method: str, **records: Any) -> Explanation:
-    """Label a job's result. A single output loses its axis."""
+def to_explanation(batch: RowBatch, solved: Solved, method: str, **records: Any) -> Explanation:
+    """Label a batch's result. A single output loses its axis."""
     outputs = solved.values.shape[2]
     arrays = {
         name: array[..., 0] if outputs == 1 else array
@@ -133,10 +135,10 @@ def to_explanation(job: Job, solved: Solved, method: str, **records: Any) -> Exp
     }
     return Explanation(
         **arrays,
-        **job.labels(),
+        **batch.labels(),
         **records,
-        output_names=job.model.output_names(outputs),
+        output_names=batch.model.output_names(outputs),
         method=method,
-        output=job.model.output,
-        unit=job.model.unit,
+        output=batch.model.output,
+        unit=batch.model.unit,
     )

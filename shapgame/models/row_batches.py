@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from shapgame.errors import InputError
+from shapgame.errors import InputError, UnsupportedModelError
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player, as_players
 from shapgame.models.frames.hybrids import Columns
@@ -20,7 +20,7 @@ from shapgame.models.libraries.model import Model
 from shapgame.models.maskers.base import Masker
 from shapgame.models.maskers.conditional import Conditional
 from shapgame.models.maskers.sources import ImageSource, TextSource
-from shapgame.models.maskers.tabular import Problem, UnsupportedModelError, prepare
+from shapgame.models.maskers.tabular import TabularInput, prepare
 from shapgame.models.methods.row_game import RowGame
 from shapgame.models.trees.path_dependent_game import path_dependent_game
 from shapgame.models.trees.solve import read_trees
@@ -42,83 +42,87 @@ def _equal(present: Array) -> None:
     """Give no weights."""
 
 
-def _walk(problem: Problem) -> Callable[[Array], Array]:
+def _walk(tabular: TabularInput) -> Callable[[Array], Array]:
     """Return one row's path-dependent game as a function from coalitions to all its outputs."""
-    model = problem.model
+    model = tabular.model
     with needs_background():
-        names = model.output_names(len(read_trees(problem).offset))
-        models = [Model(model.original, model.output, n) for n in names] if names[1:] else [model]
-        games = [path_dependent_game(replace(problem, model=one)) for one in models]
+        names = model.output_names(len(read_trees(tabular).offset))
+        models = [model.with_target(name) for name in names] if names[1:] else [model]
+        games = [path_dependent_game(replace(tabular, model=one)) for one in models]
     return lambda present: np.column_stack([game.evaluate(present) for game in games])
 
 
 @dataclass(frozen=True)
-class TableJob:
+class TableBatch:
     """Rows of a table, the first of which is row `first` of X."""
 
-    problem: Problem
+    tabular: TabularInput
     conditional: Conditional | None = None
     first: int = 0
 
     @property
     def model(self) -> Model:
-        return self.problem.model
+        return self.tabular.model
 
     @property
     def width(self) -> int:
         """The most players in a row."""
-        return len(self.problem.players)
+        return len(self.tabular.players)
 
     @property
     def copies(self) -> int:
         """The most model inputs that a coalition takes."""
         if self.conditional:
-            return self.conditional.copies(self.problem)
-        return 1 if self.problem.background is None else len(self.problem.background)
+            return self.conditional.copies(self.tabular.background)
+        return 1 if self.tabular.background is None else len(self.tabular.background)
 
     @cached_property
     def columns(self) -> Columns:
-        return Columns(self.problem)
+        return self.tabular.columns()
 
     def __len__(self) -> int:
-        return len(self.problem.rows)
+        return len(self.tabular.rows)
 
-    def part(self, start: int, stop: int) -> TableJob:
-        """Return the job of a run of rows."""
+    def part(self, start: int, stop: int) -> TableBatch:
+        """Return a run of the rows as a batch of its own."""
         if stop - start >= len(self):
             return self
-        problem = replace(self.problem, rows=take(self.problem.rows, slice(start, stop)))
-        return TableJob(problem, self.conditional, self.first + start)
+        tabular = replace(self.tabular, rows=take(self.tabular.rows, slice(start, stop)))
+        return TableBatch(tabular, self.conditional, self.first + start)
 
     def games(self, call: Caller) -> Iterator[RowGame]:
         """Yield each row's game."""
-        players, batch = self.problem.players, batch_rows(self.model, self.problem.rows)
+        players, call_size = self.tabular.players, batch_rows(self.model, self.tabular.rows)
         live = np.arange(self.width)
         if self.conditional:  # a feature tells of others, so none is known to be null
-            for row, fill in enumerate(self.conditional.fill(self.problem), self.first):
-                yield RowGame(call, row, players, live, *fill, self.copies, batch)
-        elif self.problem.background is None:
+            given = self.tabular
+            fills = self.conditional.fill(
+                given.rows, given.background, players, given.owners, given.weights
+            )
+            for row, fill in enumerate(fills, self.first):
+                yield RowGame(call, row, players, live, *fill, self.copies, call_size)
+        elif self.tabular.background is None:
             for row in range(len(self)):
-                walk = Caller(Model(_walk(self.part(row, row + 1).problem)), call.tick)
-                yield RowGame(walk, self.first + row, players, live, np.array, _equal, 1, batch)
+                walk = Caller(Model(_walk(self.part(row, row + 1).tabular)), call.tick)
+                yield RowGame(walk, self.first + row, players, live, np.array, _equal, 1, call_size)
         else:
             columns, places = self.columns, self.columns.places
             for row in range(len(self)):
                 live = np.flatnonzero(columns.differences(slice(row, row + 1)).any(axis=(1, 2)))
                 fill = partial(columns.hybrids, row), lambda _: columns.weights
                 yield RowGame(
-                    call, self.first + row, players, live, *fill, len(places), batch, places
+                    call, self.first + row, players, live, *fill, len(places), call_size, places
                 )
 
     @property
     def by_pairs(self) -> bool:
         """Whether the game is a mean over fixed background rows."""
-        return self.problem.background is not None and not self.conditional
+        return self.tabular.background is not None and not self.conditional
 
     @property
     def most_rows(self) -> int:
         """How many rows can be taken together in bounded memory."""
-        return max(MAX_CELLS // (self.copies * len(self.problem.owners)), 1)
+        return max(MAX_CELLS // (self.copies * len(self.tabular.owners)), 1)
 
     def exact_costs(self) -> Iterator[tuple[int, Array]]:
         """Yield for runs of rows the most players to enumerate, and each row's model inputs."""
@@ -131,19 +135,19 @@ class TableJob:
 
     def labels(self) -> dict[str, Any]:
         """Return what an Explanation records of the rows and the game."""
-        background = self.problem.background
+        background = self.tabular.background
         name = self.conditional.name if self.conditional else "interventional"
         return {
-            "data": self.problem.values(),
-            "feature_names": self.problem.players,
-            "index": getattr(self.problem.rows, "index", None),
+            "data": self.tabular.values(),
+            "feature_names": self.tabular.players,
+            "index": getattr(self.tabular.rows, "index", None),
             "game": "path-dependent" if background is None else name,
             "background_size": None if background is None else len(background),
         }
 
 
 @dataclass(frozen=True)
-class MaskerJob:
+class MaskerBatch:
     """Inputs that a masker has split, the first of which is row `first` of X."""
 
     model: Model
@@ -171,8 +175,8 @@ class MaskerJob:
     def __len__(self) -> int:
         return len(self.inputs)
 
-    def part(self, start: int, stop: int) -> MaskerJob:
-        """Return the job of a run of rows."""
+    def part(self, start: int, stop: int) -> MaskerBatch:
+        """Return a run of the rows as a batch of its own."""
         return replace(self, inputs=self.inputs[start:stop], first=self.first + start)
 
     def exact_costs(self) -> Iterator[tuple[int, Array]]:
@@ -202,10 +206,10 @@ class MaskerJob:
     def games(self, call: Caller) -> Iterator[RowGame]:
         """Yield each row's game."""
         for row, (x, players) in enumerate(zip(self.inputs, self._players, strict=True)):
-            copies, batch = self._measure(row)
+            copies, call_size = self._measure(row)
             fill = partial(self.masker.mask, x), partial(self._weights, x, copies)
             live = np.arange(len(players))
-            yield RowGame(call, self.first + row, players, live, *fill, copies, batch)
+            yield RowGame(call, self.first + row, players, live, *fill, copies, call_size)
 
     def labels(self) -> dict[str, Any]:
         """Return what an Explanation records of the rows and the game."""
@@ -223,18 +227,18 @@ class MaskerJob:
         return {"data": data, "feature_names": names, "game": self.masker.name, "sources": sources}
 
 
-Job: TypeAlias = TableJob | MaskerJob
+RowBatch: TypeAlias = TableBatch | MaskerBatch
 
 
-def make_job(model: Any, X: Any, background: Any, **options: Any) -> Job:
+def make_batch(model: Any, X: Any, background: Any, **options: Any) -> RowBatch:
     """Read the arguments that `explain` and its relatives share. The options are `prepare`'s."""
     if isinstance(background, type):
         raise InputError(f"background needs an instance: write {background.__name__}().")
     if not isinstance(background, Masker):
         conditional = background if isinstance(background, Conditional) else None
-        return TableJob(prepare(model, X, background, **options), conditional)
+        return TableBatch(prepare(model, X, background, **options), conditional)
     for name in ("groups", "background_size"):
         if options.get(name) is not None:
             raise InputError(f"{name} is for tables, and {background.name} sets its own players.")
-    adapter = Model(model, options.get("output", "raw"), options.get("target"))
-    return MaskerJob(adapter, background, list(background.split(X)))
+    adapted = Model(model, options.get("output", "raw"), options.get("target"))
+    return MaskerBatch(adapted, background, list(background.split(X)))

@@ -5,14 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from shapgame.errors import InputError, UnknownPlayerError
+from shapgame.errors import InputError, PositionError, UnknownPlayerError
 from shapgame.wording import listed, quoted
 
 AXES = ("row", "player", "output")
-
-
-class PositionError(InputError, IndexError):
-    """A position past the end of an axis."""
 
 
 def _place(key: Any, axis: str, names: Sequence[Any]) -> int:
@@ -57,7 +53,7 @@ def parse_key(
         absent = i < len(keys) - 1 and "output" not in axes
         keys[i : i + 1] = [slice(None)] * (len(axes) + absent - len(keys) + 1)
     if len(keys) > len(axes):
-        single = f" It has one output, {quoted(names[2][0])}, already." * ("output" not in axes)
+        single = "" if "output" in axes else f" It has one output, {quoted(names[2][0])}, already."
         raise PositionError(f"This explanation's axes are: {listed(axes) or 'none'}.{single}")
     picks: list[Any] = [slice(None)] * len(AXES)
     dropped = set()

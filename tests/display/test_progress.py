@@ -1,21 +1,25 @@
+from functools import partialmethod
+
 import IPython.display
+import ipywidgets
 import rich.console
+import rich.progress
 
 from shapgame.display import progress
 
 
 def test_a_notebook_gets_a_bar_that_is_taken_away_at_the_end(monkeypatch):
     shown = []
-
-    class Handle:
-        def update(self, bundle, raw):
-            shown.append(bundle.get("text/html"))
-
     seconds = iter(range(0, 100, 2))
     monkeypatch.setattr(progress, "monotonic", lambda: next(seconds))
     monkeypatch.setattr(rich.console, "_is_jupyter", lambda: True)
-    monkeypatch.setattr(IPython.display, "display", lambda *_, **__: Handle())
-    with progress.Progress() as job:
-        for share in (0.25, 0.001, 0.25):
-            job.advance(share)
-    assert [html and html[-3:] for html in shown] == ["25%", "50%", None]
+    monkeypatch.setattr(IPython.display, "display", shown.append)
+    at_once = partialmethod(rich.progress.Progress.update, refresh=True)  # and not on its timer
+    monkeypatch.setattr(rich.progress.Progress, "update", at_once)
+    with progress.Progress() as work:
+        work.advance(0.25)
+        widget = shown[0]
+        assert isinstance(widget, ipywidgets.Output) and widget.comm is not None
+        work.advance(0.25)
+    assert any("Explaining" in frame.text and "50%" in frame.text for frame in shown[1:])
+    assert widget.comm is None  # it is closed

@@ -11,8 +11,8 @@ from sklearn.svm import SVR
 
 import shapgame as sg
 from shapgame.display import progress
-from shapgame.models.libraries import batch_caller as calls
-from shapgame.models.libraries.batch_caller import CACHED_ROWS
+from shapgame.models.libraries import base
+from shapgame.models.libraries.base import CACHED_ROWS
 from tests.models.brute import Counted, assert_right, bumpy, one_hot, shapley_of, table_of
 
 rng = np.random.default_rng
@@ -33,7 +33,7 @@ def test_equals_brute_force_with_ties_and_weights(n, size, levels, weighted, see
 
 @pytest.mark.parametrize("batch", [1, 16, 256, 2**13])
 def test_any_batch_size_gives_the_same_game(batch, monkeypatch):
-    monkeypatch.setattr(calls, "CACHED_ROWS", batch)
+    monkeypatch.setattr(base, "CACHED_ROWS", batch)
     X = rng(0).normal(size=(5, 11))
     X[2, :3], X[3, 5:] = X[0, :3], X[1, 5:]
     groups = [[0, 4], [1], [2], [3], [5], [6], [7], [8], [9], [10]]
@@ -239,14 +239,17 @@ def test_quick_work_is_silent(caplog, capsys):
     assert not caplog.messages and capsys.readouterr() == ("", "")
 
 
-def test_network_traffic_from_pipeline_to_plots(shared):
+def test_a_wide_mixed_table_from_pipeline_to_plots():
     import pandas as pd
     from matplotlib.figure import Figure
 
-    frame = pd.read_csv(shared / "data" / "network_traffic.csv")[:600]
-    X = frame.drop(columns=["label", "is_attack"])
-    model = one_hot(LogisticRegression(), ["protocol_type", "service", "flag"])
-    model.fit(X, frame.is_attack)
+    draw = rng(0)
+    X = pd.DataFrame(draw.poisson(np.geomspace(0.02, 500, 38), (600, 38))).add_prefix("count ")
+    kinds = {"protocol": 3, "service": 40, "flag": 8}
+    for name, count in kinds.items():
+        X[name] = [f"{name} {code}" for code in draw.integers(count, size=600)]
+    model = one_hot(LogisticRegression(), kinds)
+    model.fit(X, (X["count 37"] > 500) ^ (X["flag"] == "flag 0"))
     exact = sg.explain(model, X[:100], X[100:200])
     assert exact.shape == (100, 41) and sg.check_local_accuracy(exact, model, X[:100])
     sampled = sg.explain(model.decision_function, X[:2], X[100:200], budget=200)
@@ -269,3 +272,22 @@ def test_tables_for_too_many_outputs_are_refused():
     with pytest.raises(sg.LimitError, match=r"100 outputs.*target"):
         sg.explain(model, np.ones(22), np.zeros(22))
     assert len(model.sizes) == 1
+
+
+def test_options_are_read_as_everywhere_else():
+    X = rng(0).normal(size=(9, 20))
+    whole = {"seed": 1, "budget": 200, "background_size": 4}
+    floats = {name: float(value) for name, value in whole.items()}
+    for solve in (sg.explain, sg.lime):
+        first, second = (solve(bumpy, X[0], X, **options) for options in (whole, floats))
+        assert first.to_json() == second.to_json() and first.describe() == second.describe()
+    e = sg.explain(bumpy, [1, 2], [0, 0])
+    for check, arguments in [
+        (sg.check_explanation, (e, bumpy, [1, 2], [0, 0])),
+        (sg.check_local_accuracy, (e, bumpy, [1, 2])),
+        (sg.check_missingness, (e, [1, 2], [0, 0])),
+        (sg.check_consistency, (bumpy, bumpy, [1, 2], [0, 0])),
+    ]:
+        assert check(*arguments, tolerance="1/1000").ok
+        with pytest.raises(sg.InputError, match="tolerance must be a number of at least 0"):
+            check(*arguments, tolerance=-1)

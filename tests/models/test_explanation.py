@@ -1,6 +1,8 @@
+import json
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import shapgame as sg
@@ -68,8 +70,8 @@ def test_frames():
 
 @pytest.mark.filterwarnings("ignore")
 def test_shaps_own_plots_accept_it():
-    shap = pytest.importorskip("shap")
     import matplotlib.pyplot as plt
+    import shap
 
     plt.switch_backend("Agg")
     X = np.random.default_rng(0).normal(size=(12, 4))
@@ -82,3 +84,17 @@ def test_shaps_own_plots_accept_it():
     shap.plots.waterfall(theirs[0], show=False)
     shap.plots.waterfall(ours[0, :, 0].to_shap(), show=False)
     plt.close("all")
+
+
+def test_plain_data():
+    rows = pd.DataFrame(
+        {"pay": [1.5, np.nan], "day": pd.to_datetime(["2020-01-02", "2021-03-04"]), "n": [1, 2]},
+        index=["Ely", "Rye"],
+    )
+    e = sg.explain(lambda r: 2.0 * r["n"], rows, rows[:1], groups={"rest": ["pay", "day"]})
+    data = json.loads(json.dumps(e.to_json(), allow_nan=False))
+    assert (data["values"], data["base_values"]) == ([[0, 0], [0, 2]], [2, 2])
+    assert data["data"][1] == [[None, "2021-03-04 00:00:00"], 2]
+    assert (data["feature_names"], data["index"]) == (["rest", "n"], ["Ely", "Rye"])
+    assert json.loads(json.dumps(e[1, "n"].to_json()))["values"] == 2
+    assert json.loads(json.dumps(e.importance().to_json()))["mean_abs"] == [0, 1]

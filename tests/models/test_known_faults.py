@@ -78,13 +78,16 @@ def test_pipeline_with_strings(last, method):
     assert_right(e, model.predict, X[:2], X[2:20])
 
 
+NATIVE = ["lightgbm", "xgboost", "histogram"]
+if "categorical_features" in RandomForestRegressor().get_params():  # not up to scikit-learn 1.9
+    NATIVE.append("forest")
+
+
 @both_ways
-@pytest.mark.parametrize("library", ["lightgbm", "xgboost", "histogram", "forest"])
+@pytest.mark.parametrize("library", NATIVE)
 def test_native_categorical_splits(library, method):
     X, y = people(300)
     X = X.astype({"town": "category"})
-    if library == "forest" and "categorical_features" not in RandomForestRegressor().get_params():
-        pytest.skip("this scikit-learn has no categorical splits in forests")
     model = {
         "lightgbm": lambda: lightgbm.LGBMRegressor(
             n_estimators=8, min_data_per_group=5, verbose=-1

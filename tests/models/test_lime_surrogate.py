@@ -44,7 +44,7 @@ def test_a_constant_model_and_a_row_like_its_background():
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        ({"budget": 5}, "32 or more"),
+        ({"budget": 5}, "at least 32"),
         ({"kernel_width": 0}, "positive"),
         ({"kernel_width": 0.01}, "apart"),
     ],

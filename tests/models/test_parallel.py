@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import shapgame as sg
-from shapgame.models import parallel as running
+from shapgame.models import parallel
 
 X = np.random.default_rng(0).normal(size=(14, 9))
 
@@ -27,7 +27,7 @@ def explanations(n_jobs):
 
 @pytest.fixture
 def small_tasks(monkeypatch):
-    monkeypatch.setattr(running, "_TASK_INPUTS", 1)
+    monkeypatch.setattr(parallel, "_TASK_INPUTS", 1)
 
 
 def test_processes_and_threads_give_identical_results(small_tasks):
@@ -38,7 +38,8 @@ def test_processes_and_threads_give_identical_results(small_tasks):
 
 
 def test_a_dask_cluster_gives_identical_results(small_tasks):
-    distributed = pytest.importorskip("distributed")
+    import distributed
+
     alone = explanations(None)
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}

@@ -1,19 +1,14 @@
-"""Real models from Hugging Face. Set SHAPGAME_PRETRAINED=1 to download and run them."""
-
-import os
+"""Real models from Hugging Face. The first run downloads them."""
 
 import numpy as np
-import pytest
+import torch
+import transformers
+from skimage import data, transform
 
 import shapgame as sg
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("SHAPGAME_PRETRAINED"), reason="set SHAPGAME_PRETRAINED=1 to download models"
-)
-
 
 def test_a_sentiment_model():
-    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
     name = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     network = transformers.AutoModelForSequenceClassification.from_pretrained(name)
@@ -31,9 +26,6 @@ def test_a_sentiment_model():
 
 
 def test_an_image_classifier():
-    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
-    from skimage import data, transform
-
     network = transformers.AutoModelForImageClassification.from_pretrained("microsoft/resnet-50")
     image = np.full((128, 256, 3), 0.5, dtype=np.float32)
     image[:, :128] = transform.resize(data.chelsea()[:, 75:375], (128, 128))

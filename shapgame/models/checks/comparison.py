@@ -3,19 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from shapgame.errors import InputError
 from shapgame.exact.vector import Array
-from shapgame.models.checks.attributions import job_for, read_attributions
+from shapgame.models.checks.attributions import batch_for, float_tolerance, read_attributions
 from shapgame.models.explain_model import explain
 from shapgame.models.explanation import Explanation
-from shapgame.models.row_batches import Job
-from shapgame.models.summary import count
-from shapgame.wording import quoted
+from shapgame.models.row_batches import RowBatch
+from shapgame.wording import counted
 
 _ROUNDING = 1e-5  # of the output's size: float32 sums over some hundreds of trees
 _OF_SPREAD = 1e-4
@@ -33,7 +31,7 @@ def sampling_error(result: Explanation) -> Array:
 
 
 @dataclass(frozen=True)
-class Case:
+class Comparison:
     """A claim and the truth, both with all three axes.
 
     `solve(**changes)` gives the values of the same outputs with some of `explain`'s arguments
@@ -43,7 +41,7 @@ class Case:
     claim: Explanation
     truth: Explanation
     tolerance: Array
-    job: Job
+    batch: RowBatch
     solve: Callable[..., Explanation]
 
     @cached_property
@@ -59,7 +57,7 @@ class Case:
     @property
     def sampled(self) -> bool:
         """Whether the true values are only estimated."""
-        return self.truth.budget is not None and self.truth.budget < 2**self.job.width
+        return self.truth.budget is not None and self.truth.budget < 2**self.batch.width
 
     @cached_property
     def excess(self) -> Array:
@@ -69,7 +67,7 @@ class Case:
     @property
     def sum_slack(self) -> Array:
         """How far a row's sum may be off."""
-        return self.tolerance * self.job.width
+        return self.tolerance * self.batch.width
 
     @cached_property
     def wrong_base(self) -> Array:
@@ -88,7 +86,7 @@ def _default_tolerance(truth: Explanation) -> Array:
     return np.asarray(np.minimum(_ROUNDING * size, _OF_SPREAD * spread) + _NOISE * size.max())
 
 
-def open_case(
+def compare(
     values: Any,
     model: Any,
     X: Any,
@@ -97,16 +95,15 @@ def open_case(
     tolerance: float | None,
     budget: int | None,
     seed: int,
-) -> Case:
+) -> Comparison:
     """Read a claim, and solve the game that it is about."""
-    if tolerance is not None and not (isinstance(tolerance, Real) and 0 <= tolerance < np.inf):
-        raise InputError(f"tolerance must be a number of 0 or more, not {quoted(tolerance)}.")
+    tolerance = float_tolerance(tolerance)
     if isinstance(values, list) and values and all(np.ndim(part) == 2 for part in values):
         by_class = all(isinstance(part, np.ndarray) and len(part) == len(X) for part in values)
         values = np.stack(values, axis=-1) if by_class else values  # as older explainers give them
-    job = job_for(values, model, X, background, **options)
-    claim, classes = read_attributions(values, job), job.model.classes
-    targets = [job.model.target]
+    batch = batch_for(values, model, X, background, **options)
+    claim, classes = read_attributions(values, batch), batch.model.classes
+    targets = [batch.model.target]
     if targets == [None] and claim.shape[2] == len(classes) == 2:
         targets = list(classes)
     given = {"model": model, "X": X, "background": background, "budget": budget, "seed": seed}
@@ -123,10 +120,10 @@ def open_case(
     truth = solve()
     if truth.shape != claim.shape:
         raise InputError(
-            f"The attributions are for {count(claim.shape[2], 'output')}, but the game has "
+            f"The attributions are for {counted(claim.shape[2], 'output')}, but the game has "
             f"{truth.shape[2]:,}. Pass target= with the attributions of that one output, or "
             "those of every output without it."
         )
     if tolerance is None:
-        return Case(claim, truth, _default_tolerance(truth), job, solve)
-    return Case(claim, truth, np.full(truth.shape[2], float(tolerance)), job, solve)
+        return Comparison(claim, truth, _default_tolerance(truth), batch, solve)
+    return Comparison(claim, truth, np.full(truth.shape[2], tolerance), batch, solve)

@@ -9,12 +9,12 @@ import numpy as np
 
 from shapgame.errors import ShapgameError
 from shapgame.exact.vector import Array
-from shapgame.models.checks.comparison import Case, sampling_error
-from shapgame.models.frames import rows as data
+from shapgame.models.checks.comparison import Comparison, sampling_error
+from shapgame.models.frames.rows import take, to_array
 from shapgame.models.libraries.model import Model
 from shapgame.models.maskers.base import Background
-from shapgame.models.maskers.tabular import Problem
-from shapgame.models.row_batches import TableJob
+from shapgame.models.maskers.tabular import TabularInput
+from shapgame.models.row_batches import TableBatch
 from shapgame.wording import listed
 
 _TRIED_ROWS = 10  # each suspect costs an explanation of these
@@ -23,109 +23,102 @@ _USUAL_SAMPLE = 100  # the background rows that shap keeps unless told otherwise
 _Suspect = tuple[str, dict[str, Any]]
 
 
-def _fits(case: Case, values: Array, slack: Array, rows: Any = slice(None)) -> bool:
+def _fits(comparison: Comparison, values: Array, slack: Array, rows: Any = slice(None)) -> bool:
     """Whether the claim is these values, told apart from the truth as surely as the claim is."""
-    claim, truth = case.claim.values[rows], case.truth.values[rows]
+    claim, truth = comparison.claim.values[rows], comparison.truth.values[rows]
     if values.shape != claim.shape:
         return False
     return bool((np.abs(claim - values) <= slack).all() and (np.abs(claim - truth) > slack).any())
 
 
-def _multiple(case: Case) -> str | None:
-    truth = case.truth.values
+def _multiple(comparison: Comparison) -> str | None:
+    truth = comparison.truth.values
     if np.count_nonzero(truth) < 2:  # anything is a multiple of one number
         return None
-    factor = (case.claim.values * truth).sum() / (truth**2).sum()
-    if not factor or not _fits(case, factor * truth, case.slack * max(abs(factor), 1)):
+    factor = (comparison.claim.values * truth).sum() / (truth**2).sum()
+    if not factor or not _fits(comparison, factor * truth, comparison.slack * max(abs(factor), 1)):
         return None
     if abs(factor + 1) < 1e-4:
         return "They are the true values with the opposite sign, as for the other of two classes."
     return f"They are the true values times {factor:.4g}, so they are in another unit."
 
 
-def _reordered(case: Case) -> str | None:
+def _reordered(comparison: Comparison) -> str | None:
     from scipy.optimize import linear_sum_assignment
     from scipy.spatial.distance import cdist
 
-    faulty = np.flatnonzero(case.wrong.any(axis=(0, 2)))
+    faulty = np.flatnonzero(comparison.wrong.any(axis=(0, 2)))
     claim, truth = (
         result.values[:, faulty].swapaxes(0, 1).reshape(len(faulty), -1)
-        for result in (case.claim, case.truth)
+        for result in (comparison.claim, comparison.truth)
     )
-    order = np.arange(case.job.width, dtype=np.int64)
+    order = np.arange(comparison.batch.width, dtype=np.int64)
     order[faulty] = faulty[linear_sum_assignment(cdist(claim, truth, "sqeuclidean"))[1]]
-    if not _fits(case, case.truth.values[:, order], case.slack[:, order]):
+    if not _fits(comparison, comparison.truth.values[:, order], comparison.slack[:, order]):
         return None
-    names = [case.truth.feature_names[i] for i in order]
+    names = [comparison.truth.feature_names[i] for i in order]
     return f"They are the true values with the columns reordered, as {listed(names)}."
 
 
-def _zeroed(case: Case) -> str | None:
+def _zeroed(comparison: Comparison) -> str | None:
     """Recognise exact zeros, in every faulty row, that stand where the true values are smallest."""
-    faulty, zeros = case.wrong.any(axis=1), case.claim.values == 0
-    dropped, sizes = zeros & case.wrong, np.abs(case.truth.values)
+    faulty, zeros = comparison.wrong.any(axis=1), comparison.claim.values == 0
+    dropped, sizes = zeros & comparison.wrong, np.abs(comparison.truth.values)
     if zeros.all() or not np.array_equal(dropped.any(axis=1), faulty):
         return None
-    if sizes[dropped].mean() > sizes[~zeros].mean() and (case.wrong & ~zeros).any():
+    if sizes[dropped].mean() > sizes[~zeros].mean() and (comparison.wrong & ~zeros).any():
         return None
     most = (~zeros).sum(axis=1)[faulty].max()
     return (
         "Features that matter are given exactly 0, as if zeroed by feature selection: at most "
-        f"{most:,} of {case.job.width:,} are kept in a row."
+        f"{most:,} of {comparison.batch.width:,} are kept in a row."
     )
 
 
-def _backgrounds(problem: Problem) -> Iterator[tuple[str, Any]]:
-    table = problem.rows if problem.background is None else problem.background
-    if table is not problem.rows:
-        yield "the explained rows themselves", problem.rows
-    if problem.weights is not None:
+def _backgrounds(tabular: TabularInput) -> Iterator[tuple[str, Any]]:
+    table = tabular.rows if tabular.background is None else tabular.background
+    if table is not tabular.rows:
+        yield "the explained rows themselves", tabular.rows
+    if tabular.weights is not None:
         yield "the background without its weights", table
     if len(table) > _USUAL_SAMPLE:
-        yield f"only its first {_USUAL_SAMPLE} rows", data.take(table, slice(_USUAL_SAMPLE))
+        yield f"only its first {_USUAL_SAMPLE} rows", take(table, slice(_USUAL_SAMPLE))
         drawn = np.random.RandomState(0).permutation(len(table))[:_USUAL_SAMPLE]
-        yield f"the sample of {_USUAL_SAMPLE} rows that shap draws", data.take(table, drawn)
-    if (array := data.to_array(table)).dtype.kind in "iuf":
-        yield "one row of means", np.average(array, axis=0, weights=problem.weights)
+        yield f"the sample of {_USUAL_SAMPLE} rows that shap draws", take(table, drawn)
+    if (array := to_array(table)).dtype.kind in "iuf":
+        yield "one row of means", np.average(array, axis=0, weights=tabular.weights)
         yield "one row of medians", np.median(array, axis=0)
         yield "one row of zeros", np.zeros(array.shape[1], dtype=np.float64)
 
 
 def _rounded_thresholds(model: Model) -> Any:
-    """Return a copy of a scikit-learn tree model with float32 thresholds, or None."""
-
-    def trees(estimator: Any) -> list[Any]:
-        members = getattr(estimator, "estimators_", [estimator])
-        members = getattr(members, "flat", members)  # boosting keeps a matrix of them
-        return [member.tree_ for member in members if hasattr(member, "tree_")]
-
-    if not trees(model.estimator):
+    """Return a copy of the user's whole model with float32 thresholds, or None."""
+    rounded = model.library.round_thresholds(model.estimator)
+    if rounded is None:
         return None
-    whole, last = copy.deepcopy((model.original, model.estimator))
-    for tree in trees(last):
-        tree.threshold[:] = tree.threshold.astype(np.float32)
-    return whole
+    # The memo makes the copy hold the rounded estimator wherever the original holds its own.
+    return copy.deepcopy(model.original, {id(model.estimator): rounded})
 
 
 def _rounded_up(table: Any) -> Any:
     """Return the float32 rows that meet a float32 threshold as these would if left in float64."""
-    if (array := data.to_array(table)).dtype.kind != "f":
+    if (array := to_array(table)).dtype.kind != "f":
         return None
     nearest = array.astype(np.float32)
     return np.where(nearest < array, np.nextafter(nearest, np.float32(np.inf)), nearest)
 
 
-def _other_games(case: Case, problem: Problem) -> Iterator[_Suspect]:
+def _other_games(comparison: Comparison, tabular: TabularInput) -> Iterator[_Suspect]:
     """Yield what to say of another game, and the arguments of `explain` that define it."""
-    model, theirs = problem.model, "They are the values of"
-    if problem.background is not None:
+    model, theirs = tabular.model, "They are the values of"
+    if tabular.background is not None:
         yield f"{theirs} the path-dependent game, which uses no background.", {"background": None}
     else:
         game = "the interventional game, with the explained rows as its background"
-        yield f"{theirs} {game}.", {"background": problem.rows}
-    if case.claim.shape[2] == 1:
+        yield f"{theirs} {game}.", {"background": tabular.rows}
+    if comparison.claim.shape[2] == 1:
         for name in model.classes:
-            if name not in case.truth.output_names:
+            if name not in comparison.truth.output_names:
                 yield f"{theirs} another class, {name}.", {"target": name}
     output = "raw" if model.output == "probability" else "probability"
     with suppress(ShapgameError):
@@ -135,60 +128,66 @@ def _other_games(case: Case, problem: Problem) -> Iterator[_Suspect]:
         reason = "with its thresholds rounded to float32, which sends some rows the wrong way"
         yield f"{theirs} this model {reason}.", {"model": rounded}
         if (
-            problem.background is not None
-            and (above := _rounded_up(problem.background)) is not None
+            tabular.background is not None
+            and (above := _rounded_up(tabular.background)) is not None
         ):
-            changes = {"model": rounded, "background": Background(above, problem.weights)}
+            changes = {"model": rounded, "background": Background(above, tabular.weights)}
             yield f"{theirs} this model {reason}.", changes
-    for name, table in _backgrounds(problem):
+    for name, table in _backgrounds(tabular):
         yield f"{theirs} a different background: {name}.", {"background": Background(table)}
 
 
-def _another_game(case: Case) -> str | None:
-    if not isinstance(case.job, TableJob):
+def _another_game(comparison: Comparison) -> str | None:
+    if not isinstance(comparison.batch, TableBatch):
         return None
-    problem = case.job.problem
-    errors = np.abs(case.claim.values - case.truth.values).max(axis=(1, 2))
+    tabular = comparison.batch.tabular
+    errors = np.abs(comparison.claim.values - comparison.truth.values).max(axis=(1, 2))
     rows = np.argsort(-errors, kind="stable")[:_TRIED_ROWS]
-    for message, changes in _other_games(case, problem):
+    for message, changes in _other_games(comparison, tabular):
         with suppress(ShapgameError):  # the model has no such game
-            other = case.solve(X=data.take(problem.rows, rows), **changes)
-            names = case.truth.feature_names
+            other = comparison.solve(X=take(tabular.rows, rows), **changes)
+            names = comparison.truth.feature_names
             if set(names) == set(other.feature_names):  # the rows are in the model's order by now
                 other = other[:, [other.feature_names.index(name) for name in names]]
-            slack = case.tolerance + sampling_error(other) + sampling_error(case.claim)[rows]
-            if _fits(case, other.values, slack, rows):
+            slack = (
+                comparison.tolerance
+                + sampling_error(other)
+                + sampling_error(comparison.claim)[rows]
+            )
+            if _fits(comparison, other.values, slack, rows):
                 return message
     return None
 
 
-def _shifted(case: Case) -> str | None:
+def _shifted(comparison: Comparison) -> str | None:
     """Recognise sums that all start from one other base value."""
-    excess, slack = case.excess, case.sum_slack
+    excess, slack = comparison.excess, comparison.sum_slack
     if not (np.abs(excess) > slack).all(axis=0).any() or (np.ptp(excess, axis=0) > slack).any():
         return None
-    base = case.truth.base_values[0] - excess[0]
-    if len(excess) == 1 and not (np.abs(case.claim.base_values[0] - base) <= slack).all():
+    base = comparison.truth.base_values[0] - excess[0]
+    if len(excess) == 1 and not (np.abs(comparison.claim.base_values[0] - base) <= slack).all():
         return None  # one row's sum could be off for any reason
     k = int(np.abs(excess[0]).argmax())
+    true_base = comparison.truth.base_values[0, k]
     return (
-        f"They add up from a base value of {base[k]:.6g}, not {case.truth.base_values[0, k]:.6g}, "
+        f"They add up from a base value of {base[k]:.6g}, not {true_base:.6g}, "
         "which points to a different background."
     )
 
 
-def diagnose(case: Case) -> str:
+def diagnose(comparison: Comparison) -> str:
     """Name the first suspect that fits a wrong claim, or say what is known without one."""
-    if not np.isfinite(case.claim.values).all():
+    if not np.isfinite(comparison.claim.values).all():
         return "Some are not finite numbers."
-    suspects: list[Callable[[Case], str | None]] = [_shifted]
-    if case.wrong.any():
+    suspects: list[Callable[[Comparison], str | None]] = [_shifted]
+    if comparison.wrong.any():
         suspects = [_reordered, _another_game, _multiple, _zeroed, _shifted]
     for suspect in suspects:
-        if message := suspect(case):
+        if message := suspect(comparison):
             return message
-    if missed := int((np.abs(case.excess) > case.sum_slack).any(axis=1).sum()):
-        return f"No usual suspect fits. In {missed:,} of {len(case.excess):,} rows the sum is off."
-    if not case.wrong.any():
+    if missed := int((np.abs(comparison.excess) > comparison.sum_slack).any(axis=1).sum()):
+        rows = len(comparison.excess)
+        return f"No usual suspect fits. In {missed:,} of {rows:,} rows the sum is off."
+    if not comparison.wrong.any():
         return "The features' values agree with the model."
     return "No usual suspect fits. The sums are right, so a check of local accuracy would pass."

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from shapgame.models.class_names import is_a
 from shapgame.models.frames.rows import Rows, is_polars
-from shapgame.models.libraries.base import is_a
 
 
 def _fits(column: Any, dtype: Any) -> bool:

@@ -5,20 +5,16 @@ of its first occurrence. So a hybrid is made by selecting, never by arithmetic, 
 the same exactly when their integers are. Columns are contiguous, as a frame wants them.
 """
 
-from __future__ import annotations
-
 import sys
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from shapgame.exact.vector import Array
+from shapgame.games.coalitions import Player
 from shapgame.models.frames.rows import Rows, is_pandas
-
-if TYPE_CHECKING:
-    from shapgame.models.maskers.tabular import Problem
 
 _Decoder = Callable[[Array], Any]
 
@@ -93,25 +89,34 @@ def _encode(first: Rows, second: Rows) -> tuple[Array, Callable[[Array], Rows]]:
 
 
 class Columns:
-    """A problem's rows and distinct background rows as cells, columns by rows.
+    """Some rows and the distinct rows of a background as cells, columns by rows.
+
+    Both tables are of one kind, with the same dtypes. `owners` gives each column's player.
 
     Attributes
     ----------
     rows, background : array
     weights : array
-        The weight of each background row; where the problem has none, how often it occurs.
+        The weight of each background row; where none are given, how often it occurs.
     places : array
-        Where each background row first stands in the problem's background.
+        Where each background row first stands in the background given.
     decode : function
         Turns cells into what the model takes. It may share their memory.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        cells, self.decode = _encode(problem.rows, problem.background)
-        self.owners, self.players = problem.owners, problem.players
-        self.rows, background = np.split(cells, [len(problem.rows)], axis=1)
-        if problem.weights is not None:
-            self.places, self.weights = np.arange(len(problem.weights)), problem.weights
+    def __init__(
+        self,
+        rows: Rows,
+        background: Rows,
+        players: Sequence[Player],
+        owners: Array,
+        weights: Array | None = None,
+    ) -> None:
+        cells, self.decode = _encode(rows, background)
+        self.owners, self.players = owners, players
+        self.rows, background = np.split(cells, [len(rows)], axis=1)
+        if weights is not None:
+            self.places, self.weights = np.arange(len(weights)), weights
         else:
             whole = np.ascontiguousarray(background.T).view(f"V{len(cells) * cells.itemsize}")
             _, first, counts = np.unique(whole.ravel(), return_index=True, return_counts=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from shapgame.errors import InputError, InputTypeError, require
 from shapgame.exact.vector import Array
-from shapgame.models.libraries.base import is_a
+from shapgame.models.class_names import is_a
 from shapgame.wording import listed, quoted
 
 Rows: TypeAlias = Any
@@ -56,9 +56,11 @@ def _array(data: Any, role: str) -> Array:
     except ValueError:
         raise InputError(f"The rows of {role} must all have the same length.") from None
     if array.ndim not in (1, 2):
-        hint = {0: " For text, pass background=Words()." * isinstance(data, str)}.get(
-            array.ndim, " For images, pass background=Superpixels()."
-        )
+        hint = ""
+        if isinstance(data, str):
+            hint = " For text, pass background=Words()."
+        elif array.ndim > 2:
+            hint = " For images, pass background=Superpixels()."
         raise InputError(f"{role} must be one row or a table, not of shape {array.shape}.{hint}")
     return np.atleast_2d(array)
 
@@ -89,7 +91,7 @@ def as_rows(data: Any, role: str) -> Rows:
 
 
 def _plain(name: Any) -> str:
-    return str(name).replace(" ", "_")  # as LightGBM stores it
+    return str(name).replace(" ", "_")  # some models store no spaces
 
 
 def in_order(rows: Rows, names: Sequence[Any], role: str, owner: str) -> Rows:
@@ -103,8 +105,11 @@ def in_order(rows: Rows, names: Sequence[Any], role: str, owner: str) -> Rows:
             return rows[[spelled[name] for name in wanted]]
     missing = [name for name in names if _plain(name) not in spelled]
     extra = [name for name in own if _plain(name) not in wanted]
-    faults = [f"lacks {listed(missing)}"] * bool(missing)
-    faults += [f"has the extra {listed(extra)}"] * bool(extra)
+    faults = []
+    if missing:
+        faults.append(f"lacks {listed(missing)}")
+    if extra:
+        faults.append(f"has the extra {listed(extra)}")
     raise InputError(
         f"Columns are matched by name, and beside those of {owner}, {role} "
         f"{' and '.join(faults) or 'has names that differ only in spelling'}."

@@ -15,12 +15,13 @@ from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
 from shapgame.models.libraries.batch_caller import Caller
 from shapgame.models.methods.row_game import MAX_EXACT_INPUTS, RowGame, all_coalitions
-from shapgame.models.row_batches import TableJob, make_job, needs_background
+from shapgame.models.row_batches import TableBatch, make_batch, needs_background
 from shapgame.models.trees.path_dependent_game import path_dependent_game
 from shapgame.solutions.values.shapley import shapley
 from shapgame.wording import listed
 
 _AT_ONCE = 2**16  # a game of up to so many model inputs is tabulated when it is built
+_AT_ONCE_PLAYERS = 16
 _NARROW = 30  # bits of total weight that leave room for sums in machine integers
 
 
@@ -53,6 +54,15 @@ class ModelGame(Game):
         super().__init__(players=tuple(game.players))
         self._game = game
         self._inputs = game.copies << len(game.live)
+        # Either way the model is called now, so that a mistake shows where it was made.
+        if self._inputs <= _AT_ONCE and self.n <= _AT_ONCE_PLAYERS:
+            self._table = self.tabulate()
+        else:
+            self.at(0)
+
+    @property
+    def measured(self) -> bool:
+        return True
 
     def _values(self, coalitions: Array) -> Vector:
         parts = []
@@ -127,25 +137,47 @@ def model_game(
 
     v(S) is the mean output over the background, with the features in S set to x's. The mean is
     exact, so efficiency holds with `==`, and a feature that the model ignores gets exactly 0.
-    The arguments are those of `explain`, for one row and one output. A large game calls the
-    model on demand, so the model must not change meanwhile.
+    A large game calls the model on demand, so the model must not change meanwhile.
+
+    Parameters
+    ----------
+    model : object
+        A fitted estimator, a Pipeline, a torch module, or a function of a batch of rows.
+    x : a single row
+        The row whose prediction is shared out, or one text or image.
+    background : array, frame, single row, Background or Masker, optional
+        What stands in for absent features. Without it, a tree model has its path-dependent game.
+    output : {"raw", "probability"}
+        Which of the model's outputs is explained, as in `explain`.
+    target : class or index, optional
+        The output to take, where the model has several.
+    groups : mapping, optional
+        A player's name to its columns. Other columns stay players of their own.
+
+    Returns
+    -------
+    Game
+        Its players are the features, and its baseline is v(∅), the mean output.
+
+    References
+    ----------
+    Sundararajan, M., & Najmi, A. (2020). The many Shapley values for model explanation.
+    *Proceedings of the 37th International Conference on Machine Learning*, 9269-9278.
 
     Examples
     --------
     >>> import shapgame as sg
-    >>> game = model_game(lambda rows: rows[:, 0] * rows[:, 1], [2, 3, 9], [[0, 0, 0], [1, 1, 1]])
+    >>> model = lambda rows: rows[:, 0] * rows[:, 1]
+    >>> game = sg.model_game(model, [2, 3, 9], [[0, 0, 0], [1, 1, 1]])
     >>> game["x0"], sg.shapley(game) == {"x0": "5/2", "x1": 3, "x2": 0}
     (1, True)
     """
-    job = make_job(model, x, background, output=output, target=target, groups=groups)
-    if len(job) != 1:
-        raise InputError(f"A game is of one row, and x has {len(job):,}. For more, use explain.")
-    if isinstance(job, TableJob) and job.problem.background is None:
+    batch = make_batch(model, x, background, output=output, target=target, groups=groups)
+    if len(batch) != 1:
+        raise InputError(f"A game is of one row, and x has {len(batch):,}. For more, use explain.")
+    if isinstance(batch, TableBatch) and batch.tabular.background is None:
         with needs_background():
-            return path_dependent_game(job.problem)
-    if not job.width:
+            return path_dependent_game(batch.tabular)
+    if not batch.width:
         raise InputError("x has no players, and a game needs at least one.")
-    game = ModelGame(next(job.games(Caller(job.model))))
-    # Either way the model is called now, so that a mistake shows where it was made.
-    _ = game.table if game._inputs <= _AT_ONCE and game.n <= 16 else game.baseline
-    return game
+    return ModelGame(next(batch.games(Caller(batch.model))))

@@ -1,221 +1,221 @@
-"""What `output="raw"` and `output="probability"` mean for each kind of model.
+"""`Library`: the record of everything that is particular to one library's models.
 
-This is the one place that decides it; every method solves the game of the function chosen here.
-Models are recognised by the names of their classes, so that no model library is imported.
+The functions here are its defaults, which suit a plain function and any object that follows the
+usual conventions of estimators: `predict`, `predict_proba`, `classes_` and so on.
 """
 
-import json
-import sys
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from shapgame.errors import InputError, InputTypeError
+from shapgame.errors import InputTypeError, UnreadableModelError, UnsupportedModelError
+from shapgame.exact.vector import Array
+from shapgame.models.libraries.tree_format import TreeEnsemble
 
-_LOG_LINKS = ("poisson", "gamma", "tweedie", "cox", "aft")
-_LOGIT_LINKS = ("logistic", "logitraw", "binary", "logloss", "log_loss", "entropy", "ova")
-_SOFTMAX_LINKS = ("multi:", "multiclass", "softmax")
-_TORCH_MODE = threading.RLock()  # one thread must not turn dropout back on under another
+CACHED_ROWS = 2**14  # a batch that stays in cache, for models that cost little to call
+LARGE_ROWS = 2**16  # for frames and ensembles, whose every call costs milliseconds
+OUTPUT_METHODS = ("predict", "predict_proba", "decision_function", "score_samples", "transform")
+
+Link: TypeAlias = Literal["identity", "log", "logit", "softmax", "unknown"]
+"""How a boosted model's margin, the sum of its trees, is related to its prediction."""
 
 
-class Output(NamedTuple):
-    """A function from a batch of rows to numbers, and the unit of those numbers."""
+class ModelOutput(NamedTuple):
+    """One output of a model: a function from a batch of rows to numbers, and their unit.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> output = sg.ModelOutput(lambda rows: [sum(row) for row in rows], "log-odds")
+    >>> output.function([[1, 2]]), output.unit
+    ([3], 'log-odds')
+    """
 
     function: Callable[[Any], Any]
     unit: str
 
 
-def is_a(model: Any, library: str, *names: str) -> bool:
-    """Whether an object derives from one of a library's named classes, or from any of them.
-
-    Examples
-    --------
-    >>> is_a(np.zeros(1), "numpy", "ndarray"), is_a(np.zeros(1), "pandas")
-    (True, False)
-    """
-    return any(
-        kind.__module__.partition(".")[0] == library and (not names or kind.__name__ in names)
-        for kind in type(model).__mro__
-    )
+def usual_columns(model: Any) -> Any:
+    """Return the names of the columns that an estimator was fitted on, or None."""
+    return getattr(model, "feature_names_in_", getattr(model, "feature_names_", None))
 
 
-def average_path_length(size: Any) -> Any:
-    """Return c(size), the mean depth at which an isolation tree of `size` rows isolates one."""
-    size = np.asarray(size, dtype=np.float64)
-    large = np.maximum(size, 2)
-    general = 2 * (np.log(large - 1) + np.euler_gamma) - 2 * (large - 1) / large
-    return np.where(size > 2, general, np.maximum(size - 1, 0))
-
-
-def booster_of(model: Any) -> Any:
-    """Return the booster inside an XGBoost or LightGBM estimator, or the booster given."""
-    if hasattr(model, "get_booster"):
-        return model.get_booster()
-    return getattr(model, "booster_", model)
-
-
-def objective(model: Any) -> str:
-    """Return the name of a boosted model's loss, in lower case."""
-    if is_a(model, "xgboost", "Booster"):
-        name = json.loads(model.save_config())["learner"]["objective"]["name"]
-    elif is_a(model, "lightgbm", "Booster"):
-        name = model.params.get("objective") or _lightgbm_header(model).get("objective")
-    elif is_a(model, "catboost"):
-        name = model.get_all_params().get("loss_function")
-    else:
-        name = next(filter(None, (getattr(model, a, 0) for a in ("objective_", "objective"))), "")
-        name = name or getattr(model, "loss", "")
-    return name.lower() if isinstance(name, str) else "custom"
-
-
-def classifies(model: Any) -> bool:
-    """Whether a boosted model's loss is that of a classifier."""
-    loss = objective(model)
-    return any(word in loss for word in _LOGIT_LINKS + _SOFTMAX_LINKS) and "reg:" not in loss
-
-
-def has_several_targets(model: Any) -> bool:
-    """Whether a classifier's columns are separate yes-or-no labels, and not rival classes."""
-    if is_a(model, "xgboost", "Booster", "XGBClassifier"):
-        sizes = json.loads(booster_of(model).save_config())["learner"]["learner_model_param"]
-        return int(sizes["num_target"]) > 1
-    if is_a(model, "catboost"):
-        return objective(model) in ("multilogloss", "multicrossentropy")
-    if getattr(model, "out_activation_", "") == "logistic":
-        return bool(model.n_outputs_ > 1)
-    return bool(getattr(model, "multilabel_", False))
-
-
-def _margin_unit(model: Any, classes: int) -> str:
-    loss = objective(model)
-    if any(word in loss for word in _SOFTMAX_LINKS) or classes > 2:
-        return "logit"
-    if any(word in loss for word in _LOGIT_LINKS) and "hinge" not in loss:
-        return "log-odds"
-    if any(word in loss for word in _LOG_LINKS):
-        return "log of the prediction"
-    return "margin" if classes or loss == "custom" else "prediction"
-
-
-def _lightgbm_header(booster: Any) -> dict[str, str]:
-    header = booster.model_to_string(num_iteration=1).partition("\n\n")[0]
-    return dict(line.partition("=")[::2] for line in header.splitlines())
-
-
-def lightgbm_divisor(model: Any) -> int:
-    """Return what LightGBM's raw score is divided by: in forest mode it is a sum, not a mean."""
-    booster = booster_of(model)
-    if "average_output" not in _lightgbm_header(booster):
-        return 1
-    return int(max(booster.best_iteration, 0) or booster.current_iteration())
-
-
-def _lightgbm_margin(model: Any, divisor: int, rows: Any) -> Any:
-    return model.predict(rows, raw_score=True) / divisor
-
-
-def _xgboost_booster(booster: Any, margin: bool, rows: Any) -> Any:
-    matrix = sys.modules["xgboost"].DMatrix(rows, enable_categorical=True)
-    named = matrix.feature_names is not None
-    return booster.predict(matrix, output_margin=margin, validate_features=named)
-
-
-def _mean_path_length(forest: Any, rows: Any) -> Any:
-    return -np.log2(-forest.score_samples(rows)) * average_path_length(forest.max_samples_)
-
-
-def _both_classes(predict: Callable[[Any], Any], rows: Any) -> Any:
-    chance = np.asarray(predict(rows), dtype=np.float64)
-    return np.column_stack([1 - chance, chance]) if chance.ndim == 1 else chance
+def usual_classes(model: Any) -> tuple[Any, ...]:
+    """Return an estimator's `classes_`, unless it has a list of them for each target."""
+    classes = getattr(model, "classes_", None)
+    if classes is None or any(np.ndim(label) for label in classes):
+        return ()
+    return tuple(np.asarray(classes).tolist())
 
 
 def _probabilities(model: Any, rows: Any) -> Any:
     chances = model.predict_proba(rows)
-    if isinstance(chances, list):  # one array for each of several targets
+    if isinstance(chances, list) and all(np.ndim(part) == 2 for part in chances):
+        # There is one array for each of several targets.
         return np.hstack([part[:, 1:] if part.shape[1] == 2 else part for part in chances])
     return chances
 
 
-def _forward(module: Any, rows: Any) -> Any:
-    """Run a torch module for inference, and leave each of its parts in the mode it was in."""
-    torch = sys.modules["torch"]
-    batch = torch.from_numpy(np.require(rows, requirements=["C", "W"]))
-    weight = next((p for p in module.parameters() if p.is_floating_point()), None)
-    if weight is not None:
-        embeds = any(is_a(part, "torch", "Embedding", "EmbeddingBag") for part in module.modules())
-        keep = embeds and not batch.is_floating_point()
-        batch = batch.to(weight.device, batch.dtype if keep else weight.dtype)
-    with _TORCH_MODE, torch.no_grad():
-        training = [part for part in module.modules() if part.training]
-        try:
-            return module.eval()(batch)
-        finally:
-            for part in training:
-                part.training = True
-
-
-def _margin(model: Any) -> Callable[[Any], Any] | None:
-    """Return a boosted model's output before its link, or None for any other model."""
-    if is_a(model, "xgboost", "Booster"):
-        return partial(_xgboost_booster, model, True)
-    if is_a(model, "xgboost", "XGBModel"):
-        return partial(model.predict, output_margin=True)
-    if is_a(model, "lightgbm", "Booster", "LGBMModel"):
-        return partial(_lightgbm_margin, model, lightgbm_divisor(model))
-    if is_a(model, "catboost", "CatBoost"):
-        ranks = is_a(model, "catboost", "CatBoostRanker")
-        return model.predict if ranks else partial(model.predict, prediction_type="RawFormulaVal")
-    if is_a(model, "sklearn", "HistGradientBoostingRegressor"):
-        return model._raw_predict  # type: ignore[no-any-return]  # it has no public name
-    if is_a(model, "sklearn", "GradientBoostingClassifier", "HistGradientBoostingClassifier"):
-        return model.decision_function  # type: ignore[no-any-return]
+def usual_probability_output(model: Any) -> ModelOutput | None:
+    """Return an estimator's `predict_proba`, if it has one."""
+    if hasattr(model, "predict_proba"):
+        return ModelOutput(partial(_probabilities, model), "probability")
     return None
 
 
-def raw_output(model: Any, classes: int) -> Output:
-    """Return the raw output of a model with so many classes (0 unless it is a classifier)."""
-    if margin := _margin(model):
-        return Output(margin, _margin_unit(model, classes))
-    if is_a(model, "sklearn", "IsolationForest"):
-        return Output(partial(_mean_path_length, model), "mean path length")
-    if is_a(model, "torch", "Module"):
-        return Output(partial(_forward, model), "model output")
-    by_pairs = classes > 2 and getattr(model, "decision_function_shape", "") == "ovo"
-    if hasattr(model, "decision_function") and not by_pairs:
-        logistic = is_a(model, "sklearn", "LogisticRegression", "LinearDiscriminantAnalysis")
-        unit = ("logit" if classes > 2 else "log-odds") if logistic else "decision function"
-        return Output(model.decision_function, unit)
-    if hasattr(model, "predict_proba"):
-        return probability_output(model)
+def usual_raw_output(model: Any) -> ModelOutput:
+    """Return the first of `decision_function`, `predict_proba`, `predict` and the model itself."""
+    by_pairs = getattr(model, "decision_function_shape", "") == "ovo"
+    if hasattr(model, "decision_function") and not (by_pairs and len(usual_classes(model)) > 2):
+        return ModelOutput(model.decision_function, "decision function")
+    if probabilities := usual_probability_output(model):
+        return probabilities
     if hasattr(model, "predict"):
-        return Output(model.predict, "prediction")
+        return ModelOutput(model.predict, "prediction")
     if callable(model):
-        return Output(model, "model output")
+        return ModelOutput(model, "model output")
     raise InputTypeError(
         f"A model is a fitted estimator, a Pipeline, a torch module or a function of a batch of "
         f"rows, not {type(model).__name__}."
     )
 
 
-def probability_output(model: Any) -> Output:
-    """Return a classifier's probabilities, one column for each class."""
-    if hasattr(model, "predict_proba"):
-        return Output(partial(_probabilities, model), "probability")
-    predict = None
-    if is_a(model, "xgboost", "Booster"):
-        if objective(model) in ("binary:logistic", "multi:softprob"):
-            predict = partial(_xgboost_booster, model, False)
-    elif is_a(model, "lightgbm", "Booster") and classifies(model):
-        predict = model.predict
-    elif is_a(model, "catboost", "CatBoost") and len(model.classes_):
-        predict = partial(model.predict, prediction_type="Probability")
-    if predict is None:
-        raise InputError(
-            f"output='probability' needs a classifier with predict_proba, and "
-            f"{type(model).__name__} has none. Use output='raw', or pass a function that returns "
-            "the probabilities as the model."
-        )
-    return Output(partial(_both_classes, predict), "probability")
+@dataclass(frozen=True)
+class Library:
+    """How to recognise one library's models, call them, and read what they are made of.
+
+    Pass it to `register_library`. Each field but the name is a function of the model. Only
+    `matches` is required: the defaults suit an estimator with `predict`. Whatever is read is
+    checked against `raw_output`, and a model that fails the check is solved another way.
+
+    Parameters
+    ----------
+    name : str
+        The library's name, for messages.
+    matches : function
+        Whether a model is one of this library's.
+    is_fitted : function
+        Whether it is ready to predict.
+    columns : function
+        The names of the columns that it was fitted on, in order, or None.
+    classes : function
+        A classifier's rival classes, in the order of its outputs. Otherwise empty.
+    raw_output : function
+        The `ModelOutput` that `output="raw"` explains.
+    probability_output : function
+        The `ModelOutput` with a column of probabilities for each class, or None.
+    read_trees : function
+        The raw output as a `TreeEnsemble`, or None if the model has no trees. It raises
+        `UnsupportedModelError` to say why some trees cannot be read.
+    read_linear : function
+        The raw output as (slopes[columns, outputs], intercepts[outputs]), or None.
+    unwrap : function
+        For a wrapper such as a Pipeline, its transformers and the model at its end, which may be
+        another library's. Each transformer has a `transform` method.
+    trace_columns : function of the transformers and of the player of each input column
+        The player of each column that they put out, or None if they may mix columns.
+    recodes_categories : function
+        Whether it reads categories through a frame's dtypes, and an array as their codes.
+    batch_rows : function
+        The most rows to pass in one call.
+    round_thresholds : function
+        A copy with its thresholds rounded to float32, or None. Some explainers do that by
+        mistake, and `check_explanation` uses the copy to recognise it.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> class Scorecard:
+    ...     def points(self, rows):
+    ...         return rows @ [10, 5]
+    >>> library = sg.Library(
+    ...     "scorecards",
+    ...     matches=lambda model: type(model).__name__ == "Scorecard",
+    ...     raw_output=lambda model: sg.ModelOutput(model.points, "points"),
+    ... )
+    >>> sg.register_library(library)
+    >>> e = sg.explain(Scorecard(), [1, 2], background=[0, 0])
+    >>> e.values, e.unit
+    (array([[10., 10.]]), 'points')
+    """
+
+    name: str
+    matches: Callable[[Any], bool]
+    _: KW_ONLY
+    is_fitted: Callable[[Any], bool] = lambda model: True
+    columns: Callable[[Any], Sequence[Any] | None] = usual_columns
+    classes: Callable[[Any], Sequence[Any]] = usual_classes
+    raw_output: Callable[[Any], ModelOutput] = usual_raw_output
+    probability_output: Callable[[Any], ModelOutput | None] = usual_probability_output
+    read_trees: Callable[[Any], TreeEnsemble | None] = lambda model: None
+    read_linear: Callable[[Any], tuple[Array, Array] | None] = lambda model: None
+    unwrap: Callable[[Any], tuple[list[Any], Any]] = lambda model: ([], model)
+    trace_columns: Callable[[Sequence[Any], Array], Array | None] = lambda steps, owners: None
+    recodes_categories: Callable[[Any], bool] = lambda model: False
+    batch_rows: Callable[[Any], int] = lambda model: CACHED_ROWS
+    round_thresholds: Callable[[Any], Any] = lambda model: None
+
+
+@contextmanager
+def reading(library: Library) -> Iterator[None]:
+    """Guard a reader, which relies on private attributes and formats that any release may change.
+
+    Every reader runs inside this, and nothing else may touch a private attribute. So when one
+    moves, only the quick method is lost.
+    """
+    try:
+        yield
+    except (UnsupportedModelError, MemoryError):
+        raise
+    except Exception as error:
+        raise UnreadableModelError(
+            f"This version of {library.name} does not store the model as shapgame expects "
+            f"({type(error).__name__}: {error})."
+        ) from error
+
+
+def link_of(objective: Any, links: Mapping[Link, Collection[str]]) -> Link:
+    """Return the first link with a word in an objective's name. A function's link is unknown."""
+    if not isinstance(objective, str):
+        return "unknown"
+    for link, words in links.items():
+        if any(word in objective.lower() for word in words):
+            return link
+    return "identity"
+
+
+def margin_unit(link: Link, classes: int) -> str:
+    """Name the unit of the margin of a boosted model with so many classes, or 0."""
+    if link == "softmax" or classes > 2:
+        return "logit"
+    if link == "logit":
+        return "log-odds"
+    if link == "log":
+        return "log of the prediction"
+    return "margin" if classes or link == "unknown" else "prediction"
+
+
+def both_classes(predict: Callable[[Any], Any], rows: Any) -> Array:
+    """Return a column of probabilities for each class, where `predict` may give one of two."""
+    chance = np.asarray(predict(rows), dtype=np.float64)
+    return np.column_stack([1 - chance, chance]) if chance.ndim == 1 else chance
+
+
+def expect_library_code(
+    model: Any, packages: Collection[str], methods: Collection[str] = OUTPUT_METHODS
+) -> None:
+    """Refuse a model with one of `methods` from outside `packages`, as a subclass may have.
+
+    It computes its own output, and no check on some rows could vouch for that.
+    """
+    added = [c for c in type(model).__mro__ if c.__module__.partition(".")[0] not in packages]
+    for owner in (model, *added):
+        for name in methods:
+            if name in getattr(owner, "__dict__", ()):
+                raise UnsupportedModelError(
+                    f"This {type(model).__name__} has its own {name} method."
+                )

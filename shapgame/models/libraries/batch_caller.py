@@ -9,12 +9,10 @@ from shapgame.errors import ModelError
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
 from shapgame.models.frames.rows import take
-from shapgame.models.libraries.base import is_a
+from shapgame.models.libraries.base import CACHED_ROWS, LARGE_ROWS
 from shapgame.models.libraries.model import Model
 from shapgame.wording import listed
 
-CACHED_ROWS = 2**14  # a batch that stays in cache, for models that cost little to call
-LARGE_ROWS = 2**16  # for frames and ensembles, whose every call costs milliseconds
 MAX_CELLS = 2**22
 _LARGEST = 1e300  # sums of outputs must not overflow
 
@@ -29,11 +27,10 @@ def batch_rows(model: Model, rows: Any) -> int:
 
     A model's last bit can depend on the size of its batch, so this never depends on a timing.
     """
-    owner = model.owner
-    ensemble = any(is_a(owner, library) for library in ("xgboost", "lightgbm", "catboost"))
-    ensemble = ensemble or type(owner).__module__.startswith("sklearn.ensemble")
-    dear = ensemble or not isinstance(rows, np.ndarray)
-    return min(LARGE_ROWS if dear else CACHED_ROWS, floor_power(MAX_CELLS // rows.shape[1]))
+    wanted = model.batch_rows
+    if wanted == CACHED_ROWS and not isinstance(rows, np.ndarray):  # a frame is dear to build
+        wanted = LARGE_ROWS
+    return floor_power(min(wanted, MAX_CELLS // rows.shape[1]))
 
 
 def precision(outputs: Array) -> float:
@@ -48,12 +45,12 @@ def precision(outputs: Array) -> float:
         return 1e-6 if (outputs.astype(np.float32) == outputs).all() else 1e-13
 
 
-def whereabouts(row: int, players: Sequence[Player], present: Array, stand_in: Any = None) -> str:
+def name_input(row: int, players: Sequence[Player], present: Array, stand_in: Any = None) -> str:
     """Name one input of the model.
 
     Examples
     --------
-    >>> whereabouts(3, "abc", np.array([True, False, True]), 7)
+    >>> name_input(3, "abc", np.array([True, False, True]), 7)
     'row 3 with coalition {a, c} and the rest from background row 7'
     """
     members = [player for player, inside in zip(players, present, strict=True) if inside]

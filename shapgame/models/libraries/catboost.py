@@ -1,19 +1,64 @@
-"""CatBoost's trees over numeric features, read from its JSON."""
+"""CatBoost. Its trees are read from its JSON, if all the features are numeric."""
 
 import json
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from shapgame.errors import UnsupportedModelError
 from shapgame.exact.vector import Array
-from shapgame.models.libraries.sklearn_pipeline import numbers
-from shapgame.models.libraries.tree_format import Ensemble, Nodes
-from shapgame.models.maskers.tabular import UnsupportedModelError
+from shapgame.models.class_names import is_a
+from shapgame.models.frames.encoding import to_floats
+from shapgame.models.libraries.base import (
+    LARGE_ROWS,
+    Library,
+    Link,
+    ModelOutput,
+    both_classes,
+    expect_library_code,
+    link_of,
+    margin_unit,
+    usual_classes,
+    usual_probability_output,
+)
+from shapgame.models.libraries.tree_format import TreeEnsemble, TreeNodes
+
+# Parts of the names of loss functions.
+_LINKS: dict[Link, tuple[str, ...]] = {
+    "softmax": ("multiclass",),
+    "logit": ("logloss", "entropy"),
+    "log": ("poisson", "tweedie", "cox", "aft"),
+}
 
 # Both kinds of tree are read as arrays of: left, right, feature, border, cover, value.
 _Parts = tuple[Array, ...]
+
+
+def _loss(model: Any) -> Any:
+    return model.get_all_params().get("loss_function")
+
+
+def _classes(model: Any) -> tuple[Any, ...]:
+    if _loss(model) in ("MultiLogloss", "MultiCrossEntropy"):  # separate labels, not rival classes
+        return ()
+    return usual_classes(model)
+
+
+def _raw_output(model: Any) -> ModelOutput:
+    unit = margin_unit(link_of(_loss(model), _LINKS), len(_classes(model)))
+    if is_a(model, "catboost", "CatBoostRanker"):
+        return ModelOutput(model.predict, unit)
+    return ModelOutput(partial(model.predict, prediction_type="RawFormulaVal"), unit)
+
+
+def _probability_output(model: Any) -> ModelOutput | None:
+    if hasattr(model, "predict_proba") or not len(model.classes_):
+        return usual_probability_output(model)
+    predict = partial(model.predict, prediction_type="Probability")
+    return ModelOutput(partial(both_classes, predict), "probability")
 
 
 def _oblivious(trees: list[Any], width: int) -> _Parts:
@@ -52,8 +97,8 @@ def _nested(tree: Any, width: int) -> _Parts:
     return *np.array(rows, dtype=np.float64).T, cover, value.reshape(-1, width)
 
 
-def read_catboost(model: Any) -> Ensemble:
-    """Read any CatBoost model that has only numeric features."""
+def _read_trees(model: Any) -> TreeEnsemble:
+    expect_library_code(model, ("catboost",))
     others = model.get_cat_feature_indices() + model.get_text_feature_indices()
     if others + model.get_embedding_feature_indices():
         raise UnsupportedModelError(
@@ -78,7 +123,7 @@ def read_catboost(model: Any) -> Ensemble:
     left, right, feature, border, cover, value = map(np.concatenate, zip(*parts, strict=True))
     features = saved["features_info"]["float_features"]
     feature = feature.astype(np.int64)
-    nodes = Nodes(
+    nodes = TreeNodes(
         sizes,
         left,
         right,
@@ -88,7 +133,16 @@ def read_catboost(model: Any) -> Ensemble:
         cover,
         scale * value,
     )
-    outputs, offset = np.zeros(len(sizes), dtype=np.int64), np.array(bias, dtype=np.float64)
-    return Ensemble(
-        nodes.take, sizes, outputs, width, offset, lambda rows: numbers(rows, np.float32)
-    )
+    return TreeEnsemble(nodes, bias, encode=partial(to_floats, dtype=np.float32))
+
+
+CATBOOST = Library(
+    "CatBoost",
+    matches=lambda model: is_a(model, "catboost", "CatBoost"),
+    is_fitted=lambda model: model.is_fitted(),
+    classes=_classes,
+    raw_output=_raw_output,
+    probability_output=_probability_output,
+    read_trees=_read_trees,
+    batch_rows=lambda model: LARGE_ROWS,
+)

@@ -1,17 +1,88 @@
-"""LightGBM's trees, read from its model string, in which each field of a tree is one line."""
+"""LightGBM: a Booster, or one of the scikit-learn wrappers around it.
+
+The trees are read from its model string, in which each field of a tree is one line.
+"""
 
 import re
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from shapgame.errors import UnsupportedModelError
 from shapgame.exact.vector import Array
-from shapgame.models.libraries.sklearn_pipeline import categorical_columns, numbers
-from shapgame.models.libraries.tree_format import Ensemble, Nodes, counting
-from shapgame.models.maskers.tabular import UnsupportedModelError
+from shapgame.models.class_names import is_a
+from shapgame.models.frames.encoding import categorical_columns, to_floats
+from shapgame.models.libraries.base import (
+    LARGE_ROWS,
+    Library,
+    Link,
+    ModelOutput,
+    both_classes,
+    expect_library_code,
+    link_of,
+    margin_unit,
+    usual_classes,
+    usual_probability_output,
+)
+from shapgame.models.libraries.tree_format import TreeEnsemble, TreeNodes, counting
 
 _ZERO = float(np.float32(1e-35))  # magnitudes up to this are zeros to LightGBM
 _NOTHING_MISSING, _ZERO_MISSING = 0, 1
+# Parts of the names of objectives, each of which has several spellings.
+_LINKS: dict[Link, tuple[str, ...]] = {
+    "softmax": ("multiclass", "softmax"),
+    "logit": ("binary", "entropy", "ova"),
+    "log": ("poisson", "gamma", "tweedie"),
+    "unknown": ("custom",),
+}
+
+
+def _booster(model: Any) -> Any:
+    return model if is_a(model, "lightgbm", "Booster") else model.booster_
+
+
+def _header(booster: Any) -> dict[str, str]:
+    header = booster.model_to_string(num_iteration=1).partition("\n\n")[0]
+    return dict(line.partition("=")[::2] for line in header.splitlines())
+
+
+def _link(model: Any) -> Link:
+    if is_a(model, "lightgbm", "Booster"):
+        objective = model.params.get("objective") or _header(model).get("objective")
+    else:
+        objective = model.objective_
+    return link_of(objective, _LINKS)
+
+
+def _columns(model: Any) -> Any:
+    names = _booster(model).feature_name()
+    made_up = all(name == f"Column_{i}" for i, name in enumerate(names))
+    return None if made_up else names
+
+
+def _classes(model: Any) -> tuple[Any, ...]:
+    if is_a(model, "lightgbm", "Booster") and _link(model) in ("logit", "softmax"):
+        return tuple(range(max(model.num_model_per_iteration(), 2)))
+    return usual_classes(model)
+
+
+def _margin(model: Any, divisor: int, rows: Any) -> Any:
+    return model.predict(rows, raw_score=True) / divisor
+
+
+def _raw_output(model: Any) -> ModelOutput:
+    booster, divisor = _booster(model), 1
+    if "average_output" in _header(booster):  # in forest mode, the raw score is still a sum
+        divisor = int(max(booster.best_iteration, 0) or booster.current_iteration())
+    unit = margin_unit(_link(model), len(_classes(model)))
+    return ModelOutput(partial(_margin, model, divisor), unit)
+
+
+def _probability_output(model: Any) -> ModelOutput | None:
+    if is_a(model, "lightgbm", "Booster") and _classes(model):
+        return ModelOutput(partial(both_classes, model.predict), "probability")
+    return usual_probability_output(model)
 
 
 def _field(text: str, name: str, dtype: Any = np.int64) -> Array:
@@ -30,9 +101,13 @@ def _sets(text: str, splits: Array, trees: Array, threshold: Array) -> dict[int,
     return {int(node): pieces[place] for node, place in zip(splits, places, strict=True)}
 
 
-def read_lightgbm(model: Any) -> Ensemble:
-    """Read a Booster, or one of the scikit-learn wrappers."""
-    booster = getattr(model, "booster_", model)
+def _leaf_counts(text: str) -> Array:
+    return _field(text.replace("\nleaf_count=\n", "\nleaf_count=0\n"), "leaf_count")  # a lone leaf
+
+
+def _read_trees(model: Any) -> TreeEnsemble:
+    expect_library_code(model, ("lightgbm", "sklearn"))
+    booster = _booster(model)
     header, _, text = booster.model_to_string().partition("\n\n")
     if "\nis_linear=1" in text:
         raise UnsupportedModelError("This LightGBM model has linear models in its leaves.")
@@ -62,7 +137,7 @@ def read_lightgbm(model: Any) -> Ensemble:
     if mixed.any():
         raise UnsupportedModelError(f"LightGBM reads column {column[mixed][0]} in two ways.")
     splits = np.flatnonzero(inner)[listed]
-    nodes = Nodes(
+    nodes = TreeNodes(
         sizes,
         children("left_child"),
         children("right_child"),
@@ -77,7 +152,7 @@ def read_lightgbm(model: Any) -> Ensemble:
     def encode(rows: Any) -> Array:
         known = dict(zip(categorical_columns(rows), booster.pandas_categorical or [], strict=False))
         whole = getattr(rows, "dtype", np.dtype(float)).kind in "biu"
-        values = numbers(rows, np.float32 if whole else np.float64, known)
+        values = to_floats(rows, np.float32 if whole else np.float64, known)
         values[np.abs(values) <= _ZERO] = 0.0
         values[:, truncated] = np.trunc(values[:, truncated])
         values[:, blanked] = np.where(values[:, blanked] == 0, np.nan, values[:, blanked])
@@ -86,8 +161,18 @@ def read_lightgbm(model: Any) -> Ensemble:
     count = booster.num_model_per_iteration()
     divisor = len(sizes) // count if "\naverage_output" in header else 1
     outputs = np.arange(len(sizes), dtype=np.int64) % count
-    return Ensemble(nodes.take, sizes, outputs, 1, np.zeros(count), encode, divisor)
+    return TreeEnsemble(nodes, np.zeros(count), outputs=outputs, encode=encode, divisor=divisor)
 
 
-def _leaf_counts(text: str) -> Array:
-    return _field(text.replace("\nleaf_count=\n", "\nleaf_count=0\n"), "leaf_count")  # a lone leaf
+LIGHTGBM = Library(
+    "LightGBM",
+    matches=lambda model: is_a(model, "lightgbm", "Booster", "LGBMModel"),
+    is_fitted=lambda model: is_a(model, "lightgbm", "Booster") or model.__sklearn_is_fitted__(),
+    columns=_columns,
+    classes=_classes,
+    raw_output=_raw_output,
+    probability_output=_probability_output,
+    read_trees=_read_trees,
+    recodes_categories=lambda model: bool(_booster(model).pandas_categorical),
+    batch_rows=lambda model: LARGE_ROWS,
+)

@@ -1,21 +1,17 @@
 """One face for every kind of model: a batch of rows in, a matrix of floats out."""
 
-from collections.abc import Callable, Sequence
+import copy
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from shapgame.errors import InputError, ModelError
+from shapgame.arguments import expect_one_of, whole_number
+from shapgame.errors import InputError, ModelError, UnsupportedModelError
 from shapgame.exact.vector import Array
-from shapgame.models.libraries.base import (
-    Output,
-    booster_of,
-    classifies,
-    has_several_targets,
-    is_a,
-    probability_output,
-    raw_output,
-)
+from shapgame.models.libraries.base import ModelOutput, reading
+from shapgame.models.libraries.registry import library_of
+from shapgame.models.libraries.tree_format import TreeEnsemble
 from shapgame.wording import listed, quoted
 
 _METHOD_UNITS = {
@@ -27,53 +23,12 @@ _METHOD_UNITS = {
 }
 
 
-def _unwrap(model: Any) -> tuple[list[Any], Any]:
-    """Return the transformers and the last step inside any Pipelines and searches."""
-    if is_a(model, "sklearn", "FrozenEstimator"):
-        return _unwrap(model.estimator)
-    if is_a(model, "sklearn", "BaseSearchCV") and hasattr(model, "best_estimator_"):
-        return _unwrap(model.best_estimator_)
-    if is_a(model, "sklearn", "Pipeline"):
-        *first, last = (step for _, step in model.steps)
-        inner, last = _unwrap(last)
-        return [step for step in first if hasattr(step, "transform")] + inner, last
-    return [], model
-
-
-def _check_fitted(model: Any) -> None:
-    if is_a(model, "catboost", "CatBoost"):
-        fitted = model.is_fitted()
-    elif is_a(model, "sklearn", "BaseEstimator") and hasattr(model, "fit"):
-        from sklearn.utils.validation import _is_fitted
-
-        # A user's own estimator may have nothing to fit, so it is left to speak for itself.
-        known = type(model).__module__.startswith(("sklearn", "xgboost", "lightgbm"))
-        fitted = not known or _is_fitted(model)
-    else:
-        fitted = True
-    if not fitted:
-        raise ModelError(f"This {type(model).__name__} is not fitted. Call its fit method first.")
-
-
 def _column_names(model: Any) -> tuple[str, ...] | None:
-    """Return the columns that a model was fitted on, unless it made their names up."""
-    if is_a(model, "lightgbm"):
-        names = booster_of(model).feature_name()
-    elif is_a(model, "xgboost", "Booster"):
-        names = model.feature_names
-    else:
-        names = getattr(model, "feature_names_in_", getattr(model, "feature_names_", None))
-    if names is None or all(n in (f"{i}", f"Column_{i}") for i, n in enumerate(names)):
+    """Return the columns that a model was fitted on, unless they are only numbered."""
+    names = library_of(model).columns(model)
+    if names is None or all(name == str(i) for i, name in enumerate(names)):
         return None
     return tuple(map(str, names))
-
-
-def _classes(model: Any) -> tuple[Any, ...]:
-    """Return a classifier's classes; nothing for a regressor, or for several targets."""
-    classes = getattr(model, "classes_", None)
-    if classes is None or has_several_targets(model):
-        return ()
-    return () if any(np.ndim(c) for c in classes) else tuple(np.asarray(classes).tolist())
 
 
 def to_matrix(result: Any, count: int) -> Array:
@@ -83,16 +38,12 @@ def to_matrix(result: Any, count: int) -> Array:
         result = result.detach().cpu().double().numpy()
     array = np.asarray(result)
     if array.dtype.kind not in "biuf":
-        odd = (
-            v
-            for v in array.ravel().tolist()
-            if isinstance(v, str | bytes) or not hasattr(v, "__float__")
-        )
-        for value in odd:
-            raise ModelError(
-                f"it returned {quoted(value)}, which is not a number. Pass the classifier itself, "
-                "or a function that returns scores"
-            )
+        for value in array.ravel().tolist():
+            if isinstance(value, str | bytes) or not hasattr(value, "__float__"):
+                raise ModelError(
+                    f"it returned {quoted(value)}, which is not a number. Pass the classifier "
+                    "itself, or a function that returns scores"
+                )
     if array.ndim == 0 and count == 1:  # squeezed
         array = array.reshape(1)
     if array.ndim not in (1, 2) or len(array) != count or not array.size or array.dtype.kind == "c":
@@ -114,15 +65,17 @@ class Model:
         A Pipeline's transformers, in order; otherwise empty.
     estimator : object
         A Pipeline's last step, or the model itself.
-    owner : object
-        The estimator; or for a method such as `model.predict`, the estimator that it belongs to.
+    library : Library
+        The estimator's record.
     output : {"raw", "probability"}
     unit : str
         What the numbers are, such as "log-odds".
     classes : tuple
-        A classifier's classes, where it names them.
+        A classifier's classes.
     columns : tuple of str or None
         The columns it was fitted on, in order, where it knows them.
+    recodes_categories, batch_rows
+        What its `Library` says of it.
 
     Examples
     --------
@@ -131,40 +84,93 @@ class Model:
     """
 
     def __init__(self, model: Any, output: str = "raw", target: Any = None) -> None:
-        if output not in ("raw", "probability"):
-            raise InputError(f"output must be 'raw' or 'probability', not {quoted(output)}.")
+        expect_one_of(output, "output", ("raw", "probability"))
         self.original, self.output, self.target = model, output, target
-        self.steps, self.estimator = _unwrap(model)
+        # The records are kept, since a worker that gets this model has registered none.
+        self._wrapper = library_of(model)
+        self.steps, self.estimator = self._wrapper.unwrap(model)
+        self.library = library_of(self.estimator)
+
         # A method such as model.predict_proba is a function whose owner knows names and classes.
         method = getattr(model, "__name__", "") if hasattr(model, "__self__") else ""
-        steps, owner = _unwrap(model.__self__ if method in _METHOD_UNITS else model)
-        _check_fitted(owner)
-        self.owner, self._direct = owner, not steps
+        whole = model.__self__ if method in _METHOD_UNITS else model
+        steps, owner = library_of(whole).unwrap(whole)
+        library = library_of(owner)
+        if not library.is_fitted(owner):
+            name = type(owner).__name__
+            raise ModelError(f"This {name} is not fitted. Call its fit method first.")
         self.columns = _column_names(steps[0] if steps else owner)
-        self.classes = _classes(owner) if method != "predict" else ()
-        booster = is_a(model, "lightgbm", "Booster") or is_a(model, "xgboost", "Booster")
-        self._classifier = bool(self.classes) or (
-            booster and classifies(model) and not has_several_targets(model)
-        )
-        if method in _METHOD_UNITS and (output == "raw" or method == "predict_proba"):
-            chosen = Output(model, _METHOD_UNITS[method])
-        elif output == "raw":
-            chosen = raw_output(self.estimator, len(self.classes))
-        else:
-            chosen = probability_output(self.estimator)
-        self._function: Callable[[Any], Any] = chosen.function
-        self.unit = chosen.unit
-        if self.unit == "prediction":  # predicted labels are not one score for each class
-            self.classes, self._classifier = (), False
-        self._choices: dict[int, tuple[slice, float, tuple[Any, ...]]] = {}
+        self.recodes_categories = not steps and library.recodes_categories(owner)
+        self.batch_rows = whole_number(library.batch_rows(owner), "batch_rows", least=1)
+        self._function, self.unit = self._choose_output(method)
+        # Predicted labels are not one score for each class.
+        self.classes = () if self.unit == "prediction" else tuple(library.classes(owner))
 
-    @property
-    def recodes_categories(self) -> bool:
-        """Whether it reads categories through their dtype, and without that as plain codes."""
-        model = self.owner if self._direct else None
-        if is_a(model, "lightgbm"):
-            return bool(booster_of(model).pandas_categorical)
-        return is_a(model, "xgboost") and "c" in (booster_of(model).feature_types or ())
+    def _choose_output(self, method: str) -> ModelOutput:
+        if method in _METHOD_UNITS and (self.output == "raw" or method == "predict_proba"):
+            return ModelOutput(self.original, _METHOD_UNITS[method])
+        if self.output == "raw":
+            return self.library.raw_output(self.estimator)
+        if probabilities := self.library.probability_output(self.estimator):
+            return probabilities
+        raise InputError(
+            f"output='probability' needs a classifier with predict_proba, and "
+            f"{type(self.estimator).__name__} has none. Use output='raw', or pass a function that "
+            "returns the probabilities as the model."
+        )
+
+    def with_target(self, target: Any) -> "Model":
+        """Return the same model with another of its outputs explained."""
+        other = copy.copy(self)
+        other.target = target
+        return other
+
+    def _is_raw(self) -> bool:
+        """Whether the explained output is the raw one, as a forest's probability is."""
+        return self.output == "raw" or self.library.raw_output(self.estimator).unit == self.unit
+
+    def read_trees(self) -> TreeEnsemble:
+        """Return the estimator's trees, if the explained output is their sum."""
+        name = type(self.estimator).__name__
+        with reading(self.library):
+            ensemble = self.library.read_trees(self.estimator)
+        if ensemble is None:
+            raise UnsupportedModelError(f"This {name} is not a tree model that can be read.")
+        if not self._is_raw():
+            raise UnsupportedModelError(
+                f"The probability that {name} gives is not a sum of trees; its raw output is."
+            )
+        return ensemble
+
+    def read_linear(self) -> tuple[Array, Array]:
+        """Return slopes[columns, outputs] and intercepts, if the explained output is linear."""
+        with reading(self.library):
+            coefficients = self.library.read_linear(self.estimator)
+            if coefficients is None:
+                name = type(self.estimator).__name__
+                raise UnsupportedModelError(f"This {name} is not a linear model.")
+            slopes = np.asarray(coefficients[0])
+            intercepts = np.zeros(slopes.shape[1]) + coefficients[1]
+        if not self._is_raw():
+            raise UnsupportedModelError(
+                "A linear model's probability is not linear; its raw output is."
+            )
+        return slopes, intercepts
+
+    def trace_columns(self, owners: Array) -> Array:
+        """Return the player of each column that the estimator sees, given that of each of ours.
+
+        Where each of its columns comes from one of ours, taking a column from one row or another
+        commutes with the transformers. The game is then the estimator's, with its columns grouped.
+        """
+        if not self.steps:
+            return owners
+        with reading(self._wrapper):
+            traced = self._wrapper.trace_columns(self.steps, owners)
+        if traced is None:
+            name = type(self.original).__name__
+            raise UnsupportedModelError(f"The steps of this {name} may mix columns.")
+        return np.asarray(traced)
 
     def transform(self, rows: Any) -> Any:
         """Return rows as the last step of a Pipeline receives them."""
@@ -179,13 +185,8 @@ class Model:
 
     def choice(self, width: int) -> tuple[slice, float, tuple[Any, ...]]:
         """Return which of `width` native columns are explained, their sign, and their names."""
-        if width not in self._choices:
-            self._choices[width] = self._choose(width)
-        return self._choices[width]
-
-    def _choose(self, width: int) -> tuple[slice, float, tuple[Any, ...]]:
-        classes = self.classes or tuple(range(max(width, 2)))
-        if self._classifier and len(classes) == 2 and width <= 2:
+        classes = self.classes
+        if len(classes) == 2 and width <= 2:
             place = 1 if self.target is None else self._place(classes)
             if width == 1:  # a margin for the positive class is the negative's, negated
                 return slice(1), 1.0 if place else -1.0, (classes[place],)
@@ -217,7 +218,7 @@ class Model:
     def output_names(self, count: int) -> tuple[Any, ...]:
         """Name the `count` outputs that `select` kept."""
         if count > 1 or self.target is None:
-            return self.choice(count)[2] if count > 1 or self._classifier else ("output",)
+            return self.choice(count)[2] if count > 1 or self.classes else ("output",)
         if self.classes:
             return (self.classes[self._place(self.classes)],)
         return (self.target,)

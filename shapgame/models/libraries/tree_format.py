@@ -1,75 +1,146 @@
 """The one form that every library's trees are read into."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Protocol
 
 import numpy as np
 
+from shapgame.errors import InputError
 from shapgame.exact.vector import Array
+from shapgame.models.frames.encoding import to_floats
+
+_PER_NODE = ("left", "right", "column", "threshold", "missing_left", "cover", "value")
 
 
-@dataclass(frozen=True)
-class Nodes:
-    """The nodes of some trees, end to end. Each tree's first node is its root.
+@dataclass
+class TreeNodes:
+    """The nodes of some trees, end to end, as arrays or lists with an entry for each node.
 
     A row goes left at a numeric split if its value is <= `threshold`, at a categorical split if its
     code is in the split's set, and at either if it is NaN and `missing_left` is set.
 
-    Attributes
+    Parameters
     ----------
-    sizes : the number of nodes in each tree
-    left, right : the children, counted from the tree's root; `left` is negative at a leaf
-    column : the column of the encoded rows that a split tests
-    cover : how much training weight reached each node
-    value : (nodes, outputs), read at the leaves only
-    sets : for each categorical split, the codes that go left, as a bitset of uint32
+    sizes : integers
+        The number of nodes in each tree. A tree's first node is its root.
+    left, right : integers
+        The children, counted from the tree's root. `left` is negative at a leaf.
+    column : integers
+        The column of the encoded rows that a split tests.
+    threshold : floats
+    missing_left : truth values
+    cover : floats
+        How much training weight reached each node. Only the path-dependent game uses it.
+    value : floats
+        What each leaf adds to the output; (nodes, outputs) if a leaf adds to all of several.
+    sets : dict, optional
+        For each categorical split, by its place in the arrays, the codes that go left. They are
+        the bits of an array of uint32, lowest first: `[0b101]` holds the codes 0 and 2.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> stump = sg.TreeNodes(
+    ...     sizes=[3], left=[1, -1, -1], right=[2, -1, -1], column=[0, 0, 0],
+    ...     threshold=[0.5, 0, 0], missing_left=[True, False, False],
+    ...     cover=[4, 3, 1], value=[0, 10, 20],
+    ... )
+    >>> stump.value.shape
+    (3, 1)
     """
 
-    sizes: Array
-    left: Array
-    right: Array
-    column: Array
-    threshold: Array
-    missing_left: Array
-    cover: Array
-    value: Array
-    sets: dict[int, Array] = field(default_factory=dict)
+    sizes: Any
+    left: Any
+    right: Any
+    column: Any
+    threshold: Any
+    missing_left: Any
+    cover: Any
+    value: Any
+    sets: dict[int, Any] = field(default_factory=dict)
 
-    def take(self, trees: Array) -> "Nodes":
+    def __post_init__(self) -> None:
+        self.sizes = np.asarray(self.sizes, dtype=np.int64)
+        if self.sizes.ndim != 1 or not self.sizes.size or self.sizes.min() < 1:
+            raise InputError("sizes must list at least one tree, each of one node or more.")
+        count = int(self.sizes.sum())
+        for name in _PER_NODE:
+            array = np.asarray(getattr(self, name))
+            shape = array.shape[:1] if name == "value" and array.ndim == 2 else array.shape
+            if shape != (count,):
+                raise InputError(f"{name} has shape {array.shape}, but there are {count:,} nodes.")
+            setattr(self, name, array)
+        self.value = self.value.reshape(count, -1)
+
+    @property
+    def width(self) -> int:
+        """The number of outputs that a leaf adds to."""
+        return int(self.value.shape[1])
+
+    def take(self, trees: Array) -> "TreeNodes":
         """Return some of the trees, which are listed in rising order."""
         starts = np.cumsum(self.sizes) - self.sizes
         sizes = self.sizes[trees]
         kept = np.repeat(starts[trees], sizes) + counting(sizes)
         listed = np.flatnonzero(np.isin(kept, list(self.sets))).tolist() if self.sets else []
-        arrays = self.left, self.right, self.column, self.threshold, self.missing_left, self.cover
-        left, right, column, threshold, missing_left, cover = (array[kept] for array in arrays)
         sets = {node: self.sets[kept[node]] for node in listed}
-        value = self.value[kept]
-        return Nodes(sizes, left, right, column, threshold, missing_left, cover, value, sets)
+        arrays = {name: getattr(self, name)[kept] for name in _PER_NODE}
+        return TreeNodes(sizes, sets=sets, **arrays)
 
 
-@dataclass(frozen=True)
-class Ensemble:
+class NodeSource(Protocol):
+    """`TreeNodes`, or anything that reads them on demand, so that threads can share the reading."""
+
+    @property
+    def sizes(self) -> Any: ...
+
+    @property
+    def width(self) -> int: ...
+
+    def take(self, trees: Array) -> TreeNodes: ...
+
+
+@dataclass
+class TreeEnsemble:
     """A model whose output is `offset` plus the sum of its trees over `divisor`.
 
-    Attributes
+    This is what a `Library`'s `read_trees` returns.
+
+    Parameters
     ----------
-    read : returns the trees with the given numbers, so that threads can share the reading
-    sizes : the number of nodes in each tree
-    outputs : the first output that each tree adds to; it adds to `width` of them
-    encode : turns rows into the floats that the splits test, rounded as the library rounds them
-    single : whether the library adds up its trees in float32
+    nodes : TreeNodes
+    offset : float, or one for each output
+    outputs : integers, optional
+        The output that each tree adds to, where a leaf holds one number. By default the first.
+    encode : function, optional
+        Turns rows into the matrix of floats that the splits test, rounded as the library rounds
+        them. By default, they are taken as float64.
+    divisor : int
+        1 for a sum of trees, and their number for a mean.
+    float32 : bool
+        Whether the library adds up its trees in float32, so that the check allows for that.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> leaf = sg.TreeNodes([1], [-1], [-1], [0], [0], [False], cover=[1], value=[7])
+    >>> sg.TreeEnsemble(leaf, offset=0.5).offset
+    array([0.5])
     """
 
-    read: Callable[[Array], Nodes]
-    sizes: Array
-    outputs: Array
-    width: int
-    offset: Array
-    encode: Callable[[Any], Array]
+    nodes: NodeSource
+    offset: Any = 0.0
+    _: KW_ONLY
+    outputs: Any = 0
+    encode: Callable[[Any], Array] = to_floats
     divisor: int = 1
-    single: bool = False
+    float32: bool = False
+
+    def __post_init__(self) -> None:
+        # Adding zeros repeats a single number, and refuses any other shape that does not fit.
+        self.offset = np.zeros(self.nodes.width, dtype=np.float64) + self.offset
+        self.outputs = np.zeros_like(self.nodes.sizes) + self.outputs
 
 
 def counting(sizes: Array) -> Array:

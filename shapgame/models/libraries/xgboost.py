@@ -1,21 +1,91 @@
-"""XGBoost's trees, read from its binary JSON, in which a tree's fields are packed arrays."""
+"""XGBoost: a Booster, or one of the scikit-learn wrappers around it.
+
+The trees are read from its binary JSON (UBJSON), in which a tree's fields are packed arrays.
+Parsing its plain JSON instead takes longer than explaining a hundred rows does.
+"""
 
 import json
 import re
+import sys
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from shapgame.errors import UnsupportedModelError
 from shapgame.exact.vector import Array
-from shapgame.models.libraries.sklearn_pipeline import categorical_columns, numbers
-from shapgame.models.libraries.tree_format import Ensemble, Nodes, bitset
-from shapgame.models.maskers.tabular import UnsupportedModelError
+from shapgame.models.class_names import is_a
+from shapgame.models.frames.encoding import categorical_columns, to_floats
+from shapgame.models.libraries.base import (
+    LARGE_ROWS,
+    Library,
+    Link,
+    ModelOutput,
+    both_classes,
+    expect_library_code,
+    link_of,
+    margin_unit,
+    usual_classes,
+    usual_probability_output,
+)
+from shapgame.models.libraries.tree_format import TreeEnsemble, TreeNodes, bitset
 
 _TYPES = {"i": ">i1", "U": ">u1", "I": ">i2", "l": ">i4", "L": ">i8", "d": ">f4", "D": ">f8"}
 _WIDTHS = {marker: int(dtype[-1]) for marker, dtype in _TYPES.items()}
 _LOGIT = ("binary:logistic", "reg:logistic")
 _LOG = ("count:poisson", "reg:gamma", "reg:tweedie", "survival:cox", "survival:aft")
+_LINKS: dict[Link, tuple[str, ...]] = {
+    "softmax": ("multi:",),
+    "logit": (*_LOGIT, "binary:logitraw"),
+    "log": _LOG,
+}
+
+
+def _booster(model: Any) -> Any:
+    return model if is_a(model, "xgboost", "Booster") else model.get_booster()
+
+
+def _learner(model: Any) -> Any:
+    return json.loads(_booster(model).save_config())["learner"]
+
+
+def _objective(model: Any) -> Any:
+    """Return the name of the loss, or the user's own function."""
+    if is_a(model, "xgboost", "Booster"):
+        return _learner(model)["objective"]["name"]
+    return model.objective or ""
+
+
+def _classes(model: Any) -> tuple[Any, ...]:
+    classes = usual_classes(model)
+    bare = is_a(model, "xgboost", "Booster")
+    if not (classes or (bare and _objective(model).startswith(("binary:", "multi:")))):
+        return ()
+    sizes = _learner(model)["learner_model_param"]
+    if int(sizes["num_target"]) > 1:  # separate yes-or-no labels, and not rival classes
+        return ()
+    return classes or tuple(range(max(int(sizes["num_class"]), 2)))
+
+
+def _predict(booster: Any, margin: bool, rows: Any) -> Any:
+    matrix = sys.modules["xgboost"].DMatrix(rows, enable_categorical=True)
+    named = matrix.feature_names is not None
+    return booster.predict(matrix, output_margin=margin, validate_features=named)
+
+
+def _raw_output(model: Any) -> ModelOutput:
+    unit = margin_unit(link_of(_objective(model), _LINKS), len(_classes(model)))
+    if is_a(model, "xgboost", "Booster"):
+        return ModelOutput(partial(_predict, model, True), unit)
+    return ModelOutput(partial(model.predict, output_margin=True), unit)
+
+
+def _probability_output(model: Any) -> ModelOutput | None:
+    bare = is_a(model, "xgboost", "Booster")
+    if bare and _objective(model) in ("binary:logistic", "multi:softprob"):
+        return ModelOutput(partial(both_classes, partial(_predict, model, False)), "probability")
+    return usual_probability_output(model)
 
 
 def _key(name: str) -> bytes:
@@ -71,7 +141,7 @@ def _field(trees: bytes, name: str) -> tuple[Array, list[int]]:
     return np.frombuffer(b"".join(parts), _TYPES[marker]).astype(_TYPES[marker][1:]), sizes
 
 
-def _nodes(trees: bytes, width: int, weights: Any) -> Nodes:
+def _nodes(trees: bytes, width: int, weights: Any) -> TreeNodes:
     left, counts = _field(trees, "left_children")
     names = "right_children", "split_indices", "split_conditions", "default_left", "sum_hessian"
     right, column, condition, missing_left, cover = (_field(trees, name)[0] for name in names)
@@ -94,7 +164,7 @@ def _nodes(trees: bytes, width: int, weights: Any) -> Nodes:
         left[turned], right[turned] = right[turned], left[turned]
         missing_left[turned] = missing_left[turned] == 0
     threshold = np.nextafter(condition, np.float32(-np.inf))  # x < t, as <= among float32
-    return Nodes(sizes, left, right, column, threshold, missing_left, cover, value, sets)
+    return TreeNodes(sizes, left, right, column, threshold, missing_left, cover, value, sets)
 
 
 def _categories(stored: Any, column: Any) -> list[Any]:
@@ -112,10 +182,10 @@ def _categories(stored: Any, column: Any) -> list[Any]:
     return [text[a:b].decode(errors="replace") for a, b in pairwise(offsets)]
 
 
-def read_xgboost(model: Any) -> Ensemble:
-    """Read a Booster, or one of the scikit-learn wrappers."""
-    wrapped = hasattr(model, "get_booster")
-    booster = model.get_booster() if wrapped else model
+def _read_trees(model: Any) -> TreeEnsemble:
+    expect_library_code(model, ("xgboost", "sklearn"))
+    booster = _booster(model)
+    wrapped = booster is not model
     learner = _parse(bytes(booster.save_raw("ubj")), 0)[0]["learner"]
     outer = learner["gradient_booster"]
     inner = outer.get("gbtree", outer)["model"]
@@ -127,9 +197,9 @@ def read_xgboost(model: Any) -> Ensemble:
     width = max(int(vectors), 1)
     weights = inner.get("weight_drop", outer.get("weight_drop"))
     nodes = _nodes(trees, width, weights)
-    used = len(nodes.sizes)
     if wrapped and "best_iteration" in learner["attributes"]:
         used = int(inner["iteration_indptr"][int(learner["attributes"]["best_iteration"]) + 1])
+        nodes = nodes.take(np.arange(used))
 
     offset: Array = np.array(json.loads(settings["base_score"]), dtype=np.float32)
     if learner["objective"]["name"] in _LOGIT:
@@ -145,10 +215,24 @@ def read_xgboost(model: Any) -> Ensemble:
             i: _categories(stored[i] if stored else None, rows[rows.columns[i]])
             for i in categorical_columns(rows)
         }
-        values = numbers(rows, np.float32, categories, absent=np.nan)
+        values = to_floats(rows, np.float32, categories, absent=np.nan)
         if missing is not None:
             values[values == np.float32(missing)] = np.nan
         return values
 
-    outputs = np.array(inner["tree_info"][:used], dtype=np.int64)
-    return Ensemble(nodes.take, nodes.sizes[:used], outputs, width, offset, encode, single=True)
+    outputs = np.array(inner["tree_info"][: len(nodes.sizes)], dtype=np.int64)
+    return TreeEnsemble(nodes, offset, outputs=outputs, encode=encode, float32=True)
+
+
+XGBOOST = Library(
+    "XGBoost",
+    matches=lambda model: is_a(model, "xgboost", "Booster", "XGBModel"),
+    is_fitted=lambda model: is_a(model, "xgboost", "Booster") or model.__sklearn_is_fitted__(),
+    columns=lambda model: _booster(model).feature_names,
+    classes=_classes,
+    raw_output=_raw_output,
+    probability_output=_probability_output,
+    read_trees=_read_trees,
+    recodes_categories=lambda model: "c" in (_booster(model).feature_types or ()),
+    batch_rows=lambda model: LARGE_ROWS,
+)

@@ -21,7 +21,8 @@ class Masker(ABC):
     Examples
     --------
     >>> import shapgame as sg
-    >>> class Silence(Masker):
+    >>> import numpy as np
+    >>> class Silence(sg.Masker):
     ...     def players(self, x):
     ...         return ["first half", "second half"]
     ...     def mask(self, x, present):
@@ -66,9 +67,17 @@ class Background:
     v(S) is the weighted mean output over all the rows, with the features in S set to x's.
     A table or a single row passed as `background` is read as a Background of equal weights.
 
+    Parameters
+    ----------
+    data : array, frame, or a single row
+        Typical rows, with the columns of the rows that are explained.
+    weights : sequence of numbers, optional
+        A weight of 0 or more for each row, on any scale. By default they are equal.
+
     Examples
     --------
-    >>> Background([[0, 0], [1, 1], [2, 2]], weights=[3, 0, 1]).data
+    >>> import shapgame as sg
+    >>> sg.Background([[0, 0], [1, 1], [2, 2]], weights=[3, 0, 1]).data
     array([[0, 0],
            [2, 2]])
     """
@@ -96,7 +105,9 @@ def _as_weights(weights: Any, count: int) -> Array:
         raise InputError(
             f"The background has {count:,} rows, but its weights have shape {array.shape}."
         )
-    for row in np.flatnonzero(~(np.isfinite(array) & (array >= 0))):
+    usable = np.isfinite(array) & (array >= 0)
+    if not usable.all():
+        row = usable.argmin()
         raise InputError(f"Background row {row} has weight {array[row]}. Give 0 or more.")
     if not array.any():
         raise InputError("The background's weights are all 0. Give some row a positive weight.")

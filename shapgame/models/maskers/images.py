@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from shapgame.arguments import whole_number
 from shapgame.errors import InputError, require
 from shapgame.exact.vector import Array
 from shapgame.models.maskers.base import Masker
 from shapgame.models.maskers.sources import ImageSource
-from shapgame.models.maskers.tabular import check_count
 from shapgame.wording import quoted
 
 _MOST_CHANNELS = 4  # a longer axis is taken for a side of a grey image
@@ -31,10 +31,16 @@ class Superpixels(Masker):
     channel_axis : {-1, 0}
         Where an image keeps its colours: last, or first as in torch.
 
+    References
+    ----------
+    Achanta, R., et al. (2012). SLIC superpixels compared to state-of-the-art superpixel methods.
+    *IEEE Transactions on Pattern Analysis and Machine Intelligence*, 34(11), 2274-2282.
+
     Examples
     --------
     >>> import shapgame as sg
-    >>> halves = Superpixels(segments=[[0, 1], [0, 1]], fill=0)
+    >>> import numpy as np
+    >>> halves = sg.Superpixels(segments=[[0, 1], [0, 1]], fill=0)
     >>> sg.explain(lambda images: images[:, 0, 1], np.array([[1, 2], [3, 4]]), halves).values
     array([[0., 2.]])
     """
@@ -43,7 +49,7 @@ class Superpixels(Masker):
 
     def __init__(self, segments: Any = 40, fill: Any = None, channel_axis: int = -1) -> None:
         if np.ndim(segments) == 0:
-            check_count(segments, "segments")
+            segments = whole_number(segments, "segments", least=1)
         if channel_axis not in (-1, 0):
             raise InputError(f"channel_axis must be -1 or 0, not {quoted(channel_axis)}.")
         if fill is not None and np.asarray(fill).dtype.kind not in "biuf":

@@ -4,31 +4,37 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from shapgame.arguments import whole_number
 from shapgame.display.progress import Progress
-from shapgame.errors import InputError, InputTypeError, ModelError
+from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player, as_players
-from shapgame.models.frames import rows as data
 from shapgame.models.frames.dtypes import common_dtypes
 from shapgame.models.frames.hybrids import Columns
-from shapgame.models.frames.rows import Rows
+from shapgame.models.frames.rows import (
+    Rows,
+    as_rows,
+    check_width,
+    column_names,
+    in_order,
+    is_frame,
+    like,
+    take,
+    to_array,
+    with_names,
+)
 from shapgame.models.libraries.model import Model
 from shapgame.models.maskers.base import Background
 from shapgame.wording import listed, quoted
 
 
-class UnsupportedModelError(ModelError):
-    """A model or game that one method cannot solve exactly, though another may."""
-
-
 @dataclass(frozen=True)
-class Problem:
-    """The games of some rows of a table.
+class TabularInput:
+    """A model, some rows of a table and a background, which together define each row's game.
 
     A solver returns (values[rows, players, outputs], base_values[rows, outputs]), for the
     outputs that `model.select` keeps.
@@ -57,15 +63,9 @@ class Problem:
     n_jobs: int | None = None
     progress: Progress = field(default_factory=Progress)
 
-    @property
-    def output(self) -> str:
-        """Either "raw" or "probability"."""
-        return self.model.output
-
-    @property
-    def target(self) -> Any:
-        """The class or output asked for, which `model.select` applies."""
-        return self.model.target
+    def columns(self) -> Columns:
+        """Return the rows and the background as cells, from which hybrids of the two are made."""
+        return Columns(self.rows, self.background, self.players, self.owners, self.weights)
 
     @property
     def grouped(self) -> bool:
@@ -74,7 +74,7 @@ class Problem:
 
     def values(self) -> Array:
         """Return each player's value in each row; a tuple where it has several columns."""
-        array = data.to_array(self.rows)
+        array = to_array(self.rows)
         if not self.grouped:
             in_place = (np.diff(self.owners) > 0).all()
             return array if in_place else array[:, np.argsort(self.owners)]
@@ -84,18 +84,6 @@ class Problem:
             joined = (tuple(cell) if len(cell) > 1 else cell[0] for cell in cells)
             values[:, player] = np.fromiter(joined, dtype=object, count=len(cells))
         return values
-
-
-def check_count(value: Any, name: str, least: int = 1) -> None:
-    """Refuse an option that is not a whole number of at least `least`."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise InputError(f"{name} must be a whole number of {least} or more, not {quoted(value)}.")
-
-
-def check_positive(value: Any, name: str) -> None:
-    """Refuse an option that is not a positive number."""
-    if not (isinstance(value, Real) and float(value) > 0):
-        raise InputError(f"{name} must be a positive number, not {quoted(value)}.")
 
 
 def _group(names: Sequence[Any], groups: Any) -> tuple[tuple[Player, ...], dict[Any, int]]:
@@ -132,49 +120,49 @@ def _align(model: Model, rows: Rows, background: Rows | None) -> tuple[Rows, Row
     """Give both tables one kind and one order of columns: the model's, or else that of the rows."""
     if isinstance(rows, np.ndarray):
         if background is not None and not isinstance(background, np.ndarray):
-            data.check_width(rows, background.shape[1], "X", "the background")
-            rows = data.like(rows, background)
+            check_width(rows, background.shape[1], "X", "the background")
+            rows = like(rows, background)
         elif model.columns:
-            data.check_width(rows, len(model.columns), "X", "the model")
-            rows = data.with_names(rows, model.columns)
+            check_width(rows, len(model.columns), "X", "the model")
+            rows = with_names(rows, model.columns)
     if isinstance(background, np.ndarray):
-        data.check_width(rows, background.shape[1], "X", "the background")
+        check_width(rows, background.shape[1], "X", "the background")
     if isinstance(rows, np.ndarray):
         return rows, background
     if model.columns:
-        rows = data.in_order(rows, model.columns, "X", "the model")
+        rows = in_order(rows, model.columns, "X", "the model")
     if background is None or isinstance(background, np.ndarray):
-        return rows, None if background is None else data.like(background, rows)
-    background = data.in_order(background, list(rows.columns), "the background", "X")
+        return rows, None if background is None else like(background, rows)
+    background = in_order(background, list(rows.columns), "the background", "X")
     if list(background.columns) != list(rows.columns):  # spelled otherwise, so it is a copy
         background.columns = rows.columns
-    return data.like(rows, background), background
+    return like(rows, background), background
 
 
-def _settle_order(problem: Problem, order: list[Any]) -> Problem:
+def _settle_order(tabular: TabularInput, order: list[Any]) -> TabularInput:
     """Choose between the columns' order in X and their `order` in the background.
 
     A function does not say whether it reads columns by name or by position, so both are tried.
     """
-    turn = partial(data.in_order, names=order, role="X", owner="the background")
-    rows, background = (data.take(part, slice(4)) for part in (problem.rows, problem.background))
-    columns = Columns(replace(problem, rows=rows, background=background, weights=None))
-    present = np.random.default_rng(0).random((32, len(problem.players))) < 0.5
+    turn = partial(in_order, names=order, role="X", owner="the background")
+    rows, background = (take(part, slice(4)) for part in (tabular.rows, tabular.background))
+    columns = Columns(rows, background, tabular.players, tabular.owners)
+    present = np.random.default_rng(0).random((32, len(tabular.players))) < 0.5
     results = {}
     for turned in (False, True):
         mixes = columns.hybrids(0, present)
         with suppress(Exception):  # it insists on one order; if on neither, a real call says so
-            results[turned] = problem.model(turn(mixes) if turned else mixes)
+            results[turned] = tabular.model(turn(mixes) if turned else mixes)
     if len(results) == 2 and not np.allclose(results[False], results[True], 1e-6, 0, True):
         raise InputError(
             "X and the background hold their columns in different orders, and the model reads "
             "columns by position. Put both in the order that the model expects."
         )
     if True not in results:
-        return problem
-    rows, places = turn(problem.rows), {name: i for i, name in enumerate(problem.rows.columns)}
-    owners = problem.owners[[places[name] for name in rows.columns]]
-    return replace(problem, rows=rows, background=turn(problem.background), owners=owners)
+        return tabular
+    rows, places = turn(tabular.rows), {name: i for i, name in enumerate(tabular.rows.columns)}
+    owners = tabular.owners[[places[name] for name in rows.columns]]
+    return replace(tabular, rows=rows, background=turn(tabular.background), owners=owners)
 
 
 def prepare(
@@ -188,47 +176,47 @@ def prepare(
     background_size: int | None = None,
     n_jobs: int | None = None,
     seed: int = 0,
-) -> Problem:
+) -> TabularInput:
     """Check the arguments of `explain` for a table, and make them agree.
 
     Columns of an array are called x0, x1 and so on.
 
     Examples
     --------
-    >>> problem = prepare(sum, [1, 2, 3], [0.5, 0, 0], groups={"ends": [0, "x2"]})
-    >>> problem.players, problem.owners.tolist(), problem.rows
+    >>> tabular = prepare(sum, [1, 2, 3], [0.5, 0, 0], groups={"ends": [0, "x2"]})
+    >>> tabular.players, tabular.owners.tolist(), tabular.rows
     (('ends', 'x1'), [0, 1, 0], array([[1., 2., 3.]]))
     """
     adapter = Model(model, output, target)
-    given = data.as_rows(X, "X")
+    given = as_rows(X, "X")
     table = weights = None
     typed = False
     if background is not None:
         stand_ins = background if isinstance(background, Background) else Background(background)
         table, weights, typed = stand_ins.data, stand_ins.weights, stand_ins.typed
     if background_size is not None:
-        check_count(background_size, "background_size")
+        background_size = whole_number(background_size, "background_size", least=1)
         if table is None:
             raise InputError("background_size samples the background, so it needs one.")
         if background_size < len(table):
             kept = np.sort(np.random.default_rng(seed).choice(len(table), background_size, False))
-            table, weights = data.take(table, kept), None if weights is None else weights[kept]
-    if not (typed or data.is_frame(X)) and adapter.recodes_categories:
-        if data.is_frame(given):
+            table, weights = take(table, kept), None if weights is None else weights[kept]
+    if not (typed or is_frame(X)) and adapter.recodes_categories:
+        if is_frame(given):
             raise InputError(
                 "This model reads categories through their dtype, which a Series or a dict has "
                 "lost. Pass a frame of one row, such as X.iloc[[0]]."
             )
         adapter.columns = None  # an array holds the codes already, and must stay an array
-    names, order = (None if part is None else data.column_names(part) for part in (given, table))
+    names, order = (None if part is None else column_names(part) for part in (given, table))
     rows, table = _align(adapter, given, table)
-    if table is not None and data.is_frame(X) and not typed:
+    if table is not None and is_frame(X) and not typed:
         rows, table = common_dtypes(rows, table, adopt=True)
     elif table is not None:
-        table, rows = common_dtypes(table, rows, adopt=typed and not data.is_frame(X))
-    columns = data.column_names(rows) or [f"x{i}" for i in range(rows.shape[1])]
+        table, rows = common_dtypes(table, rows, adopt=typed and not is_frame(X))
+    columns = column_names(rows) or [f"x{i}" for i in range(rows.shape[1])]
     players, owner = _group(names or order or columns, {} if groups is None else groups)
     owners = np.array([owner[name] for name in columns], dtype=np.int64)
-    problem = Problem(adapter, rows, table, weights, players, owners, n_jobs)
+    tabular = TabularInput(adapter, rows, table, weights, players, owners, n_jobs)
     unsettled = names and order and names != order and not adapter.columns and len(rows)
-    return _settle_order(problem, order) if order and unsettled else problem
+    return _settle_order(tabular, order) if order and unsettled else tabular

@@ -36,7 +36,7 @@ class Words(Masker):
     Examples
     --------
     >>> import shapgame as sg
-    >>> e = sg.explain(lambda texts: [t.count("good") for t in texts], "A good film.", Words())
+    >>> e = sg.explain(lambda texts: [t.count("good") for t in texts], "A good film.", sg.Words())
     >>> e.feature_names, e.values
     (['A', 'good', 'film'], array([[0., 1., 0.]]))
     """

@@ -14,10 +14,10 @@ from shapgame.exact.subsets import bit_patterns
 from shapgame.exact.vector import Array
 from shapgame.models.frames.hybrids import Columns
 from shapgame.models.frames.rows import Rows
-from shapgame.models.libraries.batch_caller import Caller, whereabouts
+from shapgame.models.libraries.batch_caller import Caller, name_input
 from shapgame.sampling.float_tables import check_outputs, solve_tables
 
-_SHEET = 2**17  # evaluations whose tables are solved together
+_GROUP_INPUTS = 2**17  # evaluations whose tables are solved together
 _RUN = 7  # bits of the shortest run of cells that is written at once
 
 
@@ -34,7 +34,7 @@ def _sizes(counts: Array, batch: int) -> Array:
     return sizes
 
 
-class _Sheet:
+class _PairGroup:
     """Pairs that each have d players; bit r of a mask stands for player `members[pair, r]`."""
 
     def __init__(
@@ -73,7 +73,7 @@ class _Sheet:
         present = np.zeros(len(self.columns.players), dtype=bool)
         present[self.members[pair]] = mask >> np.arange(self.size) & 1
         stand_in = self.columns.places[self.stand_ins[pair]]
-        return whereabouts(first_row + self.rows[pair], self.columns.players, present, stand_in)
+        return name_input(first_row + self.rows[pair], self.columns.players, present, stand_in)
 
     def tables(self, call: Caller, first_row: int) -> Array:
         """Return every pair's table for every output: pairs by outputs by masks."""
@@ -95,16 +95,16 @@ class _Sheet:
         return tables
 
 
-def _sheets(columns: Columns, differ: Array, batch: int, absent: Array) -> Iterator[_Sheet]:
+def _groups(columns: Columns, differ: Array, batch: int, absent: Array) -> Iterator[_PairGroup]:
     sizes = _sizes(differ.sum(axis=1), batch)
     for size in np.unique(sizes).tolist():
         alike = np.flatnonzero(sizes == size)
-        # Small tables gain nothing from long sheets, whose patterns are as large as the batches.
-        step = max((min(_SHEET, 16 * batch) if size > _RUN + 3 else batch) >> size, 1)
+        # Small tables gain nothing from long groups, whose patterns are as large as the batches.
+        step = max((min(_GROUP_INPUTS, 16 * batch) if size > _RUN + 3 else batch) >> size, 1)
         for start in range(0, len(alike), step):
             pairs = alike[start : start + step]
             members = np.argsort(~differ[pairs], axis=1, kind="stable")[:, :size]
-            yield _Sheet(columns, pairs, members, batch, absent)
+            yield _PairGroup(columns, pairs, members, batch, absent)
 
 
 def solve_pairs(columns: Columns, call: Caller, batch: int, first_row: int) -> tuple[Array, Array]:
@@ -115,18 +115,18 @@ def solve_pairs(columns: Columns, call: Caller, batch: int, first_row: int) -> t
 
     def solve(absent: Array) -> tuple[Array, Array]:
         values = bases = np.empty(0)
-        for sheet in _sheets(columns, differ, batch, absent):
-            tables = sheet.tables(call, first_row)
+        for group in _groups(columns, differ, batch, absent):
+            tables = group.tables(call, first_row)
             pairs, outputs, _ = tables.shape
             if not values.size:
                 values = np.zeros((outputs, rows * players))
                 bases = np.empty((rows, outputs, stand_ins))
-            bases[sheet.rows, :, sheet.stand_ins] = tables[:, :, 0]
+            bases[group.rows, :, group.stand_ins] = tables[:, :, 0]
             shares = solve_tables(tables.reshape(pairs * outputs, -1), call.noise)
-            shares = shares.reshape(pairs, outputs, sheet.size)
-            real = differ[(sheet.rows * stand_ins + sheet.stand_ins)[:, None], sheet.members]
-            shares *= (weights[sheet.stand_ins, None] * real)[:, None, :]
-            places = (sheet.rows[:, None] * players + sheet.members).ravel()
+            shares = shares.reshape(pairs, outputs, group.size)
+            real = differ[(group.rows * stand_ins + group.stand_ins)[:, None], group.members]
+            shares *= (weights[group.stand_ins, None] * real)[:, None, :]
+            places = (group.rows[:, None] * players + group.members).ravel()
             for output in range(outputs):
                 np.add.at(values[output], places, shares[:, output].ravel())
         values = values.reshape(-1, rows, players).T / weights.sum()

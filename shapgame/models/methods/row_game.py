@@ -11,7 +11,7 @@ from shapgame.errors import InputError
 from shapgame.exact.subsets import membership
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
-from shapgame.models.libraries.batch_caller import Caller, floor_power, whereabouts
+from shapgame.models.libraries.batch_caller import Caller, floor_power, name_input
 from shapgame.sampling.float_tables import check_outputs, solve_tables
 
 MAX_EXACT_INPUTS = 2**31  # model evaluations for one row
@@ -64,7 +64,7 @@ class RowGame:
     def _where(self, present: Array, place: int) -> str:
         coalition, copy = divmod(place, self.copies)
         stand_in = None if self.stand_ins is None else self.stand_ins[copy]
-        return whereabouts(self.row, self.players, present[coalition], stand_in)
+        return name_input(self.row, self.players, present[coalition], stand_in)
 
     def outputs(self, coalitions: Array) -> Iterator[tuple[Array, Array | None]]:
         """Yield, call by call, outputs[coalitions, copies, outputs] and their weights."""

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from shapgame.errors import ShapgameError
+from shapgame.errors import ShapgameError, UnreadableModelError
 from shapgame.exact.vector import Array
-from shapgame.models.frames import rows as data
 from shapgame.models.frames.hybrids import Columns
-from shapgame.models.maskers.tabular import Problem, UnsupportedModelError
+from shapgame.models.frames.rows import take
+from shapgame.models.maskers.tabular import TabularInput
 
 SAMPLE, MIXTURES = 256, 64
 
@@ -25,7 +24,7 @@ def model_may_fail() -> Iterator[None]:
         raise
     except Exception as error:
         reason = str(error).strip().partition("\n")[0].rstrip(".")
-        raise UnsupportedModelError(
+        raise UnreadableModelError(
             f"The model failed on these rows with {type(error).__name__}: {reason}."
         ) from error
 
@@ -38,27 +37,29 @@ def rounding(terms: int, single: bool) -> float:
     return float((4 + 2 * terms**0.5) * (2.0**-23 if single else 2.0**-40))
 
 
-def predictions(problem: Problem, rows: Any) -> Array:
+def predictions(tabular: TabularInput, rows: Any) -> Array:
     """Return the model's own outputs."""
     with model_may_fail():
-        return problem.model(rows)
+        return tabular.model(rows)
 
 
 def expect_same(read: Array, own: Array, slack: Any, role: str) -> None:
     """Refuse unless the outputs of what was read are the model's own, to within `slack`."""
     if read.shape != own.shape:
-        raise UnsupportedModelError(
+        raise UnreadableModelError(
             f"The model gives {own.shape[1]} outputs, but {read.shape[1]} were read from it."
         )
-    for row, output in np.argwhere(~(np.isfinite(own) & (np.abs(read - own) <= slack))):
-        raise UnsupportedModelError(
+    same = np.isfinite(own) & (np.abs(read - own) <= slack)
+    if not same.all():
+        row, output = np.argwhere(~same)[0]
+        raise UnreadableModelError(
             f"For {role} {row:,} the model gives {own[row, output]:.9g}, but what was read from it "
             f"gives {read[row, output]:.9g}."
         )
 
 
 def check_sample(
-    problem: Problem,
+    tabular: TabularInput,
     predict: Callable[[Array], Array],
     slack: Callable[[Array, Array], Array],
     players: Array,
@@ -73,15 +74,13 @@ def check_sample(
     explained rows among them.
     """
     rows, background = rows[:SAMPLE], background[:SAMPLE]
-    first, second = (
-        data.take(table, slice(SAMPLE)) for table in (problem.rows, problem.background)
-    )
-    cells = Columns(replace(problem, rows=first, background=second, weights=np.ones(len(second))))
+    first, second = (take(table, slice(SAMPLE)) for table in (tabular.rows, tabular.background))
+    cells = Columns(first, second, tabular.players, tabular.owners, np.ones(len(second)))
     rng = np.random.default_rng(0)
     ours, theirs = (rng.integers(len(table), size=MIXTURES) for table in (rows, background))
-    present = rng.random((MIXTURES, len(problem.players))) < 0.5
-    mixed = np.where(present.T[problem.owners], cells.rows[:, ours], cells.background[:, theirs])
-    own = predictions(problem, cells.decode(np.hstack([cells.rows, cells.background, mixed])))
+    present = rng.random((MIXTURES, len(tabular.players))) < 0.5
+    mixed = np.where(present.T[tabular.owners], cells.rows[:, ours], cells.background[:, theirs])
+    own = predictions(tabular, cells.decode(np.hstack([cells.rows, cells.background, mixed])))
     mixed = np.where(present[:, players], rows[ours], background[theirs])
     owns = np.split(own, np.cumsum([len(rows), len(background)]))
     roles = "row", "background row", "test mixture"

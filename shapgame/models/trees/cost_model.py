@@ -1,6 +1,8 @@
 """Every tuning constant of the tree method, and the choice between its algorithms.
 
-None of them depends on `n_jobs`, so the work is always cut and added up in the same way.
+None of them depends on `n_jobs`, so the work is always cut and added up in the same way. They
+decide only which exact algorithm runs and when long work is announced, so a poor one costs time
+and never accuracy.
 """
 
 import numpy as np
@@ -8,27 +10,28 @@ import numpy as np
 from shapgame.exact.vector import Array
 
 # How the work is cut.
-GROVES = 12  # parts that a large model is read and solved in
-GROVE_NODES = 2_000  # the least that is worth a part of its own
-BLOCK_FLOATS = 2**21  # in the result or the ledger of one task
+PARTS = 12  # parts that a large model is read and solved in
+PART_NODES = 2_000  # the least that is worth a part of its own
+BLOCK_FLOATS = 2**21  # in the result or the buffer of one task
 QUADRATURE_FLOATS = 448  # rows times points walked together: a few levels should fit in L1
 QUADRATURE_ROWS = 2_048
-COHORT_ROWS, COHORT_BACKGROUND = 256, 512
+WALK_ROWS, WALK_BACKGROUND = 256, 512
 PATTERN_ROWS, PATTERN_BACKGROUND = 2**14, 2**16
 PATTERN_PLAYERS = 22  # on one path; the arrays that keys index then take 96 MiB
 THREADED_STEPS = 10**6  # nodes times rows, below which starting threads costs more than it saves
 
-# Estimated processor cycles: instructions over 3, plus 15 for a mispredicted branch.
+# Processor cycles. These are estimated from each kernel's inner loop, and not fitted to timings:
+# its instructions over 3, plus 15 for a mispredicted branch.
 CYCLES_PER_SECOND = 3e9
 QUADRATURE_POINT = 3.0  # for a row and a point at a split
-COHORT_ROW = 2.0  # for a row at a split
-COHORT_STEP = 7.0  # for a cohort at a split
-COHORT_PAIR = 16.0  # for a pair at a leaf
+WALK_ROW = 2.0  # for a row at a split
+WALK_STEP = 7.0  # for a pair set at a split
+WALK_PAIR = 16.0  # for a pair at a leaf
 PATTERN_ROW = 3.4  # for a row at a split
 PATTERN_KEY = 15.0  # for a distinct key at a leaf
 PATTERN_PAIR = 0.6  # for a pair of keys at a leaf
 
-# Estimated shapes.
+# Shapes of typical trees.
 LEAVES_REACHED = 0.42  # the hybrids of two rows reach about leaves ** this
 KEYS_PER_PLAYER = 1.8  # a path of d players has about this ** d patterns
 
@@ -38,14 +41,14 @@ def quadrature_cycles(splits: Array, distinct: Array, rows: int) -> Array:
     return np.asarray(QUADRATURE_POINT * splits * ((distinct + 1) // 2) * max(rows, 8))
 
 
-def cohort_cycles(splits: Array, distinct: Array, rows: int, background: int) -> Array:
-    """Estimate the cost of each tree by the cohort walk."""
+def walk_cycles(splits: Array, distinct: Array, rows: int, background: int) -> Array:
+    """Estimate the cost of each tree by the walk of pair sets."""
     pairs = rows * background * (splits + 1.0) ** LEAVES_REACHED
-    # A split is visited by the cohorts that hold a pair for it, and skipped if there is none.
+    # A split is visited by the pair sets that hold a pair for it, and skipped if there is none.
     steps = np.minimum(splits * rows * -(-background // 64), 2 * pairs)
-    routed = -(-rows // COHORT_ROWS) * background + -(-background // COHORT_BACKGROUND) * rows
-    walking = COHORT_ROW * np.minimum(splits, steps) * routed + COHORT_STEP * steps
-    return np.asarray(walking + COHORT_PAIR * pairs * -(-distinct // 8))
+    routed = -(-rows // WALK_ROWS) * background + -(-background // WALK_BACKGROUND) * rows
+    walking = WALK_ROW * np.minimum(splits, steps) * routed + WALK_STEP * steps
+    return np.asarray(walking + WALK_PAIR * pairs * -(-distinct // 8))
 
 
 def pattern_cycles(splits: Array, distinct: Array, rows: int, background: int) -> Array:

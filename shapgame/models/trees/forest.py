@@ -1,4 +1,4 @@
-"""A problem's model and rows in the form that the kernels take."""
+"""A tree model and its rows in the form that the kernels take."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,51 +9,52 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from shapgame.errors import require
+from shapgame.errors import UnsupportedModelError, require
 from shapgame.exact.vector import Array
-from shapgame.models.libraries.readers import find_reader
-from shapgame.models.libraries.sklearn_pipeline import trace
-from shapgame.models.maskers.tabular import Problem, UnsupportedModelError
-from shapgame.models.methods import self_check as checking
-from shapgame.models.trees import cost_model as costs
-from shapgame.models.trees.compiled.flat_trees import Grove, plant
+from shapgame.models.libraries.base import reading
+from shapgame.models.libraries.tree_format import TreeEnsemble
+from shapgame.models.maskers.tabular import TabularInput
+from shapgame.models.methods import self_check
+from shapgame.models.trees import cost_model
+from shapgame.models.trees.compiled.flat_trees import FlatTrees, flatten
 
 Run: TypeAlias = Callable[[Iterable[Callable[[], Any]]], Iterator[Any]]
 
 
 class Forest:
-    """The explained outputs of a tree model: `offset` plus the sum of its groves over `divisor`.
+    """The explained outputs of a tree model: `offset` plus the sum of its parts over `divisor`.
 
     Attributes
     ----------
-    groves : list of (slice of the outputs, Grove)
+    parts : list of (slice of the outputs, FlatTrees)
     players : the player of each encoded column
     """
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, model = problem, problem.model
-        reader = find_reader(model)
-        self.players = trace(model.steps, problem.owners)
-        self._ensemble = ensemble = reader(model.estimator)
+    def __init__(self, tabular: TabularInput, ensemble: TreeEnsemble) -> None:
+        self.tabular, model = tabular, tabular.model
+        self.players = model.trace_columns(tabular.owners)
+        self._ensemble = ensemble
         kept, sign, _ = model.choice(len(ensemble.offset))
         self.offset, self.divisor = model.select(ensemble.offset), int(sign) * ensemble.divisor
-        self.rows = self._encode(problem.rows) if len(problem.rows) else np.empty((0, 0))
+        self.rows = self._encode(tabular.rows) if len(tabular.rows) else np.empty((0, 0))
 
-        if ensemble.width > 1:
-            kinds = [(slice(None), np.arange(len(ensemble.sizes), dtype=np.int64))]
+        if ensemble.nodes.width > 1:
+            kinds = [(slice(None), np.arange(len(ensemble.nodes.sizes), dtype=np.int64))]
         else:
             wanted = enumerate(range(len(ensemble.offset))[kept])
             kinds = [(slice(i, i + 1), np.flatnonzero(ensemble.outputs == k)) for i, k in wanted]
         places, tasks = [], []
         for place, trees in kinds if len(self.rows) else []:
-            worthwhile = ensemble.sizes[trees].sum() // costs.GROVE_NODES
-            parts = min(max(min(costs.GROVES // len(kinds), worthwhile), 1), len(trees))
-            for part in np.array_split(trees, parts) if parts else []:
+            worthwhile = ensemble.nodes.sizes[trees].sum() // cost_model.PART_NODES
+            count = min(max(min(cost_model.PARTS // len(kinds), worthwhile), 1), len(trees))
+            for part in np.array_split(trees, count) if count else []:
                 places.append(place)
-                tasks.append(partial(self._plant, part, kept if ensemble.width > 1 else slice(1)))
+                tasks.append(
+                    partial(self._flatten, part, kept if ensemble.nodes.width > 1 else slice(1))
+                )
         with self.workers() as run:
-            self.groves = list(zip(places, run(tasks), strict=True))
-        self._magnitude = abs(self.total(lambda grove: grove.magnitude))
+            self.parts = list(zip(places, run(tasks), strict=True))
+        self._magnitude = abs(self.total(lambda flat: flat.magnitude))
 
     def slack(self, _: Array, outputs: Array) -> Array:
         """Return how far the library's rounding may take it from these outputs.
@@ -62,41 +63,43 @@ class Forest:
         """
         sizes = np.maximum(abs(self.offset), abs(outputs)) + self._magnitude / 16
         return np.asarray(
-            checking.rounding(len(self._ensemble.sizes), self._ensemble.single) * sizes
+            self_check.rounding(len(self._ensemble.nodes.sizes), self._ensemble.float32) * sizes
         )
 
     def expect_predictions(self, outputs: Array, own: Array) -> None:
         """Refuse outputs for the explained rows that are not the model's own."""
-        checking.expect_same(outputs, own, self.slack(self.rows, outputs), "row")
+        self_check.expect_same(outputs, own, self.slack(self.rows, outputs), "row")
 
-    def _plant(self, trees: Array, outputs: slice) -> Grove:
-        nodes = self._ensemble.read(trees)
+    def _flatten(self, trees: Array, outputs: slice) -> FlatTrees:
+        with reading(self.tabular.model.library):
+            nodes = self._ensemble.nodes.take(trees)
         # The kernels do not check their indices.
         if (needed := nodes.column.max(initial=0, where=nodes.left >= 0) + 1) > len(self.players):
             raise UnsupportedModelError(f"The model reads {needed:,} columns or more; X has fewer.")
-        return plant(nodes, self.players, outputs)
+        return flatten(nodes, self.players, outputs)
 
     def _encode(self, rows: Any) -> Array:
-        with checking.model_may_fail():
-            encoded = self._ensemble.encode(self.problem.model.transform(rows))
+        with self_check.model_may_fail():
+            transformed = self.tabular.model.transform(rows)
+            encoded = np.asarray(self._ensemble.encode(transformed), dtype=np.float64)
         if encoded.shape != (len(rows), len(self.players)):
             raise UnsupportedModelError(
-                f"The Pipeline makes {encoded.shape[1]:,} columns where {len(self.players):,} were "
+                f"The trees get {encoded.shape[-1]:,} columns where {len(self.players):,} were "
                 "traced to yours."
             )
         return encoded
 
     def background(self) -> Array:
         """Return the background, encoded as the rows are."""
-        return self._encode(self.problem.background)
+        return self._encode(self.tabular.background)
 
     @contextmanager
     def workers(self) -> Iterator[Run]:
-        """Give a function that runs tasks on the problem's threads and yields results in order."""
-        tables = self.problem.rows, self.problem.background
-        steps = int(self._ensemble.sizes.sum()) * sum(len(t) for t in tables if t is not None)
-        threads = require("joblib", "The tree method").effective_n_jobs(self.problem.n_jobs)
-        if threads == 1 or steps < costs.THREADED_STEPS:
+        """Give a function that runs tasks on `n_jobs` threads and yields results in order."""
+        tables = self.tabular.rows, self.tabular.background
+        steps = int(self._ensemble.nodes.sizes.sum()) * sum(len(t) for t in tables if t is not None)
+        threads = require("joblib", "The tree method").effective_n_jobs(self.tabular.n_jobs)
+        if threads == 1 or steps < cost_model.THREADED_STEPS:
             yield partial(map, call)
             return
         pool = ThreadPoolExecutor(threads)
@@ -105,34 +108,34 @@ class Forest:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def total(self, part: Callable[[Grove], Array], *leading: int) -> Array:
-        """Add up something linear in the trees, whose last axis is a grove's outputs."""
+    def total(self, term: Callable[[FlatTrees], Array], *leading: int) -> Array:
+        """Add up something linear in the trees, whose last axis is a part's outputs."""
         total = np.zeros((*leading, len(self.offset)), dtype=np.float64)
-        for place, grove in self.groves:
-            total[..., place] += part(grove)
+        for place, flat in self.parts:
+            total[..., place] += term(flat)
         return total / self.divisor
 
     def predict(self, rows: Array) -> Array:
         """Return the outputs for encoded rows."""
-        return self.offset + self.total(lambda grove: grove.predict(rows), len(rows))
+        return self.offset + self.total(lambda flat: flat.predict(rows), len(rows))
 
-    def consult(self, background: Array | None) -> tuple[Array, Array | None]:
+    def model_outputs(self, background: Array | None) -> tuple[Array, Array | None]:
         """Return the model's own outputs for the rows, and for a background too long to sample."""
-        problem = self.problem
+        tabular = self.tabular
         if background is None:
-            return checking.predictions(problem, problem.rows), None
+            return self_check.predictions(tabular, tabular.rows), None
         tables = self.rows, background
-        own = checking.check_sample(problem, self.predict, self.slack, self.players, *tables)
-        if len(self.rows) > checking.SAMPLE:
-            own = checking.predictions(problem, problem.rows)
-        if len(background) <= checking.SAMPLE:
+        own = self_check.check_sample(tabular, self.predict, self.slack, self.players, *tables)
+        if len(self.rows) > self_check.SAMPLE:
+            own = self_check.predictions(tabular, tabular.rows)
+        if len(background) <= self_check.SAMPLE:
             return own, None
-        return own, checking.predictions(problem, problem.background)
+        return own, self_check.predictions(tabular, tabular.background)
 
     def base(self, outputs: Array | None, own: Array | None) -> Array:
         """Return v(∅) from the outputs for the background, if they are the model's `own`."""
         if outputs is None:
-            return np.asarray(self.offset + self.total(lambda grove: grove.mean))
+            return np.asarray(self.offset + self.total(lambda flat: flat.mean))
         if own is not None:
-            checking.expect_same(outputs, own, self.slack(outputs, outputs), "background row")
-        return np.asarray(np.average(outputs, axis=0, weights=self.problem.weights))
+            self_check.expect_same(outputs, own, self.slack(outputs, outputs), "background row")
+        return np.asarray(np.average(outputs, axis=0, weights=self.tabular.weights))

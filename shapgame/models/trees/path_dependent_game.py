@@ -1,4 +1,4 @@
-"""A tree model's path-dependent game, in exact arithmetic."""
+"""A tree model's path-dependent game, in exact arithmetic. `definitions` states it plainly."""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ from shapgame.errors import InputError
 from shapgame.exact.vector import Array, FloatVector, Vector
 from shapgame.exact.weights import order_counts
 from shapgame.games.game import Game
-from shapgame.models.maskers.tabular import Problem
-from shapgame.models.methods import self_check as checking
+from shapgame.models.maskers.tabular import TabularInput
+from shapgame.models.methods import self_check
 from shapgame.models.trees.solve import read_trees
 from shapgame.solutions.shortcuts import shapley_formula
 
@@ -52,19 +52,19 @@ class PathDependentGame(Game):
     """v(S) follows the row at splits on S, and averages both sides by cover at the others."""
 
     def __init__(self, forest: Forest) -> None:
-        super().__init__(players=forest.problem.players)
+        super().__init__(players=forest.tabular.players)
         columns: list[tuple[Array, ...]] = []
         leaves, splits_before, leaves_before = [forest.offset], 0, 1
-        for _, grove in forest.groves:
-            splits = grove.splits[: grove.count]
+        for _, flat in forest.parts:
+            splits = flat.splits[: flat.count]
             children = np.stack([splits["left"], splits["right"]], axis=1).astype(np.int64)
             children += np.where(children < 0, -leaves_before, splits_before)
-            lefts = grove.decide(forest.rows[0])
+            lefts = flat.decide(forest.rows[0])
             fields = (splits[name] for name in ("player", "level", "share", "cover"))
             columns.append((children, lefts, *fields))
-            leaves += [grove.value[:, 0], grove.constant]
-            splits_before += grove.count
-            leaves_before += len(grove.value) + 1
+            leaves += [flat.value[:, 0], flat.constant]
+            splits_before += flat.count
+            leaves_before += len(flat.value) + 1
         joined = map(np.concatenate, zip(*columns, strict=True))
         self._children, self._lefts, self._owners, self._levels, shares, covers = joined
         self._shares, self._whole = _shares(shares, covers)
@@ -75,6 +75,10 @@ class PathDependentGame(Game):
         self._constant += sum(self._leaves[bare])
         self._depth = int(self._levels.max(initial=-1)) + 1
         self._denominator = values.denominator * abs(forest.divisor) * self._whole**self._depth
+
+    @property
+    def measured(self) -> bool:
+        return True
 
     def compute(self, present: NDArray[np.bool_]) -> Vector:
         step = max(_CELLS // max(len(self._levels), 1), 1)
@@ -159,8 +163,8 @@ def _by_leaves(game: PathDependentGame) -> list[Any]:
     return game.shapley_values()
 
 
-def path_dependent_game(problem: Problem) -> Game:
-    """Return the path-dependent game of a problem's first row, checked against the model.
+def path_dependent_game(tabular: TabularInput) -> Game:
+    """Return the path-dependent game of the first row, checked against the model.
 
     Examples
     --------
@@ -171,9 +175,9 @@ def path_dependent_game(problem: Problem) -> Game:
     >>> game.baseline, game["x0"]
     (1/3, 1)
     """
-    forest = read_trees(problem)
+    forest = read_trees(tabular)
     if len(forest.offset) > 1:
         raise InputError(f"The model has {len(forest.offset)} outputs. Pick one with target=.")
-    own = checking.predictions(problem, problem.rows)
+    own = self_check.predictions(tabular, tabular.rows)
     forest.expect_predictions(forest.predict(forest.rows), own)
     return PathDependentGame(forest)

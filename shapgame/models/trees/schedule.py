@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from shapgame.exact.vector import Array
-from shapgame.models.trees import cost_model as costs
-from shapgame.models.trees.compiled.flat_trees import Grove
-from shapgame.models.trees.compiled.interventional_tables import patterns
-from shapgame.models.trees.compiled.interventional_walk import cohorts
-from shapgame.models.trees.compiled.leaf_credit import ledger_shape
+from shapgame.models.trees import cost_model
+from shapgame.models.trees.compiled.flat_trees import FlatTrees
+from shapgame.models.trees.compiled.interventional_tables import table_values
+from shapgame.models.trees.compiled.interventional_walk import walk_values
+from shapgame.models.trees.compiled.leaf_credit import buffer_shape
 from shapgame.models.trees.compiled.path_dependent import quadrature
 from shapgame.models.trees.forest import Forest
 
@@ -39,35 +39,35 @@ def _against(
 
 
 def _algorithms(
-    forest: Forest, grove: Grove, background: Array | None
+    forest: Forest, flat: FlatTrees, background: Array | None
 ) -> Iterator[tuple[Callable[..., Array], int, Array, Array]]:
     """Yield each algorithm with its most rows at a time, its trees, and every tree's cost."""
-    sizes = grove.splits["end"][grove.roots] - grove.roots, grove.distinct, len(forest.rows)
+    sizes = flat.splits["end"][flat.roots] - flat.roots, flat.distinct, len(forest.rows)
     if background is None:
-        cycles = costs.quadrature_cycles(*sizes)
-        yield quadrature, costs.QUADRATURE_ROWS, np.arange(len(cycles), dtype=np.int64), cycles
+        cycles = cost_model.quadrature_cycles(*sizes)
+        yield quadrature, cost_model.QUADRATURE_ROWS, np.arange(len(cycles), dtype=np.int64), cycles
         return
-    weights = forest.problem.weights
+    weights = forest.tabular.weights
     mass = np.ones(len(background), dtype=np.float64) if weights is None else weights
     mass = mass / mass.sum()
-    walk = costs.cohort_cycles(*sizes, len(background))
-    tables = costs.pattern_cycles(*sizes, len(background))
-    by_walk = partial(_against, cohorts, background, mass, costs.COHORT_BACKGROUND)
-    by_tables = partial(_against, patterns, background, mass, costs.PATTERN_BACKGROUND)
-    yield by_walk, costs.COHORT_ROWS, np.flatnonzero(walk <= tables), walk
-    yield by_tables, costs.PATTERN_ROWS, np.flatnonzero(walk > tables), tables
+    walk = cost_model.walk_cycles(*sizes, len(background))
+    tables = cost_model.pattern_cycles(*sizes, len(background))
+    by_walk = partial(_against, walk_values, background, mass, cost_model.WALK_BACKGROUND)
+    by_tables = partial(_against, table_values, background, mass, cost_model.PATTERN_BACKGROUND)
+    yield by_walk, cost_model.WALK_ROWS, np.flatnonzero(walk <= tables), walk
+    yield by_tables, cost_model.PATTERN_ROWS, np.flatnonzero(walk > tables), tables
 
 
 def _tasks(forest: Forest, background: Array | None, shape: tuple[int, int]) -> Iterator[_Task]:
     count = len(forest.rows)
-    for outputs, grove in forest.groves:
-        for algorithm, most, trees, cycles in _algorithms(forest, grove, background):
+    for outputs, flat in forest.parts:
+        for algorithm, most, trees, cycles in _algorithms(forest, flat, background):
             if not len(trees):
                 continue
-            width, distinct = grove.value.shape[1], int(grove.distinct[trees].max())
-            floats = max(prod(shape) * width, prod(ledger_shape(width, distinct, shape[1] > 1)))
-            for rows in _blocks(count, min(most, max(costs.BLOCK_FLOATS // floats, 8))):
-                solve = partial(algorithm, grove, trees, forest.rows[rows], shape)
+            width, distinct = flat.value.shape[1], int(flat.distinct[trees].max())
+            floats = max(prod(shape) * width, prod(buffer_shape(width, distinct, shape[1] > 1)))
+            for rows in _blocks(count, min(most, max(cost_model.BLOCK_FLOATS // floats, 8))):
+                solve = partial(algorithm, flat, trees, forest.rows[rows], shape)
                 share = (rows.stop - rows.start) / count
                 yield _Task(solve, outputs, rows, float(cycles[trees].sum()) * width * share)
 
@@ -78,28 +78,28 @@ def solve_forest(forest: Forest, pairwise: bool) -> tuple[Array, Array]:
     Each row's values must add up to the model's own prediction, which checks the reading and the
     kernels at once.
     """
-    problem, players = forest.problem, len(forest.problem.players)
+    tabular, players = forest.tabular, len(forest.tabular.players)
     shape = players, players if pairwise else 1
     total = np.zeros((*shape, len(forest.offset), len(forest.rows)), dtype=np.float64)
     if not len(forest.rows):
         return np.moveaxis(total, -1, 0), np.empty((0, len(forest.offset)))
-    background = None if problem.background is None else forest.background()
+    background = None if tabular.background is None else forest.background()
     tasks = list(_tasks(forest, background, shape))
     cycles = sum(task.cycles for task in tasks)
-    advice = "Explain fewer rows, or pass n_jobs" + ", or background_size" * (
-        background is not None
+    options = "n_jobs" if background is None else "n_jobs, or background_size"
+    tabular.progress.announce(
+        cycles / cost_model.CYCLES_PER_SECOND, f"Explain fewer rows, or pass {options}."
     )
-    problem.progress.announce(cycles / costs.CYCLES_PER_SECOND, advice + ".")
 
     with forest.workers() as run:
         # One task calls the model, which need not be safe for threads. It is awaited last, so
         # that no results pile up behind it.
-        consulted = run([partial(forest.consult, background)])
+        predicted = run([partial(forest.model_outputs, background)])
         read = run([lambda: None if background is None else forest.predict(background)])
         for task, result in zip(tasks, run(task.solve for task in tasks), strict=True):
             total[:, :, task.outputs, task.rows] += result
-            problem.progress.advance(task.cycles / cycles)
-        own, own_background = next(consulted)
+            tabular.progress.advance(task.cycles / cycles)
+        own, own_background = next(predicted)
         base = forest.base(next(read), own_background)
     total /= forest.divisor
     total += 0.0  # a negative divisor leaves -0.0

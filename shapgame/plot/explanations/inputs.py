@@ -14,8 +14,7 @@ import sympy
 
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import to_float
-from shapgame.models.explanation import Explanation
-from shapgame.models.summary import by_word
+from shapgame.models.explanation import Explanation, by_word
 from shapgame.plot.drawing.bar_rows import NameWithValue, row_groups
 from shapgame.plot.drawing.labels import exact_label, float_label
 from shapgame.plot.drawing.layout import canvas, caption, check_drawable

@@ -29,7 +29,9 @@ TRUTH = brute_force(FOREST.predict)
 
 @pytest.fixture(scope="module")
 def shap():
-    return pytest.importorskip("shap")
+    import shap
+
+    return shap
 
 
 def check(values, **options):
@@ -166,8 +168,8 @@ def test_shap_rounds_a_threshold(shap):
     x, background = np.array([[0.3]]), np.array([[0.2]])
     theirs = shap.TreeExplainer(model, background)(x, check_additivity=False)
     report = sg.check_explanation(theirs, model, x, background)
-    if theirs.values.item() == 1:
-        pytest.skip("this shap keeps its thresholds")
+    assert report.ok == (theirs.values.item() == 1)  # up to now, shap gives 0
+    report = sg.check_explanation([[0]], model, x, background)
     assert (report.findings[0].expected, report.findings[0].found) == (1, 0)
     assert "thresholds rounded to float32" in report.message
 

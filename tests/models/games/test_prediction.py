@@ -76,3 +76,12 @@ def test_a_large_game_is_evaluated_on_demand():
 def test_a_game_is_of_one_row():
     with pytest.raises(sg.InputError, match="x has 2"):
         sg.model_game(bumpy, np.eye(2), [0, 0])
+
+
+def test_a_wide_game_is_measured_without_a_table():
+    from sklearn.tree import DecisionTreeRegressor
+
+    X = np.random.default_rng(0).normal(size=(20, 40))
+    tree = DecisionTreeRegressor(random_state=0).fit(X, bumpy(X))
+    for game in (sg.model_game(bumpy, X[0], X), sg.model_game(tree, X[0])):
+        assert game.measured and not game.is_tabulated

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
-from sklearn import linear_model as lm
-from sklearn import svm
+from sklearn import linear_model, svm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import shapgame as sg
@@ -17,14 +16,14 @@ TWO, THREE = Y > 0, np.digitize(Y, [-1, 1])
 @pytest.mark.parametrize(
     ("model", "y"),
     [
-        (lm.LinearRegression(fit_intercept=False), Y),
-        (lm.Ridge(), np.c_[Y, -Y, Y**2]),
-        (lm.Lasso(0.3), Y),
-        (lm.BayesianRidge(), Y),
-        (lm.SGDRegressor(random_state=0), Y),
-        (lm.LogisticRegression(), TWO),
-        (lm.LogisticRegression(), THREE),
-        (lm.RidgeClassifier(), TWO),
+        (linear_model.LinearRegression(fit_intercept=False), Y),
+        (linear_model.Ridge(), np.c_[Y, -Y, Y**2]),
+        (linear_model.Lasso(0.3), Y),
+        (linear_model.BayesianRidge(), Y),
+        (linear_model.SGDRegressor(random_state=0), Y),
+        (linear_model.LogisticRegression(), TWO),
+        (linear_model.LogisticRegression(), THREE),
+        (linear_model.RidgeClassifier(), TWO),
         (LinearDiscriminantAnalysis(), THREE),
         (svm.LinearSVC(), THREE),
         (svm.SVR(kernel="linear"), Y),
@@ -47,7 +46,7 @@ def test_against_brute_force(model, y, owners):
 
 def test_float32_a_constant_column_and_no_rows():
     rows = np.c_[X[:, :3], np.full(60, 0.1)].astype(np.float32)
-    model = lm.Ridge().fit(X.astype(np.float32), Y)
+    model = linear_model.Ridge().fit(X.astype(np.float32), Y)
     values, _ = solve_linear(prepare(model, rows, rows[:7]))
     assert values[:, :3].all() and not values[:, 3].any()
     assert solve_linear(prepare(model, rows[:0], rows))[0].shape == (0, 4, 1)
@@ -58,16 +57,16 @@ def test_a_late_row_with_nan_is_refused():
     rows[-1, 2] = np.nan
     for tables in ((rows, X), (X, rows)):
         with pytest.raises(sg.UnsupportedModelError, match="NaN"):
-            solve_linear(prepare(lm.Ridge().fit(X, Y), *tables))
+            solve_linear(prepare(linear_model.Ridge().fit(X, Y), *tables))
 
 
 @pytest.mark.parametrize(
     ("model", "y", "output"),
     [
-        (lm.PoissonRegressor(), np.exp(Y), "raw"),
+        (linear_model.PoissonRegressor(), np.exp(Y), "raw"),
         (svm.SVR(), Y, "raw"),
         (svm.SVC(kernel="linear"), THREE, "raw"),
-        (lm.LogisticRegression(), TWO, "probability"),
+        (linear_model.LogisticRegression(), TWO, "probability"),
     ],
 )
 def test_what_is_not_linear_is_refused(model, y, output):

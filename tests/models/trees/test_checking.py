@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost
-from sklearn import preprocessing as pre
+from sklearn import preprocessing
 from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestRegressor
@@ -17,10 +17,10 @@ from sklearn.pipeline import make_pipeline, make_union
 from sklearn.tree import DecisionTreeRegressor
 
 import shapgame as sg
-from shapgame.models.libraries import sklearn as from_sklearn
+from shapgame.models.libraries import sklearn
+from shapgame.models.libraries.model import Model
 from shapgame.models.maskers.tabular import prepare
 from shapgame.models.methods.linear import solve_linear
-from shapgame.models.trees import forest
 from shapgame.models.trees.solve import solve_trees
 from tests.models.trees import oracles
 
@@ -38,18 +38,30 @@ X = RNG.normal(size=(200, 3))
 
 
 def transformer(name):
-    hot = pre.OneHotEncoder(handle_unknown="ignore")
-    filled = make_pipeline(SimpleImputer(add_indicator=True), pre.StandardScaler())
+    hot = preprocessing.OneHotEncoder(handle_unknown="ignore")
+    filled = make_pipeline(SimpleImputer(add_indicator=True), preprocessing.StandardScaler())
     if name == "sparse":
         parts = (hot, ["job", "town"]), (filled, ["age"])
         return make_column_transformer(*parts, remainder="passthrough", sparse_threshold=1)
     if name == "frames":
-        rare = pre.OneHotEncoder(drop="first", max_categories=4, sparse_output=False)
-        parts = (rare, ["town"]), (pre.OrdinalEncoder(), ["job"]), (filled, ["pay", "age"])
+        rare = preprocessing.OneHotEncoder(drop="first", max_categories=4, sparse_output=False)
+        parts = (
+            (rare, ["town"]),
+            (preprocessing.OrdinalEncoder(), ["job"]),
+            (filled, ["pay", "age"]),
+        )
         return make_column_transformer(*parts).set_output(transform="pandas")
-    curves = make_union(pre.SplineTransformer(), pre.FunctionTransformer(np.log1p))
-    bins = pre.KBinsDiscretizer(3, strategy="uniform")
-    parts = (curves, [2]), (bins, [2]), (pre.TargetEncoder(), [1, 3]), (hot, []), ("drop", [0])
+    curves = make_union(
+        preprocessing.SplineTransformer(), preprocessing.FunctionTransformer(np.log1p)
+    )
+    bins = preprocessing.KBinsDiscretizer(3, strategy="uniform")
+    parts = (
+        (curves, [2]),
+        (bins, [2]),
+        (preprocessing.TargetEncoder(), [1, 3]),
+        (hot, []),
+        ("drop", [0]),
+    )
     return make_pipeline(make_column_transformer(*parts), SelectKBest(f_regression, k=9))
 
 
@@ -72,7 +84,9 @@ def test_a_pipeline_has_one_value_for_each_column(name, last, solver, tolerance)
         np.testing.assert_allclose(base[row], table[0], rtol=0, atol=tolerance)
 
 
-@pytest.mark.parametrize("step", [PCA(), pre.Normalizer(), pre.FunctionTransformer(np.sort)])
+@pytest.mark.parametrize(
+    "step", [PCA(), preprocessing.Normalizer(), preprocessing.FunctionTransformer(np.sort)]
+)
 def test_a_step_that_mixes_columns_is_left_to_another_method(step):
     model = make_pipeline(step, DecisionTreeRegressor(random_state=0)).fit(X, Y)
     with pytest.raises(sg.UnsupportedModelError, match="mix columns"):
@@ -81,7 +95,7 @@ def test_a_step_that_mixes_columns_is_left_to_another_method(step):
 
 def test_mixtures_catch_columns_traced_to_the_wrong_players(monkeypatch):
     model = DecisionTreeRegressor(random_state=0).fit(X, Y)
-    monkeypatch.setattr(forest, "trace", lambda steps, owners: owners[::-1])
+    monkeypatch.setattr(Model, "trace_columns", lambda model, owners: owners[::-1])
     with pytest.raises(sg.UnsupportedModelError, match="mixture"):
         solve_trees(prepare(model, X[:5], X[5:20]))
 
@@ -89,7 +103,7 @@ def test_mixtures_catch_columns_traced_to_the_wrong_players(monkeypatch):
 @pytest.mark.parametrize("place", [1, 999])
 def test_one_misread_row_is_caught(monkeypatch, place):
     """The reader is given the fault of other explainers: thresholds in float32."""
-    read = from_sklearn._nodes
+    read = sklearn._nodes
 
     def rounded(*arguments):
         nodes = read(*arguments)
@@ -98,13 +112,14 @@ def test_one_misread_row_is_caught(monkeypatch, place):
     model = DecisionTreeRegressor().fit([[0.2], [0.4]], [0, 1])
     rows = [[0.1]] * place + [[0.3]]
     assert sg.explain(model, rows, [0.2], method="tree").values[-1] == 1
-    monkeypatch.setattr(from_sklearn, "_nodes", rounded)
+    monkeypatch.setattr(sklearn, "_nodes", rounded)
     for role, *tables in [("row", rows), ("row", rows, [0.2]), ("background row", [0.2], rows)]:
         with pytest.raises(sg.UnsupportedModelError, match=f"For {role} {place} the model gives 1"):
             sg.explain(model, *tables, method="tree")
     with pytest.raises(sg.UnsupportedModelError, match="background"):
         sg.model_game(model, [0.3])
-    rescued = sg.explain(model, rows, [0.2])
+    with pytest.warns(UserWarning, match="the model gives 1.*solved another way, exactly"):
+        rescued = sg.explain(model, rows, [0.2])
     assert (rescued.method, rescued.values[-1]) == ("exact", 1)
 
 

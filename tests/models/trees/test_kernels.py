@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import shapgame as sg
 from shapgame.models.maskers.tabular import prepare
-from shapgame.models.trees import cost_model as costs
+from shapgame.models.trees import cost_model
 from shapgame.models.trees.path_dependent_game import path_dependent_game
 from shapgame.models.trees.solve import solve_trees
 from tests.models.trees import oracles
@@ -72,7 +72,7 @@ def test_interventional_values_and_interactions(algorithm, case, count, size):
 
 @pytest.fixture(scope="module")
 def wide():
-    """Paths with more than eight players, so that a ledger's line is more than one vector."""
+    """Paths with more than eight players, so that a buffer's line is more than one vector."""
     rng = np.random.default_rng(0)
     X = rng.normal(size=(600, 10))
     return ExtraTreesRegressor(2, random_state=0).fit(X, rng.normal(size=600)), X
@@ -122,11 +122,11 @@ def test_blocks_change_only_rounding_and_threads_nothing(algorithm, monkeypatch,
     model = RandomForestClassifier(7, random_state=0).fit(X, rng.integers(0, 3, 200))
     background = X[:size] if size else None
     whole = solve(model, X, background)[0]
-    for name in ("QUADRATURE_ROWS", "COHORT_ROWS", "PATTERN_ROWS", "GROVE_NODES"):
-        monkeypatch.setattr(costs, name, 40)
-    monkeypatch.setattr(costs, "COHORT_BACKGROUND", 16)
-    monkeypatch.setattr(costs, "PATTERN_BACKGROUND", 16)
-    monkeypatch.setattr(costs, "THREADED_STEPS", 0)
+    for name in ("QUADRATURE_ROWS", "WALK_ROWS", "PATTERN_ROWS", "PART_NODES"):
+        monkeypatch.setattr(cost_model, name, 40)
+    monkeypatch.setattr(cost_model, "WALK_BACKGROUND", 16)
+    monkeypatch.setattr(cost_model, "PATTERN_BACKGROUND", 16)
+    monkeypatch.setattr(cost_model, "THREADED_STEPS", 0)
     cut = solve(model, X, background)[0]
     close(cut, whole)
     for n_jobs in (2, 3, -1):

@@ -13,7 +13,6 @@ from sklearn import ensemble, tree
 from sklearn.linear_model import LinearRegression
 
 import shapgame as sg
-from shapgame.models.libraries.readers import find_reader
 from shapgame.models.maskers.tabular import prepare
 from shapgame.models.trees.path_dependent_game import path_dependent_game
 from shapgame.models.trees.solve import solve_trees
@@ -99,9 +98,8 @@ MODELS = {
 
 def on_thresholds(model, count):
     """Rows whose values are the model's thresholds, or their neighbours in float32 or float64."""
-    adapter = prepare(model, X).model
-    read = find_reader(adapter)(model)
-    nodes, rng = read.read(np.arange(len(read.sizes))), np.random.default_rng(1)
+    trees = prepare(model, X).model.read_trees().nodes
+    nodes, rng = trees.take(np.arange(len(trees.sizes))), np.random.default_rng(1)
     rows = np.empty((count, 4))
     for column in range(4):
         at = nodes.threshold[(nodes.column == column) & (nodes.left >= 0)].astype(float)
@@ -160,18 +158,18 @@ CATEGORICAL = {
     "lightgbm": partial(LGBR, min_data_per_group=2, cat_smooth=1),
     "xgboost": partial(XGBR, enable_categorical=True),
     "xgboost, one-hot": partial(XGBR, enable_categorical=True, max_cat_to_onehot=99),
-    "tree": partial(tree.DecisionTreeRegressor, categorical_features="from_dtype"),
-    "forest": partial(ensemble.RandomForestRegressor, 3, categorical_features="from_dtype"),
-    "extra trees": partial(ensemble.ExtraTreesRegressor, 3, categorical_features="from_dtype"),
 }
+if "categorical_features" in tree.DecisionTreeRegressor().get_params():  # not up to 1.9
+    CATEGORICAL |= {
+        "tree": partial(tree.DecisionTreeRegressor, categorical_features="from_dtype"),
+        "forest": partial(ensemble.RandomForestRegressor, 3, categorical_features="from_dtype"),
+        "extra trees": partial(ensemble.ExtraTreesRegressor, 3, categorical_features="from_dtype"),
+    }
 
 
 @pytest.mark.parametrize("name", CATEGORICAL)
 def test_categorical_splits(name):
-    try:
-        model = CATEGORICAL[name](random_state=0)
-    except TypeError:
-        pytest.skip("this scikit-learn has no categorical trees")
+    model = CATEGORICAL[name](random_state=0)
     rng = np.random.default_rng(0)
     train = frame(rng, 400)
     codes = train["word"].cat.codes, train["code"].cat.codes

@@ -11,13 +11,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shapgame.errors import LimitError
+from shapgame.errors import LimitError, UnreadableModelError
 from shapgame.exact.vector import Array
-from shapgame.models.libraries.tree_format import Nodes
+from shapgame.models.libraries.tree_format import TreeNodes
 from shapgame.models.trees.compiled.routing import goes_left
 from shapgame.models.trees.compiled.simd import kernel, short_loop
 
 MAX_DEPTH = 2_000
+_DONE, _TOO_DEEP, _NOT_A_TREE = range(3)
 LEFT, RIGHT = 0, 255  # XOR with a byte of rows that go left gives the rows that take this side
 
 SPLIT = np.dtype(
@@ -45,7 +46,7 @@ SPLIT = np.dtype(
 
 
 @dataclass(frozen=True)
-class Grove:
+class FlatTrees:
     """Trees that add to the same outputs. Those that are a single leaf count only in `constant`.
 
     Attributes
@@ -86,7 +87,7 @@ class Grove:
         return out
 
 
-def plant(nodes: Nodes, players: Array, outputs: slice) -> Grove:
+def flatten(nodes: TreeNodes, players: Array, outputs: slice) -> FlatTrees:
     """Lay out trees for some of their outputs, given the player that each column belongs to."""
     starts = np.cumsum(nodes.sizes, dtype=np.int64) - nodes.sizes
     words = [part for bits in nodes.sets.values() for part in ([len(bits)], bits)]
@@ -101,8 +102,9 @@ def plant(nodes: Nodes, players: Array, outputs: slice) -> Grove:
     splits = np.zeros(len(value) // 2 + 1, dtype=SPLIT)
     shapes = np.zeros((3, len(starts)), dtype=np.int64)
     totals = np.zeros((2, value.shape[1]), dtype=np.float64)
-    if not _lay_out(
+    outcome = _lay_out(
         starts,
+        starts + nodes.sizes,
         *typed(np.int32, nodes.left, nodes.right, nodes.column, players, places),
         *typed(np.float64, nodes.threshold, nodes.cover),
         *typed(np.uint8, nodes.missing_left),
@@ -111,17 +113,23 @@ def plant(nodes: Nodes, players: Array, outputs: slice) -> Grove:
         splits,
         shapes,
         totals,
-    ):
+    )
+    if outcome == _NOT_A_TREE:
+        raise UnreadableModelError(
+            "The nodes that were read are not trees: a split has a negative column, or a child "
+            "that is outside its tree or is reached twice."
+        )
+    if outcome == _TOO_DEEP:
         raise LimitError(f"A tree is more than {MAX_DEPTH:,} levels deep. Fit it with a max_depth.")
     bare = shapes[1] == 0
     roots, depths, distinct = (row[~bare] for row in shapes)
     constant = value[starts[bare]].sum(axis=0)
-    return Grove(splits, value, codes, roots, depths, distinct, constant, *totals)
+    return FlatTrees(splits, value, codes, roots, depths, distinct, constant, *totals)
 
 
 @kernel
 def _lay_out(
-    starts, left, right, column, players, places, threshold, cover, missing_left, value,
+    starts, ends, left, right, column, players, places, threshold, cover, missing_left, value,
     last, splits, shapes, totals,
 ):  # fmt: skip
     path = np.empty(MAX_DEPTH, np.int64)
@@ -143,7 +151,12 @@ def _lay_out(
                 splits[path[level - 1]].right = count if is_split else ~node
             if is_split:
                 if level == MAX_DEPTH:
-                    return False
+                    return _TOO_DEEP
+                # No kernel checks an index, so a reader's mistake must stop here.
+                size = ends[tree] - root
+                inside = 0 < left[node] < size and 0 < right[node] < size
+                if not inside or column[node] < 0 or count == len(splits) - 1:
+                    return _NOT_A_TREE
                 split = splits[count]
                 split.node, split.level, split.side = node, level, side
                 split.column, split.player = column[node], players[column[node]]
@@ -182,7 +195,7 @@ def _lay_out(
         for k in range(len(largest)):
             short_loop()
             totals[1, k] += largest[k]
-    return True
+    return _DONE
 
 
 @kernel

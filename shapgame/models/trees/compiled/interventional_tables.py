@@ -12,33 +12,38 @@ share one table, whose key is the misses above their split and one bit for the w
 import numpy as np
 
 from shapgame.exact.vector import Array
-from shapgame.models.trees.compiled.flat_trees import Grove
+from shapgame.models.trees.compiled.flat_trees import FlatTrees
 from shapgame.models.trees.compiled.leaf_credit import (
+    buffer_shape,
     credit,
     extend,
-    ledger_shape,
+    flush,
     pair_weights,
-    settle,
 )
 from shapgame.models.trees.compiled.routing import by_column, padded, route
 from shapgame.models.trees.compiled.simd import add, disjoint, flag, helper, kernel, load, store
 
 
-def patterns(
-    grove: Grove, trees: Array, rows: Array, shape: tuple[int, int], background: Array, mass: Array
+def table_values(
+    flat: FlatTrees,
+    trees: Array,
+    rows: Array,
+    shape: tuple[int, int],
+    background: Array,
+    mass: Array,
 ) -> Array:
     """Return the values of some trees against weighted background rows, as `quadrature` does.
 
-    Keys index an array, so paths may hold at most `costs.PATTERN_PLAYERS` players.
+    Keys index an array, so paths may hold at most `cost_model.PATTERN_PLAYERS` players.
     """
     columns = by_column(background, rows)
-    depth, distinct = int(grove.depths[trees].max()), int(grove.distinct[trees].max())
-    outputs, keys = grove.value.shape[1], 2 << distinct
+    depth, distinct = int(flat.depths[trees].max()), int(flat.distinct[trees].max())
+    outputs, keys = flat.value.shape[1], 2 << distinct
     most = max(len(rows), len(background)) + 1
-    entry = ledger_shape(outputs, distinct, shape[1] > 1)
+    entry = buffer_shape(outputs, distinct, shape[1] > 1)
     out = np.zeros((*shape, outputs, len(rows)), dtype=np.float64)
     _pattern_walk(
-        *(grove.splits, grove.value, grove.codes, grove.roots[trees], columns),
+        *(flat.splits, flat.value, flat.codes, flat.roots[trees], columns),
         *(padded(len(background)), mass, pair_weights(distinct)),
         np.empty((depth, columns.shape[1] // 8), dtype=np.uint8),
         np.zeros((depth + 1, 1, columns.shape[1]), dtype=np.uint32),
@@ -59,7 +64,7 @@ def patterns(
 @kernel
 def _pattern_walk(
     splits, value, codes, roots, columns, first, mass, weights, lefts, misses, path, owners,
-    numbers, theirs, ours, tallies, pooled, listed, everyone, table, ledger, out,
+    numbers, theirs, ours, tallies, pooled, listed, everyone, table, buffer, out,
 ):  # fmt: skip
     # `theirs` and `ours` list the keys of the background and of the explained rows, and `numbers`
     # maps a key to its place in `ours` and in the table, from 1.
@@ -89,14 +94,14 @@ def _pattern_walk(
                         for start in range(0, distinct, 8):
                             for i in range(rows):
                                 found = load(table, (numbers[keys[i]], output, line, start))
-                                add(ledger, (i, output, line, start), found)
+                                add(buffer, (i, output, line, start), found)
                             for entry in range(1, entries + 1):
                                 store(table, (entry, output, line, start), 0.0)
                 for entry in range(1, entries + 1):
                     numbers[ours[entry]] = 0
             for done in range(level, splits[s + 1].level - 1, -1):
                 if splits[path[done]].previous < 0:
-                    settle(splits[path[done]], owners, ledger, everyone, rows, out)
+                    flush(splits[path[done]], owners, buffer, everyone, rows, out)
 
 
 @helper

@@ -1,7 +1,7 @@
 """The interventional game, by walking each tree once with the pairs of rows that can get there.
 
-A *cohort* is an explained row with a bitset of up to 64 background rows. An edge keeps the pairs
-in which at least one row meets all of its player's conditions. Cohorts soon empty in a deep tree,
+A *pair set* is an explained row with a bitset of up to 64 background rows. An edge keeps the pairs
+in which at least one row meets all of its player's conditions. The sets soon empty in a deep tree,
 and a subtree with none left is skipped, so the cost follows the pairs that reach leaves.
 """
 
@@ -11,25 +11,30 @@ and a subtree with none left is skipped, so the cost follows the pairs that reac
 import numpy as np
 
 from shapgame.exact.vector import Array
-from shapgame.models.trees.compiled.flat_trees import LEFT, RIGHT, Grove
+from shapgame.models.trees.compiled.flat_trees import LEFT, RIGHT, FlatTrees
 from shapgame.models.trees.compiled.leaf_credit import (
+    buffer_shape,
     credit,
     extend,
-    ledger_shape,
+    flush,
     pair_weights,
-    settle,
 )
 from shapgame.models.trees.compiled.routing import by_column, padded, route
 from shapgame.models.trees.compiled.simd import helper, kernel
 
 
-def cohorts(
-    grove: Grove, trees: Array, rows: Array, shape: tuple[int, int], background: Array, mass: Array
+def walk_values(
+    flat: FlatTrees,
+    trees: Array,
+    rows: Array,
+    shape: tuple[int, int],
+    background: Array,
+    mass: Array,
 ) -> Array:
     """Return the values of some trees against weighted background rows, as `quadrature` does."""
     columns = by_column(background, rows)
-    depth, distinct = int(grove.depths[trees].max()), int(grove.distinct[trees].max())
-    outputs, words = grove.value.shape[1], -(-len(background) // 64)
+    depth, distinct = int(flat.depths[trees].max()), int(flat.distinct[trees].max())
+    outputs, words = flat.value.shape[1], -(-len(background) // 64)
     everyone = np.packbits(np.arange(64 * words) < len(background), bitorder="little").view("<i8")
     members = np.empty((depth + 1, len(rows) * words), dtype=np.int64)
     names = np.empty((depth + 1, 2, len(rows) * words), dtype=np.uint32)  # the row and the word
@@ -38,22 +43,22 @@ def cohorts(
     met = np.full((depth + 1, -(-columns.shape[1] // 64)), -1, dtype=np.int64)
     lefts = np.zeros_like(met)
     out = np.zeros((*shape, outputs, len(rows)), dtype=np.float64)
-    _cohort_walk(
-        *(grove.splits, grove.value, grove.codes, grove.roots[trees], columns),
+    _pair_walk(
+        *(flat.splits, flat.value, flat.codes, flat.roots[trees], columns),
         *(padded(len(background)), mass, pair_weights(distinct)),
         *(lefts.view(np.uint8), lefts, met, members, names),
         np.zeros((depth + 1, -(-distinct // 32), columns.shape[1]), dtype=np.uint32),
         *np.empty((3, depth + 1), dtype=np.int64),
-        np.zeros((len(rows), *ledger_shape(outputs, distinct, shape[1] > 1)), dtype=np.float64),
+        np.zeros((len(rows), *buffer_shape(outputs, distinct, shape[1] > 1)), dtype=np.float64),
         out,
     )
     return out
 
 
 @kernel
-def _cohort_walk(
+def _pair_walk(
     splits, value, codes, roots, columns, first, mass, weights,
-    lefts, left_words, met, members, names, misses, path, owners, alive, ledger, out,
+    lefts, left_words, met, members, names, misses, path, owners, alive, buffer, out,
 ):  # fmt: skip
     # The explained rows follow the background's in `columns`, from `first` on.
     count = columns.shape[1] // 8
@@ -67,7 +72,9 @@ def _cohort_walk(
                 route(split, codes, columns, 0, count, lefts)
             child = split.left if side == LEFT else split.right
             below = level + 1
-            alive[below] = _thin(split, side, first, left_words, met, members, names, alive[level])
+            alive[below] = _descend(
+                split, side, first, left_words, met, members, names, alive[level]
+            )
             if alive[below]:
                 extend(split, side, lefts, count, misses)
                 if child >= 0:
@@ -77,19 +84,19 @@ def _cohort_walk(
                     row, word = names[below, 0, i], names[below, 1, i]
                     credit(
                         misses, below, split.distinct, first + row, 64 * word, members[below, i],
-                        mass, weights, value, ~child, ledger, row,
+                        mass, weights, value, ~child, buffer, row,
                     )  # fmt: skip
             while level >= 0 and side == RIGHT:
                 split = splits[path[level]]
                 if split.previous < 0:
-                    settle(split, owners, ledger, names[level, 0], alive[level], out)
+                    flush(split, owners, buffer, names[level, 0], alive[level], out)
                 level, side = level - 1, split.side
             side = RIGHT
 
 
 @helper
-def _thin(split, side, first, left_words, met, members, names, count):
-    """Take the cohorts down one edge, and return how many are left."""
+def _descend(split, side, first, left_words, met, members, names, count):
+    """Take the pair sets down one edge, and return how many are left."""
     level, below, turn = split.level, split.level + 1, -(side & 1)
     for word in range(met.shape[1]):
         met[below, word] = met[split.previous + 1, word] & (left_words[level, word] ^ turn)

@@ -6,7 +6,7 @@ background row misses must be present and the r that the explained row misses mu
 W(a, b) = a! b! / (a + b + 1)!, each of the first gets W(p - 1, r) of the leaf's value and each of
 the second -W(p, r - 1).
 
-Credit gathers in a *ledger*, (rows, outputs, lines, positions), so that a pair costs one vector
+Credit is summed in a *buffer*, (rows, outputs, lines, positions), so that a pair costs one vector
 addition for each eight players on the path. Line 0 holds Shapley values, and line 1 + j the
 interactions of position j with the positions before it.
 """
@@ -34,15 +34,19 @@ from shapgame.models.trees.compiled.simd import (
 
 @lru_cache(maxsize=64)
 def pair_weights(distinct: int) -> Array:
-    """Return W(p, r) at [r + 2, p + 2], with zeros where p or r is negative."""
+    """Return W(p, r) at [r + 2, p + 2], with zeros where p or r is negative.
+
+    W(p, r) is `shapley_weight(p, p + r + 1)`, as a test confirms. It is built from the ratios of
+    neighbours, since a deep tree needs millions of them and their factorials would take minutes.
+    """
     a = np.arange(distinct + 1, dtype=np.float64)
     steps = np.maximum(a, 1) / (a[:, None] + a + 1)
     return np.pad(np.cumprod(steps, axis=1), (2, 0))
 
 
-def ledger_shape(outputs: int, distinct: int, pairwise: bool) -> tuple[int, int, int]:
-    """Return the shape of one row of a ledger."""
-    return outputs, 1 + distinct * pairwise, padded(distinct)
+def buffer_shape(outputs: int, distinct: int, pairwise: bool) -> tuple[int, int, int]:
+    """Return the shape of one row of a buffer."""
+    return outputs, 1 + distinct if pairwise else 1, padded(distinct)
 
 
 @helper
@@ -70,7 +74,7 @@ def _count(misses, level, distinct, row):
 
 @helper
 def credit(
-    misses, level, distinct, row, first, partners, mass, weights, value, leaf, ledger, entry
+    misses, level, distinct, row, first, partners, mass, weights, value, leaf, buffer, entry
 ):
     """Enter what `row` gets from a leaf with each background row `first + i`, i in `partners`."""
     r = np.int64(_count(misses, level, distinct, row))
@@ -87,8 +91,8 @@ def credit(
         net = gained - keep(misses[level, word, row] >> shift, lost)
         for output in range(value.shape[1]):
             short_loop()
-            add(ledger, (entry, output, 0, start), net * value[leaf, output])
-    while ledger.shape[2] > 1 and partners:
+            add(buffer, (entry, output, 0, start), net * value[leaf, output])
+    while buffer.shape[2] > 1 and partners:
         other = first + lowest_bit(partners)
         partners &= partners - 1
         n = np.int64(_count(misses, level, distinct, other))
@@ -106,20 +110,20 @@ def credit(
                     for output in range(value.shape[1]):
                         short_loop()
                         amount = net * (mass[other] * value[leaf, output])
-                        add(ledger, (entry, output, 1 + 32 * word + bit, start), amount)
+                        add(buffer, (entry, output, 1 + 32 * word + bit, start), amount)
 
 
 @helper
-def settle(split, owners, ledger, rows, count, out):
-    """Pay out the position that a finished split opened, so that another player can have it."""
+def flush(split, owners, buffer, rows, count, out):
+    """Move to `out` the position that a finished split opened, to free it for another player."""
     position, player = split.position, split.player
-    pairwise = ledger.shape[2] > 1
-    for output in range(ledger.shape[1]):
+    pairwise = buffer.shape[2] > 1
+    for output in range(buffer.shape[1]):
         for earlier in range(0 if pairwise else position, position + 1):
             line = 0 if earlier == position else 1 + position
             second = owners[earlier] if pairwise else 0
             for i in range(count):
                 short_loop()
                 row = rows[i]
-                out[player, second, output, row] += ledger[row, output, line, earlier]
-                ledger[row, output, line, earlier] = 0.0
+                out[player, second, output, row] += buffer[row, output, line, earlier]
+                buffer[row, output, line, earlier] = 0.0

@@ -22,7 +22,7 @@ from functools import lru_cache
 import numpy as np
 
 from shapgame.exact.vector import Array
-from shapgame.models.trees.compiled.flat_trees import LEFT, RIGHT, Grove
+from shapgame.models.trees.compiled.flat_trees import LEFT, RIGHT, FlatTrees
 from shapgame.models.trees.compiled.routing import by_column, route
 from shapgame.models.trees.compiled.simd import (
     add,
@@ -43,21 +43,21 @@ def _rule(count: int) -> tuple[Array, Array]:
     return (points + 1) / 2, weights / 2
 
 
-def quadrature(grove: Grove, trees: Array, rows: Array, shape: tuple[int, int]) -> Array:
+def quadrature(flat: FlatTrees, trees: Array, rows: Array, shape: tuple[int, int]) -> Array:
     """Return the values of some trees, as (*shape, outputs, rows).
 
     `shape` is (players, 1) for Shapley values. With (players, players) those are on the diagonal,
     and the interaction index of i and j is the sum of the entries [i, j] and [j, i].
     """
     columns = by_column(rows)
-    points, weights = _rule((int(grove.distinct[trees].max()) + 1) // 2)
-    outputs, total = grove.value.shape[1], columns.shape[1] // 8
+    points, weights = _rule((int(flat.distinct[trees].max()) + 1) // 2)
+    outputs, total = flat.value.shape[1], columns.shape[1] // 8
     most = max(QUADRATURE_FLOATS // (8 * len(points)), 1)
     block = -(-total // -(-total // most))  # bytes of rows, in blocks of even size
-    depth = int(grove.depths[trees].max())
+    depth = int(flat.depths[trees].max())
     out = np.zeros((*shape, outputs, columns.shape[1]), dtype=np.float64)
     _quadrature_walk(
-        *(grove.splits, grove.value, grove.codes, grove.roots[trees], columns, points, weights),
+        *(flat.splits, flat.value, flat.codes, flat.roots[trees], columns, points, weights),
         *np.empty((2, depth, block), dtype=np.uint8),
         *np.empty((3, depth, len(points)), dtype=np.float64),
         *np.empty((2, depth), dtype=np.int64),
@@ -70,7 +70,7 @@ def quadrature(grove: Grove, trees: Array, rows: Array, shape: tuple[int, int]) 
 
 
 def _aligned(*shape: int) -> Array:
-    """Make room for lanes that do not straddle cache lines."""
+    """Make room for vectors that do not straddle cache lines."""
     size = 8 * int(np.prod(shape))
     room = np.empty(size + 8, dtype=np.float64)
     skip = -room.ctypes.data // 8 % 8

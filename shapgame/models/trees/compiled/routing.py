@@ -42,8 +42,8 @@ def route(split, codes, columns, first, count, lefts):
     if split.codes >= 0:
         for g in range(count):
             byte = 0
-            for lane in range(8):
-                byte |= goes_left(split, codes, columns[column, 8 * (first + g) + lane]) << lane
+            for i in range(8):
+                byte |= goes_left(split, codes, columns[column, 8 * (first + g) + i]) << i
             lefts[level, g] = byte
     elif split.missing_left:
         for g in range(count):

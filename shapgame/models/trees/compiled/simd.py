@@ -1,7 +1,7 @@
 """What the kernels are made of: a compiler setting, and operations on eight numbers at once.
 
 The loops of a tree walk are too short for the compiler's own vectoriser, whose set-up would cost
-more than the work. So `Lanes` is an LLVM vector of eight floats, which becomes whatever the
+more than the work. So `Float64x8` is an LLVM vector of eight floats, which becomes whatever the
 processor has, and a set of eight rows is a byte. No index here is checked or wrapped around.
 
 numba renews a cached kernel only when the kernel's own file changes. After editing a helper,
@@ -51,12 +51,12 @@ def helper(function: Callable[..., Any]) -> Any:
     return numba.njit(_nrt=False, forceinline=True, **options)(function)
 
 
-class _Lanes(types.Type):  # type: ignore[misc]
-    """Eight floats. `+`, `-` and `*` work lane by lane, and repeat a plain float in each."""
+class _Float64x8(types.Type):  # type: ignore[misc]
+    """Eight floats. `+`, `-` and `*` work elementwise, and a plain float is repeated."""
 
 
-Lanes = _Lanes("Lanes")
-register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+Float64x8 = _Float64x8("Float64x8")
+register_model(_Float64x8)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 
 
 def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -114,7 +114,7 @@ def _write(builder: Any, pointer: Any, vector: Any) -> None:
 
 def _unpack(builder: Any, byte: Any) -> Any:
     each = _repeat(builder, byte)
-    bits = each.type([1 << lane for lane in range(8)])
+    bits = each.type([1 << i for i in range(8)])
     return builder.icmp_unsigned("==", builder.and_(each, bits), bits)
 
 
@@ -131,8 +131,8 @@ def _arithmetic(operation: Any, name: str) -> None:
         left, right = (_repeat(builder, value) for value in values)
         return getattr(builder, name)(left, right, flags=("contract",))
 
-    cases = [(Lanes, Lanes), (Lanes, types.float64), (types.float64, Lanes)]
-    type_callable(operation)(lambda context: lambda a, b: Lanes if (a, b) in cases else None)
+    cases = [(Float64x8, Float64x8), (Float64x8, types.float64), (types.float64, Float64x8)]
+    type_callable(operation)(lambda context: lambda a, b: Float64x8 if (a, b) in cases else None)
     for case in cases:
         lower_builtin(operation, *case)(generate)
 
@@ -152,13 +152,13 @@ def short_loop(builder: Any) -> None:
     builder.call(nothing, [], attrs=("convergent", "nounwind", "readnone"))
 
 
-@_instruction(Lanes)
+@_instruction(Float64x8)
 def repeat(builder: Any, number: Any) -> Any:
-    """repeat(number): the same float in every lane."""
+    """repeat(number): the same float eight times."""
     return _repeat(builder, number)
 
 
-@_instruction(Lanes)
+@_instruction(Float64x8)
 def load(builder: Any, pointer: Any) -> Any:
     """load(array, index): eight floats from there on."""
     return _read(builder, pointer, _FLOATS)
@@ -172,14 +172,14 @@ def store(builder: Any, pointer: Any, value: Any) -> None:
 
 @_instruction(types.none)
 def add(builder: Any, pointer: Any, value: Any) -> None:
-    """add(array, index, lanes): add to eight floats from there on."""
+    """add(array, index, vector): add to eight floats from there on."""
     total = builder.fadd(_read(builder, pointer, _FLOATS), value, flags=("contract",))
     _write(builder, pointer, total)
 
 
-@_instruction(Lanes)
+@_instruction(Float64x8)
 def keep(builder: Any, byte: Any, value: Any) -> Any:
-    """keep(byte, value): the value in the lanes whose bit is set, and 0 in the others."""
+    """keep(byte, value): the elements whose bit is set, and 0 for the others."""
     return builder.select(_unpack(builder, byte), _repeat(builder, value), _FLOATS([0.0] * 8))
 
 
