@@ -16,8 +16,8 @@ from shapgame.exact.vector import Vector
 from shapgame.games.coalition_worths import net_values, stand_alone
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.engine.excess_grid import Excesses, Free, Point
-from shapgame.solutions.engine.sequential_lp import Programs, transfers
+from shapgame.solutions.engine.programs.excess_grid import Excesses, Free, Point
+from shapgame.solutions.engine.programs.sequential_lp import Programs, transfers
 from shapgame.solutions.shortcuts import core_nucleolus
 from shapgame.solutions.stability.core import Core
 from shapgame.solutions.stability.nucleolus import nucleolus, prenucleolus

@@ -27,7 +27,7 @@ from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.games.game import Game
 from shapgame.games.properties.roles import dummy_players, symmetry_classes
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.values.marginals import Worths, nth_joined, order_label
+from shapgame.solutions.values.marginals import KnownWorths, nth_joined, order_label
 from shapgame.solutions.values.shapley import shapley
 from shapgame.teaching.derivation import Method, derive
 from shapgame.teaching.exercise_games import BUILDERS, exercise_game
@@ -178,7 +178,7 @@ def _added_up(game: Game, rows: dict[Any, list[Any]]) -> Work:
 
 
 def _right_work(game: Game) -> Work:
-    v, n, players = Worths(game), game.n, game.players
+    v, n, players = KnownWorths(game), game.n, game.players
     v.fetch(range(1 << n))
     if n <= _MOST_BY_ORDERS:
         orders = permutations(range(n))

@@ -23,8 +23,6 @@ from typing import Any
 
 import numpy as np
 
-_INSTALLED = (sysconfig.get_path("purelib"), sysconfig.get_path("platlib"))
-
 
 def global_random_states() -> tuple[Any, ...]:
     """Return the states of Python's and numpy's global generators, in a form that compares."""
@@ -78,7 +76,7 @@ def _is_library(module_name: Any, own_package: str) -> bool:
     if package == "shapgame" or package in sys.stdlib_module_names:
         return True
     path = getattr(sys.modules.get(module_name), "__file__", None) or ""
-    return package != own_package and path.startswith(_INSTALLED)
+    return package != own_package and path.startswith(sysconfig.get_path("purelib"))
 
 
 def _parts(item: Any, own_package: str) -> Iterator[object]:

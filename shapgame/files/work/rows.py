@@ -8,7 +8,7 @@ from shapgame.errors import InputError
 from shapgame.files.work.cells import BLANK
 from shapgame.files.work.headings import KEYS, Column, Labels
 from shapgame.games.coalitions import label
-from shapgame.solutions.values.marginals import rooms
+from shapgame.solutions.values.marginals import predecessors
 from shapgame.wording import listed, quoted
 
 _FOOTERS = ("sum", "value", "baseline", "everything")
@@ -94,7 +94,7 @@ class WorkTable:
         if not keys.footer and ("coalition", "") in named and keys.size is None and not keys.order:
             keys.coalition = 0
         if keys.order and keys.player is not None:
-            joined = rooms(keys.order)[keys.order.index(keys.player)]
+            joined = predecessors(keys.order)[keys.order.index(keys.player)]
             if keys.coalition not in (None, joined, joined | 1 << keys.player):
                 players = self._labels.names.players
                 raise InputError(

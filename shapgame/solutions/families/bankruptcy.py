@@ -8,6 +8,7 @@ import sympy
 from shapgame.exact.numbers import Exact
 from shapgame.games.coalitions import MAX_PLAYERS
 from shapgame.games.families.bankruptcy import BankruptcyGame
+from shapgame.solutions.engine.counting.subsets import TABLE_PLAYERS, SubsetCounter, too_fine
 from shapgame.solutions.engine.marginal_sums import (
     MarginalSums,
     binomials,
@@ -15,7 +16,6 @@ from shapgame.solutions.engine.marginal_sums import (
     marginal_totals,
     sums_from_table,
 )
-from shapgame.solutions.engine.subset_counts import TABLE_PLAYERS, SubsetCounter, too_fine
 from shapgame.solutions.shortcuts import (
     alone_or_without_one,
     core_nucleolus,

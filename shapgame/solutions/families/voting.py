@@ -6,19 +6,19 @@ import sympy
 
 from shapgame.exact.numbers import Exact
 from shapgame.games.families.voting import UnanimityGame, WeightedVotingGame
+from shapgame.solutions.engine.counting.meet_in_the_middle import MAX_HALVED_PLAYERS, swings_by_size
+from shapgame.solutions.engine.counting.subsets import TABLE_PLAYERS, SubsetCounter, too_fine
+from shapgame.solutions.engine.counting.winning import (
+    MAX_STEPS,
+    count_critical,
+    count_minimal,
+    counting_steps,
+)
 from shapgame.solutions.engine.marginal_sums import (
     MarginalSums,
     marginal_sums,
     marginal_totals,
     sums_from_table,
-)
-from shapgame.solutions.engine.meet_in_the_middle import MAX_HALVED_PLAYERS, swings_by_size
-from shapgame.solutions.engine.subset_counts import TABLE_PLAYERS, SubsetCounter, too_fine
-from shapgame.solutions.engine.winning_counts import (
-    MAX_STEPS,
-    count_critical,
-    count_minimal,
-    counting_steps,
 )
 from shapgame.solutions.shortcuts import (
     alone_or_without_one,

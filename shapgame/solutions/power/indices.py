@@ -13,7 +13,7 @@ from shapgame.games.coalitions import Coalition
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation, Payoffs
 from shapgame.solutions.coalition_values import CoalitionList
-from shapgame.solutions.engine.critical_players import critical_by_count, minimal_flags
+from shapgame.solutions.engine.counting.critical_players import critical_by_count, minimal_flags
 from shapgame.solutions.shortcuts import critical_counts, minimal_counts
 
 

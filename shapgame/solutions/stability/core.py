@@ -17,9 +17,12 @@ from shapgame.games.families.additive import AdditiveGame
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions import shortcuts
 from shapgame.solutions.allocation import Allocation, Payoffs, as_allocation
-from shapgame.solutions.engine.double_description import check_vertex_players, core_vertices
-from shapgame.solutions.engine.excess_grid import Excesses, Free
-from shapgame.solutions.engine.sequential_lp import Programs, transfers
+from shapgame.solutions.engine.programs.double_description import (
+    check_vertex_players,
+    core_vertices,
+)
+from shapgame.solutions.engine.programs.excess_grid import Excesses, Free
+from shapgame.solutions.engine.programs.sequential_lp import Programs, transfers
 from shapgame.solutions.stability.excess import excess, lower_excesses
 
 _TABLE_PLAYERS = 16  # beyond this, a family's own tests replace the search for the worst coalition

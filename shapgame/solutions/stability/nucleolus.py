@@ -8,8 +8,8 @@ from shapgame.exact.numbers import Exact
 from shapgame.games.coalitions import Coalition
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.allocation import Allocation, Payoffs
-from shapgame.solutions.engine.excess_grid import Excesses
-from shapgame.solutions.engine.sequential_lp import Programs
+from shapgame.solutions.engine.programs.excess_grid import Excesses
+from shapgame.solutions.engine.programs.sequential_lp import Programs
 from shapgame.solutions.shortcuts import core_nucleolus
 from shapgame.solutions.stability.excess import lower_excesses
 

@@ -5,11 +5,10 @@ An order is a tuple of player positions. Nothing here lists more than it is aske
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
-from math import comb, factorial
+from math import factorial
 from typing import TypeAlias
 
 import numpy as np
-import sympy
 
 from shapgame.exact.numbers import Exact
 from shapgame.games.coalitions import Player, nth_mask
@@ -44,23 +43,12 @@ def order_label(order: Order, players: Sequence[Player]) -> str:
     return " → ".join(str(players[i]) for i in order)
 
 
-def rooms(order: Order) -> list[int]:
+def predecessors(order: Order) -> list[int]:
     """Return the mask of those present before each arrival, and after the last."""
     return list(accumulate((1 << i for i in order), initial=0))
 
 
-def weight(size: int, n: int) -> Exact:
-    """Return s!(n-s-1)!/n!, the chance of arriving to find a given s others.
-
-    Examples
-    --------
-    >>> [weight(size, 3) for size in range(3)]
-    [1/3, 1/6, 1/3]
-    """
-    return sympy.Rational(1, n * comb(n - 1, size))
-
-
-class Worths(dict[int, Exact]):
+class KnownWorths(dict[int, Exact]):
     """The values of the masks that some working needs, each evaluated once."""
 
     def __init__(self, game: Game) -> None:
@@ -84,5 +72,5 @@ class Worths(dict[int, Exact]):
 
     def row(self, order: Order) -> list[Exact]:
         """Return what each player adds in an order, in player order."""
-        steps = sorted(zip(order, pairwise(rooms(order)), strict=True))
+        steps = sorted(zip(order, pairwise(predecessors(order)), strict=True))
         return [self[after] - self[before] for _, (before, after) in steps]

@@ -8,7 +8,7 @@ from shapgame.exact.weights import order_counts, shapley_weight
 from shapgame.games.coalition_worths import worths
 from shapgame.games.game import Combination, Game, expect_game
 from shapgame.solutions.allocation import Allocation, Payoffs
-from shapgame.solutions.engine.arrival_counts import shapley_by_permutations
+from shapgame.solutions.engine.counting.arrivals import shapley_by_permutations
 from shapgame.solutions.engine.dividend_sums import shapley_by_dividends
 from shapgame.solutions.engine.marginal_sums import by_linearity, marginal_sums, weigh
 from shapgame.solutions.shortcuts import shapley_formula

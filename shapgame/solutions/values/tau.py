@@ -11,7 +11,7 @@ from shapgame.games.game import Game, expect_game
 from shapgame.games.properties.definitions import CONCAVE, CONVEX
 from shapgame.games.properties.shortcuts import suspects
 from shapgame.solutions.allocation import Allocation, Payoffs
-from shapgame.solutions.engine.excess_grid import Excesses, Point
+from shapgame.solutions.engine.programs.excess_grid import Excesses, Point
 
 
 def tau_by_definition(game: Game) -> Payoffs:

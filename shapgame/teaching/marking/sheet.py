@@ -15,7 +15,7 @@ from shapgame.games.coalitions import members
 from shapgame.games.game import Game
 from shapgame.games.parsing import Names
 from shapgame.solutions.values.dividends import dividends
-from shapgame.solutions.values.marginals import Order, Worths, order_label, rooms
+from shapgame.solutions.values.marginals import KnownWorths, Order, order_label, predecessors
 from shapgame.solutions.values.shapley import shapley
 from shapgame.teaching.marking.entries import READINGS, ZERO, Entry, Route, Written, as_written
 from shapgame.wording import listed, quoted
@@ -43,7 +43,7 @@ class Sheet:
     """
 
     def __init__(self, game: Game, work: Mapping[str, Any]) -> None:
-        self.game, self.v, self._names = game, Worths(game), Names(game.players)
+        self.game, self.v, self._names = game, KnownWorths(game), Names(game.players)
         self.beliefs: dict[int, tuple[Exact, Entry]] = {}
         self._given: dict[str, dict[Any, list[Any]]] = {subject: {} for subject in SUBJECTS}
         self._file(work)
@@ -140,7 +140,7 @@ class Sheet:
         given = self._given
         yield from (0, (1 << self.game.n) - 1, *given["worth"])
         for order in {order for order, _ in given["marginal"]}:
-            yield from rooms(order)
+            yield from predecessors(order)
         for i, joined in (*given["contribution"], *given["term"]):
             yield from (joined, joined | 1 << i)
 

@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 import shapgame as sg
-from shapgame.solutions.engine.subset_counts import SubsetCounter
+from shapgame.solutions.engine.counting.subsets import SubsetCounter
 from shapgame.solutions.families import bankruptcy, voting
 from tests.naive import fractions
 

@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 import shapgame as sg
-from shapgame.solutions.engine import double_description
+from shapgame.solutions.engine.programs import double_description
 from tests.naive import fraction, fractions
 from tests.solutions import brute as naive
 from tests.solutions.brute import awkward, game_of, table_of

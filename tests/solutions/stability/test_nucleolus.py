@@ -7,7 +7,7 @@ import sympy
 
 import shapgame as sg
 from shapgame.checks.stability import check_nucleolus
-from shapgame.solutions.engine import highs_warm_start, sequential_lp
+from shapgame.solutions.engine.programs import highs_warm_start, sequential_lp
 from tests.naive import fractions
 from tests.solutions import brute as naive
 from tests.solutions.brute import awkward, game_of, table_of

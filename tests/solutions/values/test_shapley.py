@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shapgame as sg
-from shapgame.solutions.engine.arrival_counts import count_arrivals
+from shapgame.solutions.engine.counting.arrivals import count_arrivals
 from tests import naive
 
 METHODS = ("coalitions", "permutations", "dividends")

@@ -15,7 +15,7 @@ import sympy
 from shapgame.display import number_text
 from shapgame.exact.numbers import Exact
 from shapgame.exact.weights import shapley_weight
-from shapgame.solutions.values.marginals import rooms
+from shapgame.solutions.values.marginals import predecessors
 from shapgame.teaching.marking.entries import READINGS, Entry, Route
 from shapgame.teaching.marking.sheet import Sheet, player_and_joined
 
@@ -171,7 +171,7 @@ class _SlipSearch:
 
     def _in_arrival_order(self, cell: Entry) -> Exact:
         order, column = cell.key
-        return self.v.marginal(order[column], rooms(order)[column])
+        return self.v.marginal(order[column], predecessors(order)[column])
 
     def named(self) -> Iterator[Theory]:
         """A known misconception holds throughout, or for one player, one row or one entry."""

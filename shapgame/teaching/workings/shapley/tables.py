@@ -27,12 +27,12 @@ from shapgame.games.properties.predicates import is_simple
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.values.dividends import dividends
 from shapgame.solutions.values.marginals import (
+    KnownWorths,
     Order,
-    Worths,
     nth_joined,
     nth_order,
     order_label,
-    rooms,
+    predecessors,
 )
 from shapgame.solutions.values.shapley import shapley
 
@@ -52,7 +52,7 @@ class ShapleyTables:
     """
 
     def __init__(self, game: Game, player: Player | None, max_rows: int | None) -> None:
-        self.game, self.max_rows, self.v = game, max_rows, Worths(game)
+        self.game, self.max_rows, self.v = game, max_rows, KnownWorths(game)
         self.one_player = player is not None
         self.shown = [game.position(player)] if self.one_player else list(range(game.n))
         self.names = [str(name) for name in game.players]
@@ -90,7 +90,7 @@ class ShapleyTables:
         n = self.game.n
         places, note = self._rows_to_show(factorial(n), "orders")
         orders = [None if place is None else nth_order(place, n) for place in places]
-        self.v.fetch(room for order in orders if order for room in rooms(order))
+        self.v.fetch(room for order in orders if order for room in predecessors(order))
         self.rows = {order: self.v.row(order) for order in orders if order}
         if not note:
             for i, column in enumerate(zip(*self.rows.values(), strict=True)):
@@ -116,7 +116,8 @@ class ShapleyTables:
             (i,) = self.shown
             header, gap = ["Coalition joined", _AFTER, _BEFORE, self.names[i]], ["", "", ""]
             cells = {
-                order: self._marginal_cells(i, rooms(order)[order.index(i)]) for order in self.rows
+                order: self._marginal_cells(i, predecessors(order)[order.index(i)])
+                for order in self.rows
             }
         else:
             header, gap = [*self.names, "Total"], []

@@ -6,7 +6,7 @@ import numpy as np
 
 from shapgame.exact.subsets import membership
 from shapgame.exact.vector import Array
-from shapgame.solutions.engine.excess_grid import GRID_BITS, Excesses, Free, Point, Rounded
+from shapgame.solutions.engine.programs.excess_grid import GRID_BITS, Excesses, Free, Point, Rounded
 
 _ROUNDS = 40
 _ITERATIONS = 2_000  # for each round, so that the guide always ends

@@ -12,7 +12,7 @@ from math import gcd
 import sympy
 
 from shapgame.exact.numbers import Exact
-from shapgame.solutions.engine.excess_grid import Point
+from shapgame.solutions.engine.programs.excess_grid import Point
 
 
 @lru_cache(maxsize=2**12)

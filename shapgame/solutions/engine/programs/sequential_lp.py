@@ -11,9 +11,9 @@ import sympy
 
 from shapgame.exact.numbers import Exact
 from shapgame.exact.subsets import membership
-from shapgame.solutions.engine.dual_simplex import Simplex
-from shapgame.solutions.engine.excess_grid import Excesses, Free, Point
-from shapgame.solutions.engine.highs_warm_start import guess_basis
+from shapgame.solutions.engine.programs.dual_simplex import Simplex
+from shapgame.solutions.engine.programs.excess_grid import Excesses, Free, Point
+from shapgame.solutions.engine.programs.highs_warm_start import guess_basis
 
 _WHOLE_POOL = 10  # up to this many players, every coalition is priced at every pivot
 _GUIDED = 12  # with fewer players, exact pivots cost less than setting up the guide

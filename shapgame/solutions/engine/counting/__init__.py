@@ -1,0 +1,1 @@
+"""Counting orders, swings and winning coalitions without listing them."""

@@ -1,0 +1,1 @@
+"""The exact linear programs and polytopes behind the stable payoffs."""
