@@ -54,6 +54,8 @@ class Concept(NamedTuple):
         What it gives, in a line.
     parameters : tuple
         Its other arguments.
+    domain : str
+        The kind of game that it is defined for, if not every game.
 
     Examples
     --------
@@ -68,6 +70,7 @@ class Concept(NamedTuple):
     solve: Callable[..., Any]
     summary: str
     parameters: tuple[Parameter, ...] = ()
+    domain: Literal["any", "simple", "bankruptcy", "spanning tree"] = "any"
 
 
 _WEIGHTS = Parameter("weights", "weights", "amounts", "1,2,3")
@@ -108,15 +111,15 @@ TOPICS: Mapping[str, Sequence[Concept]] = {
     ],
     "Voting power": [
         Concept("deegan_packel", "Deegan-Packel index", deegan_packel,
-                "Each minimal winning coalition, split equally among its members"),
+                "Each minimal winning coalition, split equally among its members", domain="simple"),
         Concept("holler", "Holler index", holler,
-                "Each membership of a minimal winning coalition"),
+                "Each membership of a minimal winning coalition", domain="simple"),
         Concept("johnston", "Johnston index", johnston,
-                "Each winning coalition, split equally among its critical members"),
+                "Each winning coalition, split equally among its critical members", domain="simple"),
         Concept("minimal_winning", "Minimal winning coalitions", minimal_winning,
-                "The winning coalitions that can spare no member"),
+                "The winning coalitions that can spare no member", domain="simple"),
         Concept("veto_players", "Veto players", veto_players,
-                "The players without whom no coalition wins"),
+                "The players without whom no coalition wins", domain="simple"),
     ],
     "Stability": [
         Concept("excesses", "Excesses", excesses,
