@@ -48,10 +48,13 @@ def parse_key(
     (('row',), [slice(None, None, None), slice(1, 2, None), slice(None, None, None)])
     """
     keys = list(key) if isinstance(key, tuple) else [key]
-    for i in [i for i, item in enumerate(keys) if item is Ellipsis][:1]:
+    dots = next((i for i, item in enumerate(keys) if item is Ellipsis), None)
+    if dots is not None:
+        skipped = len(axes) - len(keys) + 1
         # What follows the dots ends at the outputs, so that e[..., 1] never picks a player.
-        absent = i < len(keys) - 1 and "output" not in axes
-        keys[i : i + 1] = [slice(None)] * (len(axes) + absent - len(keys) + 1)
+        if dots < len(keys) - 1 and "output" not in axes:
+            skipped += 1
+        keys[dots : dots + 1] = [slice(None)] * skipped
     if len(keys) > len(axes):
         single = "" if "output" in axes else f" It has one output, {quoted(names[2][0])}, already."
         raise PositionError(f"This explanation's axes are: {listed(axes) or 'none'}.{single}")

@@ -294,10 +294,11 @@ def check_consistency(
                 signs = [sign for sign in (1, -1) if (sign * gain).min() >= -1e-14 * scale]
                 one, two = float(first.values[row, i, k]), float(second.values[row, i, k])
                 cases += bool(signs)
-                for sign in [sign for sign in signs if not sign * (two - one) >= -allowed][:1]:
+                broken = [sign for sign in signs if not sign * (two - one) >= -allowed]
+                if broken:
                     message = (
                         f"{place(row, first, k)}, {player} adds no "
-                        f"{'less' if sign > 0 else 'more'} to any coalition in the other model, "
+                        f"{'less' if broken[0] > 0 else 'more'} to any coalition in the other model, "
                         f"yet its attribution goes from {one:.8g} to {two:.8g}."
                     )
                     witness = {"row": row, "player": player, "output": first.output_names[k]}

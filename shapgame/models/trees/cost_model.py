@@ -31,7 +31,8 @@ PATTERN_ROW = 3.4  # for a row at a split
 PATTERN_KEY = 15.0  # for a distinct key at a leaf
 PATTERN_PAIR = 0.6  # for a pair of keys at a leaf
 
-# Shapes of typical trees.
+# Shapes of typical trees. tests/models/trees/test_cost_model.py refits both, by counting leaves and
+# patterns in regression trees of depth 4 to 10 on Friedman's first problem, and holds them to 15%.
 LEAVES_REACHED = 0.42  # the hybrids of two rows reach about leaves ** this
 KEYS_PER_PLAYER = 1.8  # a path of d players has about this ** d patterns
 

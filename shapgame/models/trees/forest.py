@@ -38,23 +38,26 @@ class Forest:
         self.offset, self.divisor = model.select(ensemble.offset), int(sign) * ensemble.divisor
         self.rows = self._encode(tabular.rows) if len(tabular.rows) else np.empty((0, 0))
 
-        if ensemble.nodes.width > 1:
-            kinds = [(slice(None), np.arange(len(ensemble.nodes.sizes), dtype=np.int64))]
-        else:
-            wanted = enumerate(range(len(ensemble.offset))[kept])
-            kinds = [(slice(i, i + 1), np.flatnonzero(ensemble.outputs == k)) for i, k in wanted]
-        places, tasks = [], []
-        for place, trees in kinds if len(self.rows) else []:
-            worthwhile = ensemble.nodes.sizes[trees].sum() // cost_model.PART_NODES
-            count = min(max(min(cost_model.PARTS // len(kinds), worthwhile), 1), len(trees))
-            for part in np.array_split(trees, count) if count else []:
-                places.append(place)
-                tasks.append(
-                    partial(self._flatten, part, kept if ensemble.nodes.width > 1 else slice(1))
-                )
+        parts = list(self._divide(kept)) if len(self.rows) else []
         with self.workers() as run:
-            self.parts = list(zip(places, run(tasks), strict=True))
+            flats = run(partial(self._flatten, trees, columns) for _, trees, columns in parts)
+            self.parts = [(place, flat) for (place, _, _), flat in zip(parts, flats, strict=True)]
         self._magnitude = abs(self.total(lambda flat: flat.magnitude))
+
+    def _divide(self, kept: slice) -> Iterator[tuple[slice, Array, slice]]:
+        """Yield each part's place among the outputs `kept`, its trees, and its leaves' columns."""
+        nodes, outputs = self._ensemble.nodes, self._ensemble.outputs
+        if nodes.width > 1:  # every tree adds to every output
+            groups = [(slice(None), np.arange(len(outputs), dtype=np.int64), kept)]
+        else:
+            wanted = enumerate(range(len(self._ensemble.offset))[kept])
+            groups = [(slice(i, i + 1), np.flatnonzero(outputs == k), slice(1)) for i, k in wanted]
+        for place, trees, columns in groups:
+            if len(trees):
+                worthwhile = nodes.sizes[trees].sum() // cost_model.PART_NODES
+                count = max(min(cost_model.PARTS // len(groups), worthwhile, len(trees)), 1)
+                for part in np.array_split(trees, count):
+                    yield place, part, columns
 
     def slack(self, _: Array, outputs: Array) -> Array:
         """Return how far the library's rounding may take it from these outputs.

@@ -111,17 +111,17 @@ def on_thresholds(model, count):
 
 def agrees(model, rows, background, **options):
     """Check both games, and return the interventional values."""
-    problem = prepare(model, rows, background, **options)
-    estimator = problem.model.estimator
+    tabular = prepare(model, rows, background, **options)
+    estimator = tabular.model.estimator
     tolerance = 2e-6 if type(estimator).__module__.startswith("xgboost") else 1e-9
-    values, base = solve_trees(problem)
+    values, base = solve_trees(tabular)
     for i in range(len(rows)):
         table = oracles.interventional_table(
-            problem.model, problem.rows, i, problem.background, problem.owners
+            tabular.model, tabular.rows, i, tabular.background, tabular.owners
         )
         np.testing.assert_allclose(values[i], oracles.shapley(table), rtol=0, atol=tolerance)
         np.testing.assert_allclose(base[i], table[0], rtol=0, atol=tolerance)
-    last = {"target": problem.model.output_names(base.shape[1])[-1]} if base.shape[1] > 1 else {}
+    last = {"target": tabular.model.output_names(base.shape[1])[-1]} if base.shape[1] > 1 else {}
     game = path_dependent_game(prepare(model, rows[:1], **options, **last))
     assert sg.shapley(game) == sg.shapley(game, "permutations")
     fast, start = solve_trees(prepare(model, rows, **options))
