@@ -296,10 +296,10 @@ def check_consistency(
                 cases += bool(signs)
                 broken = [sign for sign in signs if not sign * (two - one) >= -allowed]
                 if broken:
+                    way = "less" if broken[0] > 0 else "more"
                     message = (
-                        f"{place(row, first, k)}, {player} adds no "
-                        f"{'less' if broken[0] > 0 else 'more'} to any coalition in the other model, "
-                        f"yet its attribution goes from {one:.8g} to {two:.8g}."
+                        f"{place(row, first, k)}, {player} adds no {way} to any coalition in the "
+                        f"other model, yet its attribution goes from {one:.8g} to {two:.8g}."
                     )
                     witness = {"row": row, "player": player, "output": first.output_names[k]}
                     findings.append(Finding(message, one, two, witness))
