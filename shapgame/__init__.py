@@ -80,7 +80,7 @@ from shapgame.games.properties.roles import (
 from shapgame.sampling.estimate import Estimate, estimate_shapley
 from shapgame.solutions import shortcuts
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.catalogue import CONCEPTS, Concept
+from shapgame.solutions.catalogue import CONCEPTS, Concept, Parameter
 from shapgame.solutions.coalition_values import CoalitionValues
 from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
 from shapgame.solutions.stability.core import Core, core, is_balanced, least_core
@@ -158,6 +158,7 @@ __all__ = [
     "MissingFileError",
     "ModelError",
     "ModelOutput",
+    "Parameter",
     "Report",
     "ShapgameError",
     "Superpixels",

@@ -7,6 +7,7 @@ from typing import Any
 from shapgame.checks.properties import Properties
 from shapgame.cli.inputs import parse_amounts
 from shapgame.errors import InputError
+from shapgame.exact.numbers import to_exact
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
 from shapgame.games.parsing import Names
@@ -52,6 +53,8 @@ def _read(parameter: Parameter, game: Game, text: str) -> Any:
             return _unions(game, text)
         case "edges":
             return _edges(game, text)
+        case "number":
+            return to_exact(text)
         case "word":
             return plain_name(text)
         case "count":

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 import sympy
 
-from shapgame.errors import InputError
+from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import Exact, divide
 from shapgame.exact.reading import read_values
 from shapgame.exact.vector import Array, Vector
@@ -19,6 +19,11 @@ from shapgame.wording import quoted
 Constraint: TypeAlias = tuple[Sequence[Any], str, Any]
 
 _SIDES = {">=": (1,), "<=": (-1,), "==": (1, -1)}  # each is one or two constraints with ≥
+
+
+def _name_text(name: Any) -> str:
+    """Write a constraint's name; a set is sorted, since its own order changes from run to run."""
+    return ",".join(sorted(map(str, name))) if isinstance(name, frozenset) else str(name)
 
 
 class LinearSolution(NamedTuple):
@@ -54,7 +59,7 @@ class LinearSolution(NamedTuple):
             "status": self.status,
             "value": None if self.value is None else str(self.value),
             "point": None if self.point is None else list(map(str, self.point)),
-            "duals": {str(name): str(dual) for name, dual in self.duals.items()},
+            "duals": {_name_text(name): str(dual) for name, dual in self.duals.items()},
         }
 
 
@@ -123,7 +128,13 @@ class _Basis:
         return not any(w for i, w in zip(self.tight, self.weights, strict=True) if i is None)
 
 
+def _is_list(values: Any) -> bool:
+    return isinstance(values, Sequence | np.ndarray) and not isinstance(values, str)
+
+
 def _rationals(values: Any, subject: str) -> Vector:
+    if not _is_list(values):
+        raise InputTypeError(f"Give the coefficients as a list, in order, not {quoted(values)}.")
     vector = read_values(values, describe=lambda _: subject, whole_table=False)
     if vector.symbolic:
         raise InputError(f"{subject} must be a rational number, not a symbol or a root.")
@@ -132,11 +143,11 @@ def _rationals(values: Any, subject: str) -> Vector:
 
 def _expect_constraint(name: Any, constraint: Any, variables: int) -> None:
     match constraint:
-        case (row, ">=" | "<=" | "==", _) if hasattr(row, "__len__") and len(row) == variables:
+        case (row, ">=" | "<=" | "==", _) if _is_list(row) and len(row) == variables:
             return
     raise InputError(
-        f"Constraint {quoted(name)} must be (coefficients, relation, bound), with {variables} "
-        f"coefficients and one of '>=', '<=' and '=='. It is {quoted(constraint, 60)}."
+        f"Constraint {quoted(name)} must be (coefficients, relation, bound), with a list of "
+        f"{variables} coefficients and one of '>=', '<=' and '=='. It is {quoted(constraint, 60)}."
     )
 
 

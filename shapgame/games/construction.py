@@ -207,7 +207,7 @@ def from_computed(
     values = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
     if values.shape not in ((count,), (count, 1)):
         raise InputError(
-            f"The function returned shape {values.shape} for {count:,} coalitions. "
+            f"The game's function returned shape {values.shape} for {count:,} coalitions. "
             "It must return one number for each row."
         )
     return read_values(

@@ -71,6 +71,7 @@ class Game(Displayable):
     """
 
     __array_ufunc__ = None  # so that a numpy scalar times a game comes here
+    _floats: FloatReading = "typed"
     __iter__ = None  # indexing is by coalition, so there is nothing to iterate
 
     def __init__(
@@ -84,7 +85,8 @@ class Game(Displayable):
     ) -> None:
         self._cost, self._floats = bool(cost), floats
         self._table: Vector | None = None
-        if table is None and type(self).compute is not Game.compute:
+        if table is None and type(self) is not Game:
+            _expect_subclass_contract(self)
             self._players = as_players(players)
         else:
             self._players, self._table = construction.from_mapping(table, players, default, floats)
@@ -234,6 +236,11 @@ class Game(Displayable):
     def cost(self) -> bool:
         """Whether values are costs."""
         return self._cost
+
+    @property
+    def floats(self) -> FloatReading:
+        """How the floats that the game computes are read: as `"typed"`, or as `"binary"`."""
+        return self._floats
 
     @cached_property
     def baseline(self) -> Exact:
@@ -472,6 +479,9 @@ class Game(Displayable):
         return [Paragraph(self.describe() + shown), Table(header, rows)]
 
 
+_METHODS = frozenset(name for name, member in vars(Game).items() if callable(member))
+
+
 class DerivedGame(Game):
     """A game whose `compute`, and perhaps `tabulate`, are given as functions."""
 
@@ -532,10 +542,24 @@ def combination(terms: Sequence[tuple[Exact, Game]], constant: Exact = sympy.S.Z
     return game
 
 
+def _expect_subclass_contract(game: Game) -> None:
+    if type(game).compute is Game.compute:
+        raise InputTypeError(
+            f"{type(game).__name__} has no table, so it must define compute(self, present)."
+        )
+
+
 def expect_game(game: object) -> None:
     """Catch a table passed where a game belongs."""
     if not isinstance(game, Game):
         raise InputTypeError(
             f"Expected a Game, not {type(game).__name__}. Build one with Game(table), "
             "Game.from_array or read_game."
+        )
+    family = type(game).__name__
+    if "_players" not in vars(game):
+        raise InputTypeError(f"{family}.__init__ must call super().__init__(players=...).")
+    if hidden := sorted(vars(game).keys() & _METHODS):
+        raise InputTypeError(
+            f"{family} sets self.{hidden[0]}, which hides that method of Game. Rename it."
         )

@@ -30,6 +30,7 @@ from shapgame.wording import listed, quoted
 Payoffs: TypeAlias = Mapping[Player, Exact]
 
 _SHOWN_ROWS = 200
+_ROUNDING = sympy.Rational(1, 10**9)  # of the payoffs' size, in a formula computed in floats
 
 
 def same_number(value: Exact, other: Any) -> bool:
@@ -78,16 +79,41 @@ class Allocation(Displayable, Mapping[Player, Exact]):
         self._title, self._baseline, self._measured = title, baseline, measured
 
     @staticmethod
-    def of(game: Game, payoffs: Iterable[Exact], title: str, measured: bool = False) -> Allocation:
-        """Label payoffs that are in a game's player order."""
+    def of(
+        game: Game, payoffs: Payoffs | Iterable[Exact], title: str, measured: bool = False
+    ) -> Allocation:
+        """Label a game's payoffs: a mapping from its players, or numbers in player order."""
+        if isinstance(payoffs, Mapping):
+            payoffs = by_player(payoffs, game.players, "payoff")
         pairs = zip(game.players, payoffs, strict=True)
         return Allocation(pairs, title, baseline=game.baseline, measured=measured)
 
     @staticmethod
     def known(game: Game, payoffs: Sequence[Any], title: str) -> Allocation:
-        """Label the payoffs that a family's formula gave, without building its table."""
-        measured = net_values(game, [(1 << game.n) - 1]).measured or any(map(is_measured, payoffs))
-        return Allocation.of(game, in_player_order(game, payoffs), title, measured)
+        """Label the efficient payoffs that a family's formula gave, without building its table."""
+        entries, worth = in_player_order(game, payoffs), net_values(game, [(1 << game.n) - 1])
+        measured = worth.measured or any(is_measured(entry, game.floats) for entry in entries)
+        result = Allocation.of(game, [to_exact(e, game.floats) for e in entries], title, measured)
+        if not type(game).__module__.startswith("shapgame."):  # the tests hold our own to the table
+            result._expect_total(worth[0], type(game).__name__)
+        return result
+
+    def _expect_total(self, worth: Exact, family: str) -> None:
+        """Catch a formula that is wrong, or was inherited by a class that computes other values."""
+        gap = self.total - worth
+        if (
+            gap.is_Rational
+            and self.measured
+            and abs(gap) <= _ROUNDING * sum(map(abs, self.values()))
+        ):
+            return
+        if not is_zero(gap):
+            raise InputError(
+                f"The shortcut registered for {family} gives payoffs that sum to "
+                f"{number_text(self.total, self.measured)}, but there is "
+                f"{number_text(worth, self.measured)} to share. Mend it, or register one for this "
+                "class that returns None."
+            )
 
     @property
     def title(self) -> str:

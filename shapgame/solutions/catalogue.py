@@ -30,11 +30,17 @@ class Parameter(NamedTuple):
 
     `option` is its name in the command, `kind` says how its text is read, and `example` is such a
     text for the players A, B and C.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.Parameter("alpha", option="alpha", kind="number", example="1/2").required
+    True
     """
 
     name: str
     option: str
-    kind: Literal["amounts", "unions", "edges", "count", "word"]
+    kind: Literal["amounts", "unions", "edges", "number", "count", "word"]
     example: str
     required: bool = True
 
@@ -115,7 +121,8 @@ TOPICS: Mapping[str, Sequence[Concept]] = {
         Concept("holler", "Holler index", holler,
                 "Each membership of a minimal winning coalition", domain="simple"),
         Concept("johnston", "Johnston index", johnston,
-                "Each winning coalition, split equally among its critical members", domain="simple"),
+                "Each winning coalition, split equally among its critical members",
+                domain="simple"),
         Concept("minimal_winning", "Minimal winning coalitions", minimal_winning,
                 "The winning coalitions that can spare no member", domain="simple"),
         Concept("veto_players", "Veto players", veto_players,

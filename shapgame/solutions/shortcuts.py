@@ -3,6 +3,8 @@
 Each function here returns None for a game in general, and the concept then works from the table.
 A family registers a formula for its own class, and may still return None where that does not apply.
 Payoffs are plain numbers in player order, and a coalition is a mask: bit i stands for player i.
+A formula is trusted, but for a check that its payoffs sum to v(N), and subclasses inherit it. Test
+it on small games against `Game(game.to_dict())`, which has the same values and no shortcuts.
 
 Examples
 --------
@@ -12,7 +14,7 @@ Examples
 ...         super().__init__(players=len(sizes))
 ...         self.sizes = sizes
 ...     def compute(self, present):
-...         return (present @ self.sizes) ** 2
+...         return (present.astype(object) @ self.sizes) ** 2
 >>> @sg.shortcuts.shapley_formula.register
 ... def _(game: Squares):
 ...     return [size * sum(game.sizes) for size in game.sizes]

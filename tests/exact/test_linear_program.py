@@ -73,8 +73,20 @@ def test_the_program_on_which_the_textbook_rule_cycles():
 
 @pytest.mark.parametrize(
     "constraint",
-    [([1], ">", 0), ([1, 2], ">=", 0), (1, ">=", 0), ([1], ">=", sympy.Symbol("b")), 5],
+    [
+        ([1], ">", 0),
+        ({1: 0}, ">=", 1),
+        ([1, 2], ">=", 0),
+        (1, ">=", 0),
+        ([1], ">=", sympy.Symbol("b")),
+        5,
+    ],
 )
 def test_a_malformed_constraint_is_refused(constraint):
     with pytest.raises(sg.InputError):
         sg.solve_lp([1], [constraint])
+
+
+def test_a_mapping_is_not_read_as_its_keys():
+    with pytest.raises(sg.InputTypeError, match="as a list"):
+        sg.solve_lp({1: 5}, [([1], ">=", 1)])

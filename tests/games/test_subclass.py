@@ -85,3 +85,38 @@ def test_any_plain_numbers_may_be_returned(result):
 def test_a_wrong_return_is_named(result, message):
     with pytest.raises(sg.InputError, match=message):
         sg.shapley(returning(result))
+
+
+def test_an_inherited_shortcut_that_does_not_add_up_is_caught():
+    class Cubes(SolvedSquares):
+        def compute(self, present):
+            return (present @ self.sizes) ** 3
+
+    with pytest.raises(sg.InputError, match="sum to 36, but there is 216"):
+        sg.shapley(Cubes([1, 2, 3]))
+
+
+def test_a_shortcut_s_floats_are_read_as_the_game_s_are():
+    class Tenth(sg.Game):
+        def compute(self, present):
+            return present @ [0.1]
+
+    sg.shortcuts.shapley_formula.register(Tenth, lambda game: [0.1])
+    assert sg.shapley(Tenth(players=1, floats="binary"))[1] == Fraction(0.1)
+
+
+def test_the_mistakes_of_a_first_subclass_are_named():
+    class Misspelt(sg.Game):
+        def computes(self, present): ...
+
+    class Unstarted(Squares):
+        def __init__(self): ...
+
+    with pytest.raises(sg.InputTypeError, match="must define compute"):
+        Misspelt(players=2)
+    with pytest.raises(sg.InputTypeError, match="must call super"):
+        sg.shapley(Unstarted())
+    game = Squares([1, 2])
+    game.values = [1, 2]
+    with pytest.raises(sg.InputTypeError, match="hides that method"):
+        sg.shapley(game)

@@ -38,3 +38,8 @@ def test_dividends_include_zeros(work_game):
     assert dividends == {frozenset(key): value for key, value in expected.items()}
     assert list(dividends) == list(map(frozenset, expected))
     assert dividends != dict.fromkeys(dividends, 0)
+
+
+def test_a_mapping_of_payoffs_is_matched_by_name():
+    game = sg.glove([1], [2])
+    assert sg.Allocation.of(game, {2: 20, 1: 10}, "Payoff") == {1: 10, 2: 20}

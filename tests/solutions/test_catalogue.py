@@ -50,7 +50,7 @@ def sample_argument(concept, parameter, game, rng):
             return rng.randint(1, 3)
         case "index":
             return rng.choice(["shapley", "banzhaf", "shapley_taylor"])
-    raise AssertionError(f"no sample for {parameter.name}")
+    return Rational(parameter.example) if parameter.kind == "number" else parameter.example
 
 
 def plain_function(concept):

@@ -11,7 +11,8 @@ from shapgame.games.properties.definitions import Pair, Property
 def suspects(game: Game, prop: Property) -> Sequence[Pair] | None:
     """Return pairs of masks such that the property fails at one of them, if it fails at all.
 
-    So an empty list is a theorem. None means that the table must be searched.
+    So an empty list is a theorem. None means that the table must be searched. `prop.name` is
+    "monotone", "superadditive", "subadditive", "convex", "concave", "simple" or "constant-sum".
     """
     return None
 

@@ -30,11 +30,16 @@ def interactions_by_definition(
     game: Game, order: int = 2, index: str = "shapley"
 ) -> dict[Coalition, Exact]:
     """Credit each small coalition with a part of the dividend of every coalition that holds it."""
-    d, divisor = dividends_by_definition(game), _INDICES[index][1]
+    d, top = dividends_by_definition(game), min(order, game.n)
 
     def part(S: Coalition, T: Coalition) -> Exact:
-        among = divisor(len(S), len(T - S), min(order, game.n))
-        return d[T] / among if among else 0
+        if index == "shapley":
+            return d[T] / (len(T - S) + 1)
+        if index == "banzhaf":
+            return d[T] / 2 ** len(T - S)
+        if len(S) == top:  # Shapley-Taylor: the top order shares out all the larger dividends
+            return d[T] / comb(len(T), top)
+        return d[T] if S == T else 0
 
     return {S: sum(part(S, T) for T in d if S <= T) for S in d if len(S) <= order}
 
