@@ -40,6 +40,11 @@ class SpanningTreeGame(Game):
         return tuple(tuple(flat[i : i + size]) for i in range(0, len(flat), size))
 
     @property
+    def links(self) -> Vector:
+        """The same costs in the engine's own form, row after row."""
+        return self._costs
+
+    @property
     def measured(self) -> bool:
         return self._costs.measured
 
