@@ -86,15 +86,23 @@ from shapgame.solutions.power.indices import deegan_packel, holler, johnston, mi
 from shapgame.solutions.stability.core import Core, core, is_balanced, least_core
 from shapgame.solutions.stability.excess import excesses
 from shapgame.solutions.stability.nucleolus import nucleolus, prenucleolus
+from shapgame.solutions.stability.nucleolus_variants import (
+    modiclus,
+    per_capita_nucleolus,
+    proportional_nucleolus,
+)
+from shapgame.solutions.values.aumann_dreze import aumann_dreze
 from shapgame.solutions.values.banzhaf import banzhaf
 from shapgame.solutions.values.dividends import dividends
 from shapgame.solutions.values.egalitarian import equal_division, equal_surplus
+from shapgame.solutions.values.gately import gately
 from shapgame.solutions.values.interactions import interactions
 from shapgame.solutions.values.myerson import myerson
 from shapgame.solutions.values.owen import owen
 from shapgame.solutions.values.semivalue import semivalue
 from shapgame.solutions.values.shapley import shapley
-from shapgame.solutions.values.tau import tau
+from shapgame.solutions.values.solidarity import solidarity
+from shapgame.solutions.values.tau import minimal_rights, tau, utopia_payoffs
 from shapgame.solutions.values.weighted_shapley import weighted_shapley
 from shapgame.teaching.derivation import Derivation, derive
 from shapgame.teaching.exercises import Exercise, ExerciseSheet, exercise, exercise_sheet
@@ -170,6 +178,7 @@ __all__ = [
     "Words",
     "additive",
     "airport",
+    "aumann_dreze",
     "bankruptcy",
     "banzhaf",
     "check_axioms",
@@ -203,6 +212,7 @@ __all__ = [
     "exercise",
     "exercise_sheet",
     "explain",
+    "gately",
     "glove",
     "graph_restricted",
     "holler",
@@ -221,15 +231,19 @@ __all__ = [
     "least_core",
     "lime",
     "merge_players",
+    "minimal_rights",
     "minimal_winning",
     "model_game",
+    "modiclus",
     "myerson",
     "nucleolus",
     "null_players",
     "owen",
     "parse_game",
+    "per_capita_nucleolus",
     "plot",
     "prenucleolus",
+    "proportional_nucleolus",
     "prove",
     "random_game",
     "read_game",
@@ -239,6 +253,7 @@ __all__ = [
     "semivalue",
     "shapley",
     "shortcuts",
+    "solidarity",
     "solve_axioms",
     "solve_lp",
     "spanning_tree",
@@ -247,6 +262,7 @@ __all__ = [
     "tau",
     "tree_interactions",
     "unanimity",
+    "utopia_payoffs",
     "veto_players",
     "weighted_shapley",
     "weighted_voting",

@@ -27,3 +27,17 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     ('1 player', '1,200 players', '2 vertices')
     """
     return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
+
+
+def named(player: object, start: bool = False) -> str:
+    """Name a player in a sentence, where a bare number would read as an amount.
+
+    Examples
+    --------
+    >>> named("A"), named(1), named(1, start=True)
+    ('A', 'player 1', 'Player 1')
+    """
+    name = str(player)
+    if not name.isdigit():
+        return name
+    return f"Player {name}" if start else f"player {name}"

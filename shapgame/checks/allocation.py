@@ -4,7 +4,7 @@ What each axiom claims is stated in `rules.axioms`. This module finds the player
 in the given game, and puts the allocation in the place of a rule.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -16,7 +16,7 @@ import sympy
 from shapgame.arguments import read_tolerance
 from shapgame.checks.report import Finding, Report
 from shapgame.checks.rules.axioms import AXIOMS
-from shapgame.display import number_text
+from shapgame.display import Block, number_text
 from shapgame.display.numbers import distinct_texts
 from shapgame.exact.numbers import Exact, is_zero, to_exact
 from shapgame.games.coalitions import Player, check_table_size
@@ -26,9 +26,11 @@ from shapgame.games.reshaping import with_table
 from shapgame.solutions.allocation import Allocation, as_allocation
 from shapgame.solutions.values.dividends import dividends
 from shapgame.solutions.values.shapley import shapley
-from shapgame.wording import listed
+from shapgame.wording import listed, named
 
 _ROUNDING = sympy.Rational(1, 10**12)
+_DIGITS = 50  # to which a gap that holds roots is compared with a tolerance
+_NO_SUCH_RULE = "no rule that meets all four axioms gives it"
 
 
 class _LazyDividends(Mapping[frozenset[Player], Exact]):
@@ -65,7 +67,11 @@ class AllocationCheck:
     def differ(self, one: Exact, other: Exact) -> bool:
         """Whether two amounts differ by more than the tolerance."""
         gap = one - other
-        return bool(abs(gap) > self.tolerance) if gap.is_Rational else not is_zero(gap)
+        if gap.is_Rational:
+            return bool(abs(gap) > self.tolerance)
+        if self.tolerance and gap.is_number and abs(gap.evalf(_DIGITS)) <= self.tolerance:
+            return False
+        return not is_zero(gap)
 
     def _finding(
         self, axiom: str, text: str, expected: Exact, found: Exact, witness: Any, *names: Player
@@ -73,7 +79,9 @@ class AllocationCheck:
         """Fill `text` with the players' names, and with the amounts as {expected} and {found}."""
         measured = self.payoffs.measured or self.game.table.measured
         one, other = distinct_texts(expected, found, measured, beside=True)
-        message = f"{axiom.capitalize()}: {text.format(*names, expected=one, found=other)}"
+        message = (
+            f"{axiom.capitalize()}: {text.format(*map(named, names), expected=one, found=other)}"
+        )
         return Finding(message, expected, found, witness, subject=axiom)
 
     def _claim(self, axiom: str, *players: Player) -> tuple[Exact, Exact]:
@@ -160,6 +168,16 @@ class AllocationCheck:
         return findings
 
 
+class _AllocationReport(Report):
+    """Only a rule can be additive, so the display does not say that one allocation fails to be."""
+
+    def blocks(self) -> Sequence[Block]:
+        outcomes = dict(self.outcomes)
+        if outcomes["additivity"] == "fails":
+            outcomes["additivity"] = "with the others, it forces different payoffs"
+        return Report(self.verdict, self.message, self.findings, outcomes).blocks()
+
+
 def read_allocation(game: Game, allocation: Any, tolerance: Any) -> AllocationCheck:
     """Read anyone's payoffs, and settle how far from exact they may be."""
     expect_game(game)
@@ -167,7 +185,11 @@ def read_allocation(game: Game, allocation: Any, tolerance: Any) -> AllocationCh
     tolerance = read_tolerance(tolerance)
     if tolerance is not None:
         return AllocationCheck(game, payoffs, tolerance)
-    if isinstance(allocation, Allocation) or not payoffs.measured or game.table.symbolic:
+    if (
+        isinstance(allocation, Allocation)
+        or not payoffs.measured
+        or not all(x.is_number for x in payoffs.values())
+    ):
         return AllocationCheck(game, payoffs)
     size = to_exact(np.abs(payoffs.to_numpy()).sum(), "binary")
     return AllocationCheck(game, payoffs, _ROUNDING * size)
@@ -178,9 +200,10 @@ def check_axioms(
 ) -> Report:
     """Check an allocation for efficiency, null player, dummy, symmetry and additivity.
 
-    Additivity is checked by splitting the game into unanimity games, where the other axioms
-    force every share, and adding those up. So only the Shapley value passes. An axiom that the
-    game does not exercise is reported as "not exercised" in the report's `outcomes`.
+    Only a rule can be additive. So that row asks whether any rule that meets all four axioms gives
+    these payoffs: the game is split into unanimity games, where the other axioms force every
+    share, and those are added up. Only the Shapley value passes. An axiom that the game does not
+    exercise is reported as "not exercised" in the report's `outcomes`.
 
     Parameters
     ----------
@@ -232,7 +255,10 @@ def check_axioms(
     }
     findings = tuple(finding for found in results.values() for finding in found or ())
     if findings:
-        failed = [axiom for axiom, found in results.items() if found]
-        return Report("wrong", f"The allocation fails {listed(failed)}.", findings, outcomes)
+        failed = [axiom for axiom, found in results.items() if found and axiom != "additivity"]
+        message = f"The allocation fails {listed(failed)}, so {_NO_SUCH_RULE}."
+        if not failed:
+            message = f"The allocation is not the Shapley value, so {_NO_SUCH_RULE}."
+        return _AllocationReport("wrong", message, findings, outcomes)
     how = f"to within {number_text(check.tolerance, True)}" if check.tolerance else "exactly"
     return Report("right", f"Every axiom that this game exercises holds {how}.", (), outcomes)

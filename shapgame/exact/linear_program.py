@@ -63,7 +63,7 @@ class LinearSolution(NamedTuple):
         }
 
 
-class _Basis:
+class Basis:
     """Weights y ≥ 0 on a few of the rows, with y·rows = objective, all in whole numbers.
 
     The basis starts with artificial rows, which stand for x_j = 0. `inverse` and `weights` are
@@ -210,10 +210,10 @@ def solve_lp(
                 duals[sides[i][0]] += factor * (sides[i][1] * weight)
         return duals
 
-    basis = _Basis(rows, target)
+    basis = Basis(rows, target)
     bounded = basis.reaches_objective()
     if not bounded:  # then all that is left to ask is whether any point is feasible
-        basis = _Basis(rows, 0 * target)
+        basis = Basis(rows, 0 * target)
     if conflict := basis.satisfy(bounds):
         return LinearSolution("infeasible", None, None, by_name(conflict, sympy.S.One))
     if not bounded:

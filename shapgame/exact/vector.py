@@ -18,16 +18,16 @@ from shapgame.wording import quoted
 Array: TypeAlias = NDArray[Any]
 
 WORD = 62  # bits of magnitude that an int64 holds with one to spare
-MAX_TABLE_BITS = 2**35  # 4 GiB of numerators
+MAX_TABLE_BITS = 2**32  # 512 MiB of numerators wider than a word; solving makes a few copies
 _BLOCK = 2**16
 
 
 def check_width(length: int, bits: int) -> None:
     """Refuse a table whose numerators would not fit in memory."""
-    if length * bits > MAX_TABLE_BITS:
+    if bits > WORD and length * bits > MAX_TABLE_BITS:
         raise LimitError(
             f"Over their common denominator these {length:,} values need {bits * 3 // 10:,} digits "
-            "each, past the limit of 4 GiB for a table. Round them to a common unit, or pass "
+            "each, past the limit of 512 MiB for a table. Round them to a common unit, or pass "
             "floats with floats='binary'."
         )
 

@@ -18,6 +18,7 @@ from shapgame.display import (
     elide,
     exact_text,
     number_text,
+    printable,
 )
 from shapgame.display.blocks import elision_note
 from shapgame.errors import InputError, InputTypeError, ShapgameError
@@ -25,11 +26,13 @@ from shapgame.exact.numbers import Exact, is_float, is_measured, is_zero, to_exa
 from shapgame.games.coalition_worths import net_values
 from shapgame.games.coalitions import Player, as_text, by_player, index_of, position
 from shapgame.games.game import Game
-from shapgame.wording import listed, quoted
+from shapgame.wording import listed, named, quoted
 
 Payoffs: TypeAlias = Mapping[Player, Exact]
 
 _SHOWN_ROWS = 200
+_LARGE_BODY = 10  # players
+_LONG_DENOMINATOR = 10**6
 _ROUNDING = sympy.Rational(1, 10**9)  # of the payoffs' size, in a formula computed in floats
 
 
@@ -115,6 +118,13 @@ class Allocation(Displayable, Mapping[Player, Exact]):
                 "class that returns None."
             )
 
+    @staticmethod
+    def joined(game: Game, parts: Sequence[Allocation], title: str) -> Allocation:
+        """Put together the payoffs of groups that hold each of a game's players once."""
+        payoffs = {player: value for part in parts for player, value in part.items()}
+        measured = any(part.measured for part in parts)
+        return Allocation.of(game, (payoffs[p] for p in game.players), title, measured)
+
     @property
     def title(self) -> str:
         return self._title
@@ -140,6 +150,12 @@ class Allocation(Displayable, Mapping[Player, Exact]):
                 p, q = p * factor, q * factor
             p += value.p * (q // value.q)
         return sympy.Rational(p, q)
+
+    def divided(self, divisor: Exact, title: str) -> Allocation:
+        """Return each payoff over a divisor. A symbolic quotient is not multiplied out."""
+        result = Allocation({}, title, baseline=self._baseline, measured=self._measured)
+        result._payoffs = {player: value / divisor for player, value in self._payoffs.items()}
+        return result
 
     def to_numpy(self) -> NDArray[np.float64]:
         """Return the nearest float to each payoff, in player order."""
@@ -170,21 +186,29 @@ class Allocation(Displayable, Mapping[Player, Exact]):
 
     def __repr__(self) -> str:
         pairs = (f"{p!r}: {number_text(v, self.measured, True)}" for p, v in self._payoffs.items())
-        return "{" + ", ".join(pairs) + "}"
+        return printable("{" + ", ".join(pairs) + "}")
 
     def to_table(self, limit: int | None = None) -> Table:
-        """Return the payoffs as a display table of at most `limit` rows."""
+        """Return the payoffs as a display table of at most `limit` rows.
+
+        In a large body, fractions too long to read give way to decimals, and the heading says so.
+        """
+        items = list(self._payoffs.items())
+        rounded = (
+            len(items) > _LARGE_BODY
+            and not self.measured
+            and any(value.is_Rational and value.q > _LONG_DENOMINATOR for _, value in items)
+        )
 
         def row(name: Any, value: Exact) -> list[Any]:
-            return [str(name), Number(value, self.measured, beside=True)]
+            return [str(name), Number(value, self.measured or rounded, beside=True)]
 
-        items = list(self._payoffs.items())
         rows = [None if i is None else row(*items[i]) for i in elide(len(items), limit)]
         footer = [row("Total", self.total)]
         if self.baseline != 0:
             footer += [row("Baseline", self.baseline)]
             footer += [row("Baseline + total", self.baseline + self.total)]
-        return Table(["Player", self.title], rows, footer)
+        return Table(["Player", f"{self.title} (rounded)" if rounded else self.title], rows, footer)
 
     def blocks(self) -> Sequence[Block]:
         return [self.to_table(_SHOWN_ROWS), *elision_note(len(self), _SHOWN_ROWS, "players")]
@@ -226,5 +250,5 @@ def as_allocation(game: Game, payoffs: Any) -> Allocation:
         try:
             exact.append(to_exact(entry))
         except ShapgameError as error:
-            raise type(error)(f"The payoff of {player}: {error}") from None
+            raise type(error)(f"The payoff of {named(player)}: {error}") from None
     return Allocation.of(game, exact, "Payoff", any(map(is_measured, entries)))

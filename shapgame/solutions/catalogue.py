@@ -12,15 +12,23 @@ from shapgame.solutions.power.indices import deegan_packel, holler, johnston, mi
 from shapgame.solutions.stability.core import core, least_core
 from shapgame.solutions.stability.excess import excesses
 from shapgame.solutions.stability.nucleolus import nucleolus, prenucleolus
+from shapgame.solutions.stability.nucleolus_variants import (
+    modiclus,
+    per_capita_nucleolus,
+    proportional_nucleolus,
+)
+from shapgame.solutions.values.aumann_dreze import aumann_dreze
 from shapgame.solutions.values.banzhaf import banzhaf
 from shapgame.solutions.values.dividends import dividends
 from shapgame.solutions.values.egalitarian import equal_division, equal_surplus
+from shapgame.solutions.values.gately import gately
 from shapgame.solutions.values.interactions import interactions
 from shapgame.solutions.values.myerson import myerson
 from shapgame.solutions.values.owen import owen
 from shapgame.solutions.values.semivalue import semivalue
 from shapgame.solutions.values.shapley import shapley
-from shapgame.solutions.values.tau import tau
+from shapgame.solutions.values.solidarity import solidarity
+from shapgame.solutions.values.tau import minimal_rights, tau, utopia_payoffs
 from shapgame.solutions.values.weighted_shapley import weighted_shapley
 from shapgame.wording import quoted
 
@@ -102,10 +110,20 @@ TOPICS: Mapping[str, Sequence[Concept]] = {
                 "A part of each dividend in proportion to the player's weight", (_WEIGHTS,)),
         Concept("owen", "Owen value", owen,
                 "The mean over the orders that keep each union together", (_UNIONS,)),
+        Concept("aumann_dreze", "Aumann-Drèze value", aumann_dreze,
+                "The Shapley value within each union", (_UNIONS,)),
         Concept("myerson", "Myerson value", myerson,
                 "The Shapley value when only connected players cooperate", (_EDGES,)),
         Concept("tau", "Tau value", tau,
                 "The efficient compromise between minimal rights and utopia payoffs"),
+        Concept("utopia_payoffs", "Utopia payoffs", utopia_payoffs,
+                "What each player adds by coming last"),
+        Concept("minimal_rights", "Minimal rights", minimal_rights,
+                "The most that each can keep when their partners get their utopia payoffs"),
+        Concept("gately", "Gately point", gately,
+                "The imputation at which all have the same propensity to disrupt"),
+        Concept("solidarity", "Solidarity value", solidarity,
+                "The Shapley formula, with the mean of the members' marginal contributions"),
         Concept("equal_division", "Equal division", equal_division,
                 "v(N)/n for everyone"),
         Concept("equal_surplus", "Equal surplus", equal_surplus,
@@ -139,6 +157,12 @@ TOPICS: Mapping[str, Sequence[Concept]] = {
                 "The imputation whose largest excesses are least, in turn"),
         Concept("prenucleolus", "Prenucleolus", prenucleolus,
                 "The efficient payoffs whose largest excesses are least, in turn"),
+        Concept("per_capita_nucleolus", "Per-capita nucleolus", per_capita_nucleolus,
+                "The nucleolus of the excesses per member"),
+        Concept("proportional_nucleolus", "Proportional nucleolus", proportional_nucleolus,
+                "The nucleolus of the excesses as parts of the coalitions' worths"),
+        Concept("modiclus", "Modiclus", modiclus,
+                "The efficient payoffs whose differences of excesses are least, in turn"),
     ],
 }
 # fmt: on

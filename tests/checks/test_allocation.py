@@ -92,3 +92,16 @@ def test_symbolic_games():
 def test_bad_allocations(work_game, payoffs, message):
     with pytest.raises(sg.InputError, match=message):
         sg.check_axioms(work_game, payoffs)
+
+
+def test_a_tolerance_applies_to_a_game_with_roots():
+    game = sg.Game({"A": 0, "B": 0, "A,B": sympy.sqrt(2)})
+    assert sg.check_axioms(game, [0.707, 0.707], tolerance=0.001)
+    assert not sg.check_axioms(game, [0.707, 0.707], tolerance=0.0001)
+    assert sg.check_axioms(game, [2**0.5 / 2] * 2)  # computed floats may be off in their last bits
+
+
+def test_only_a_rule_can_fail_additivity(work_game):
+    report = sg.check_axioms(work_game, [7, 5, 3])
+    assert "no rule that meets all four axioms gives it" in report.message
+    assert "fails" not in report.to_text()

@@ -43,3 +43,10 @@ def test_dividends_include_zeros(work_game):
 def test_a_mapping_of_payoffs_is_matched_by_name():
     game = sg.glove([1], [2])
     assert sg.Allocation.of(game, {2: 20, 1: 10}, "Payoff") == {1: 10, 2: 20}
+
+
+def test_long_fractions_give_way_to_decimals_in_a_large_body():
+    shares = sg.shapley(sg.airport(range(1, 31)))
+    assert "(rounded)" in shares.to_text() and "/" not in shares.to_text()
+    assert shares.to_json()["30"] == "9304682830147/2329089562800"  # the 30th harmonic number
+    assert "421/2145" in sg.shapley(sg.weighted_voting([7] * 5 + [1] * 10, 39)).to_text()

@@ -47,20 +47,27 @@ def marginal_totals(game: Game) -> MarginalSums:
     return marginal_sums(game)
 
 
-def binomials(game: Game, top: int) -> list[int]:
-    """Return C(top, s) for each size s that a player can join."""
+def check_counted_players(game: Game) -> None:
+    """Refuse a game whose counts of coalitions would run to too many digits."""
     if game.n > MAX_COUNTED_PLAYERS:
         raise LimitError(
             f"Summing the marginals of this game by size stops at {MAX_COUNTED_PLAYERS:,} players, "
             f"and it has {game.n:,}. estimate_shapley works at any size."
         )
+
+
+def binomials(game: Game, top: int) -> list[int]:
+    """Return C(top, s) for each size s that a player can join."""
+    check_counted_players(game)
     return list(accumulate(range(game.n - 1), lambda c, s: c * (top - s) // (s + 1), initial=1))
 
 
 def weigh(sums: MarginalSums, weights: Sequence[Any], denominator: int) -> list[Exact]:
     """Return the payoffs when each coalition of size s weighs `weights[s] / denominator`."""
     denominator *= sums.denominator
-    return [divide(sum(map(mul, weights, row)), denominator) for row in sums.by_size]
+    rows = {id(row): row for row in sums.by_size}  # players who are alike may share one row
+    payoffs = {key: divide(sum(map(mul, weights, row)), denominator) for key, row in rows.items()}
+    return [payoffs[id(row)] for row in sums.by_size]
 
 
 def by_linearity(game: Combination, value: Callable[[Game], Allocation]) -> Allocation:

@@ -4,17 +4,52 @@ from collections.abc import Sequence
 
 import sympy
 
+from shapgame.errors import LimitError
 from shapgame.exact.numbers import Exact
 from shapgame.games.families.glove import GloveGame
 from shapgame.solutions.engine.marginal_sums import (
     MarginalSums,
     binomials,
+    check_counted_players,
     marginal_sums,
+    marginal_totals,
 )
 from shapgame.solutions.shortcuts import (
     core_nucleolus,
     core_tests,
+    shapley_formula,
 )
+
+MAX_SCARCE_GLOVES = 20_000
+
+
+@shapley_formula.register
+def _shapley_shubik_formula(game: GloveGame) -> Sequence[Exact] | None:
+    """A glove gets half a pair, more or less a premium for scarcity (Shapley and Shubik, 1969)."""
+    left, right = len(game.left), len(game.right)
+    few, many = sorted((left, right))
+    if few > MAX_SCARCE_GLOVES:
+        raise LimitError(
+            f"The Shapley value of a glove game is found for up to {MAX_SCARCE_GLOVES:,} of the "
+            f"scarcer gloves, and there are {few:,}. Its nucleolus and core have no limit."
+        )
+    fewer, exactly = _binomial_tail(game.n, few)
+    ratio, half = sympy.Rational(fewer, exactly), sympy.S.Half
+    scarce = half + ratio * (many - few) / (2 * few)
+    plentiful = half - (ratio + 1) * (many - few) / (2 * many)
+    return (
+        [scarce] * left + [plentiful] * right
+        if left < right
+        else [plentiful] * left + [scarce] * right
+    )
+
+
+def _binomial_tail(n: int, k: int) -> tuple[int, int]:
+    """Return how many subsets of n have fewer than k members, and how many have just k."""
+    fewer, exactly = 0, 1
+    for size in range(k):
+        fewer, exactly = fewer + exactly, exactly * (n - size) // (size + 1)
+    return fewer, exactly
 
 
 @marginal_sums.register
@@ -29,6 +64,19 @@ def _glove_sums(game: GloveGame) -> MarginalSums:
 
     left, right = len(game.left), len(game.right)
     return MarginalSums(side(left, right) + side(right, left))
+
+
+@marginal_totals.register
+def _glove_totals(game: GloveGame) -> MarginalSums:
+    """A left glove makes a pair if the lefts present and the rights absent number < rights.
+
+    Among the others, that is one binomial count.
+    """
+    check_counted_players(game)
+    return MarginalSums(
+        [[_binomial_tail(game.n - 1, len(game.right))[0]]] * len(game.left)
+        + [[_binomial_tail(game.n - 1, len(game.left))[0]]] * len(game.right)
+    )
 
 
 @core_nucleolus.register

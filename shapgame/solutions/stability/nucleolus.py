@@ -101,7 +101,7 @@ def _solve(game: Game, title: str, imputations: bool) -> Allocation:
     return Allocation.of(game, programs.payoffs, title, excesses.table.measured)
 
 
-def imputation_floors(game: Game, excesses: Excesses) -> list[int]:
+def imputation_floors(game: Game, excesses: Excesses, title: str = "nucleolus") -> list[int]:
     """Return the stand-alone worths, or say that no allocation can give everyone theirs."""
     floors = [excesses.value(1 << i) for i in range(game.n)]
     if sum(floors) > excesses.value((1 << game.n) - 1):
@@ -109,7 +109,7 @@ def imputation_floors(game: Game, excesses: Excesses) -> list[int]:
         amounts = sympy.Rational(excesses.sign * sum(floors), table.denominator), game.worth
         alone, together = (number_text(amount, table.measured) for amount in amounts)
         raise UndefinedError(
-            f"The game has no imputations, and so no nucleolus: alone the players "
+            f"The game has no imputations, and so no {title}: alone the players "
             f"{'pay' if game.cost else 'make'} {alone} in all, and together {together}. "
             "The prenucleolus exists for every game."
         )

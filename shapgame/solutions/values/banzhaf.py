@@ -53,5 +53,4 @@ def banzhaf(game: Game, normalize: bool = False) -> Allocation:
         return raw
     if is_zero(total := raw.total):
         raise UndefinedError("The Banzhaf values sum to 0, so they cannot be scaled to sum to 1.")
-    shares = (value / total for value in raw.values())
-    return Allocation.of(game, shares, "Normalised Banzhaf value", raw.measured)
+    return raw.divided(total, "Normalised Banzhaf value")

@@ -69,6 +69,4 @@ def owen(game: Game, unions: Iterable[Any]) -> Allocation:
             shapley(game_within_union(game, m, masks[:k] + masks[k + 1 :]))
             for k, m in enumerate(masks)
         ]
-    payoffs = {player: value for part in parts for player, value in part.items()}
-    measured = any(part.measured for part in parts)
-    return Allocation.of(game, (payoffs[p] for p in game.players), "Owen value", measured)
+    return Allocation.joined(game, parts, "Owen value")

@@ -1,4 +1,4 @@
-"""The tau value."""
+"""The tau value, and the two bounds that it lies between."""
 
 import sympy
 
@@ -12,16 +12,92 @@ from shapgame.games.properties.definitions import CONCAVE, CONVEX
 from shapgame.games.properties.shortcuts import suspects
 from shapgame.solutions.allocation import Allocation, Payoffs
 from shapgame.solutions.engine.programs.excess_grid import Excesses, Point
+from shapgame.wording import named
+
+
+def utopia_payoffs_by_definition(game: Game) -> Payoffs:
+    """Give each player all that they add by coming last."""
+    v, N = worths(game), frozenset(game.players)
+    return {i: v[N] - v[N - {i}] for i in game.players}
+
+
+def minimal_rights_by_definition(game: Game) -> Payoffs:
+    """Let each player pick the coalition that leaves most, once its others have their utopia."""
+    v, M = worths(game), utopia_payoffs_by_definition(game)
+    best = min if game.cost else max
+    return {i: best(v[S] - sum(M[j] for j in S - {i}) for S in v if i in S) for i in game.players}
 
 
 def tau_by_definition(game: Game) -> Payoffs:
     """Go from the minimal rights m towards the utopia payoffs M, until v(N) is shared out."""
-    v, N = worths(game), frozenset(game.players)
-    best = min if game.cost else max
-    M = {i: v[N] - v[N - {i}] for i in N}
-    m = {i: best(v[S] - sum(M[j] for j in S - {i}) for S in v if i in S) for i in N}
-    left, room = v[N] - sum(m.values()), sum(M.values()) - sum(m.values())
+    m, M = minimal_rights_by_definition(game), utopia_payoffs_by_definition(game)
+    left, room = game.worth - sum(m.values()), sum(M.values()) - sum(m.values())
     return {i: m[i] + (M[i] - m[i]) * (left / room if room else 0) for i in game.players}
+
+
+def utopia_payoffs(game: Game) -> Allocation:
+    """Return M_i = v(N) - v(N ∖ {i}): the most that a player can get in the core.
+
+    In a cost game it is the separable cost, the least that a player can pay.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Allocation
+        One bound for each player. They need not sum to v(N).
+
+    References
+    ----------
+    Tijs, S. H. (1981). Bounds for the core and the τ-value. *Game Theory and Mathematical
+    Economics*, 123-132.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.utopia_payoffs(sg.Game({"A,B": 9, "A,C": 4, "B,C": 7, "A,B,C": 11}, default=0))
+    {'A': 4, 'B': 7, 'C': 2}
+    """
+    expect_game(game)
+    everyone = (1 << game.n) - 1
+    others = net_values(game, [everyone - (1 << i) for i in range(game.n)])
+    added = net_values(game, [everyone]) - others
+    return Allocation.of(game, added.tolist(), "Utopia payoff", added.measured)
+
+
+def minimal_rights(game: Game) -> Allocation:
+    """Return the most that each player can keep in a coalition whose others get their utopia.
+
+    m_i is the largest v(S) - M(S ∖ {i}) over the coalitions S that hold i, and no payoff in the
+    core is below it. In a cost game it is the smallest, and no share in the core is above it.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Allocation
+        One bound for each player. They need not sum to v(N).
+
+    References
+    ----------
+    Tijs, S. H. (1981). Bounds for the core and the τ-value. *Game Theory and Mathematical
+    Economics*, 123-132.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.minimal_rights(sg.Game({"A,B": 9, "A,C": 4, "B,C": 7, "A,B,C": 11}, default=0))
+    {'A': 2, 'B': 5, 'C': 0}
+    """
+    expect_game(game)
+    rights, _, _, source = _bounds(game)
+    unit = -source.denominator if game.cost else source.denominator
+    payoffs = (sympy.Rational(right, unit) for right in rights)
+    return Allocation.of(game, payoffs, "Minimal right", source.measured)
 
 
 def tau(game: Game) -> Allocation:
@@ -69,7 +145,9 @@ def tau(game: Game) -> Allocation:
     # With S = N, m_i ≤ M_i already says that v(N) is at most the sum of M.
     for player, least, most in zip(game.players, rights, utopia, strict=True):
         if least > most:
-            raise refuse(f"the minimal right of {player}", least, "their utopia payoff", most)
+            raise refuse(
+                f"the minimal right of {named(player)}", least, "their utopia payoff", most
+            )
     left, room = worth - sum(rights), sum(utopia) - sum(rights) or 1
     if left < 0:
         raise refuse("the sum of the minimal rights", sum(rights), "what there is to share", worth)

@@ -1,13 +1,14 @@
 """An exact dual simplex method for: minimise t, subject to x(S) + t ≥ v(S) and x_i ≥ floor_i.
 
 There are only n + 1 variables, so the whole basis is a few short lists of Python integers. A
-constraint is named by its coalition's mask, or by ~i for player i's floor.
+constraint is named by its coalition's mask, or by ~i for player i's floor. The variants of the
+nucleolus give their constraints other coefficients; constraint 0 always bounds t alone.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import compress
 from math import gcd
+from operator import mul
 
 import sympy
 
@@ -22,6 +23,11 @@ def coefficients(constraint: int, n: int) -> tuple[int, ...]:
     return tuple(bits >> i & 1 for i in range(n + 1))
 
 
+def _dot(one: Sequence[int], other: Sequence[int]) -> int:
+    total: int = sum(map(mul, one, other))
+    return total
+
+
 class Simplex:
     """A point, the constraints that are tight there, and the edges that lead away from it.
 
@@ -30,24 +36,30 @@ class Simplex:
     the rise in t, has the sign of its constraint's dual variable.
     """
 
-    def __init__(self, point: Point, directions: Sequence[list[int]]) -> None:
+    def __init__(
+        self,
+        point: Point,
+        directions: Sequence[list[int]],
+        row: Callable[[int, int], Sequence[int]] = coefficients,
+    ) -> None:
         """Start with t free, and x free to move along `directions`."""
+        self._row = row
         self.point, self._n = point, len(point.numerators) - 1
         self._edges = [[0] * self._n + [1], *directions]
         self._tight: list[int | None] = [None] * len(self._edges)
         self._reference: list[int] = []
 
     def _rates(self, constraint: int) -> list[int]:
-        row = coefficients(constraint, self._n)
-        return [sum(compress(edge, row)) for edge in self._edges]
+        row = self._row(constraint, self._n)
+        return [_dot(edge, row) for edge in self._edges]
 
     def _leaving(self, rates: list[int]) -> int:
         """Apply the ratio test. Ties are broken lexicographically, so no basis comes twice."""
         tied = [k for k, rate in enumerate(rates) if rate > 0]
         for constraint in (0, *self._reference):  # the empty coalition's row reads off t
-            row, least, top, bottom = coefficients(constraint, self._n), [], 1, 0
+            row, least, top, bottom = self._row(constraint, self._n), [], 1, 0
             for k in tied:
-                rise = sum(compress(self._edges[k], row))
+                rise = _dot(self._edges[k], row)
                 if (order := rise * bottom - top * rates[k]) < 0:
                     least, top, bottom = [k], rise, rates[k]
                 elif order == 0:
@@ -78,7 +90,7 @@ class Simplex:
                 common = gcd(*edge)
                 edges[j] = [entry // common for entry in edge] if common > 1 else edge
         numerators, denominator = self.point
-        gap = bound * denominator - sum(compress(numerators, coefficients(constraint, self._n)))
+        gap = bound * denominator - _dot(numerators, self._row(constraint, self._n))
         moved = [speed * a + gap * b for a, b in zip(numerators, pivot, strict=True)]
         common = gcd(speed * denominator, *moved)
         self.point = Point([entry // common for entry in moved], speed * denominator // common)
@@ -93,7 +105,7 @@ class Simplex:
     def duals(self) -> dict[int, Exact]:
         """Return the positive dual variables. Their constraints are tight at every optimum."""
         return {
-            c: sympy.Rational(edge[-1], sum(compress(edge, coefficients(c, self._n))))
+            c: sympy.Rational(edge[-1], _dot(edge, self._row(c, self._n)))
             for c, edge in zip(self._tight, self._edges, strict=True)
             if c is not None and edge[-1]
         }

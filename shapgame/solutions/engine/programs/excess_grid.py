@@ -26,11 +26,14 @@ class Point(NamedTuple):
 
 
 class Free:
-    """The coalitions whose payoff changes along some of the given directions."""
+    """The coalitions whose payoff changes along some of the given directions.
 
-    def __init__(self, directions: Sequence[Sequence[int]], n: int) -> None:
+    With `apart_from`, it is the payoff less that coalition's that must change.
+    """
+
+    def __init__(self, directions: Sequence[Sequence[int]], n: int, apart_from: int = 0) -> None:
         # Packed side by side in one integer, the directions all sum to zero only if it does.
-        width = max(sum(map(abs, direction)) for direction in directions).bit_length() + 1
+        width = max(sum(map(abs, direction)) for direction in directions).bit_length() + 2
         packed = [0] * n
         for direction in directions:
             packed = [
@@ -43,7 +46,8 @@ class Free:
                 sums += [total + part for total in sums]
         names = {total: name for name, total in enumerate(low)}
         self.low = np.array([names[total] for total in low], dtype=np.int16)
-        self.high = np.array([names.get(-total, -1) for total in high], dtype=np.int16)
+        level = sum(part for i, part in enumerate(packed) if apart_from >> i & 1)
+        self.high = np.array([names.get(level - total, -1) for total in high], dtype=np.int16)
 
     def among(self, masks: Array) -> Array:
         """Keep the masks that are free."""

@@ -37,6 +37,10 @@ class Programs:
         if n <= _WHOLE_POOL:
             self._pool = np.arange(1, everyone, dtype=np.int64)
 
+    def _as_plain(self, point: Point) -> tuple[Excesses, Point]:
+        """Return a table and a point at which v(S) - x(S) - t > 0 marks a violated coalition."""
+        return self.excesses, point
+
     def _enter(self, simplex: Simplex, constraint: int, replace: bool = True) -> None:
         bound = self.excesses.value(constraint) if constraint >= 0 else self._floors[~constraint]
         simplex.enter(constraint, bound, replace=replace)
@@ -53,7 +57,9 @@ class Programs:
                 self._enter(simplex, constraint, replace=False)
             if simplex.is_dual_feasible():
                 return simplex
-        simplex = Simplex(self.point, self.directions)
+        return self._start_from_one_player(Simplex(self.point, self.directions))
+
+    def _start_from_one_player(self, simplex: Simplex) -> Simplex:
         single = 1 << next(i for i, entry in enumerate(self.directions[0]) if entry)
         self._enter(simplex, single)
         self._enter(simplex, (1 << self.excesses.n) - 1 - single)
@@ -65,7 +71,8 @@ class Programs:
         while True:
             x, denominator = simplex.point
             low = (~i for i, floor in enumerate(self._floors) if x[i] < floor * denominator)
-            constraint = next(low, None) or self.excesses.worst(pool, rows, simplex.point)
+            excesses, point = self._as_plain(simplex.point)
+            constraint = next(low, None) or excesses.worst(pool, rows, point)
             if constraint is None:
                 return
             self._enter(simplex, constraint)
@@ -80,7 +87,10 @@ class Programs:
         self._pool = free.among(self._pool)
         simplex = self._start(free)
         self._satisfy_pool(simplex)
-        while n > _WHOLE_POOL and len(new := self.excesses.violated(simplex.point, free, 3 * n)):
+        while n > _WHOLE_POOL:
+            excesses, point = self._as_plain(simplex.point)
+            if not len(new := excesses.violated(point, free, 3 * n)):
+                break
             self._pool = np.concatenate([self._pool, new])
             self._satisfy_pool(simplex)
         self.point, self.directions = simplex.point, simplex.level_directions()

@@ -1,0 +1,215 @@
+"""Variants of the nucleolus, which measure a coalition's complaint in other ways."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import sympy
+
+from shapgame.display import number_text
+from shapgame.errors import LimitError, UndefinedError
+from shapgame.exact.linear_program import Constraint, solve_lp
+from shapgame.exact.numbers import Exact
+from shapgame.exact.subsets import subset_sums
+from shapgame.games.coalitions import Coalition
+from shapgame.games.game import Game, expect_game
+from shapgame.solutions.allocation import Allocation, Payoffs
+from shapgame.solutions.engine.programs.excess_grid import Excesses
+from shapgame.solutions.engine.programs.sequential_lp import Programs
+from shapgame.solutions.engine.programs.variants import Differences, PerCapita, Proportional
+from shapgame.solutions.stability.nucleolus import imputation_floors
+
+MAX_MODICLUS_PLAYERS = 22
+
+Complaint: TypeAlias = tuple[Sequence[Exact], Exact]
+"""(a, b) stands for b - a·x."""
+
+
+def per_capita_nucleolus_by_definition(game: Game) -> Payoffs:
+    """Let a coalition's complaint be its excess for each member."""
+    complaints = [_excess(game, S, per=len(S)) for S in game.coalitions()[:-1]]
+    return _lower_in_turn(game, complaints, imputations=True)
+
+
+def proportional_nucleolus_by_definition(game: Game) -> Payoffs:
+    """Let a coalition's complaint be its excess as a part of its worth, if it has any."""
+    worth = {S: game[S] - game.baseline for S in game.coalitions()[:-1]}
+    complaints = [_excess(game, S, per=worth[S]) for S in worth if worth[S] > 0]
+    return _lower_in_turn(game, complaints, imputations=True)
+
+
+def modiclus_by_definition(game: Game) -> Payoffs:
+    """Let each coalition complain of how far its excess is above each other one's."""
+    excesses = [_excess(game, S) for S in [frozenset(), *game.coalitions()]]
+    envies = [
+        ([p - q for p, q in zip(a, c, strict=True)], b - d)
+        for a, b in excesses
+        for c, d in excesses
+    ]
+    return _lower_in_turn(game, [(a, b) for a, b in envies if any(a)], imputations=False)
+
+
+def _excess(game: Game, S: Coalition, per: Exact = 1) -> Complaint:
+    scale = (-1 if game.cost else 1) / sympy.S(per)
+    return [scale * int(i in S) for i in game.players], scale * (game[S] - game.baseline)
+
+
+def _lower_in_turn(game: Game, complaints: Sequence[Complaint], imputations: bool) -> Payoffs:
+    """Lower the largest complaint t, hold those that stop it going lower, and repeat."""
+    held: dict[Any, Constraint] = {"efficient": ([1] * game.n + [0], "==", game.worth)}
+    for i in game.players if imputations else ():
+        a, b = _excess(game, frozenset([i]))
+        held["rational", i] = ([*a, 0], ">=", b)
+    x = solve_lp([0] * (game.n + 1), held).point[:-1]
+    while free := {k: complaint for k, complaint in enumerate(complaints) if k not in held}:
+        bounded = {k: ([*a, 1], ">=", b) for k, (a, b) in free.items()}
+        program = solve_lp([0] * game.n + [1], {**held, **bounded})
+        *x, t = program.point
+        held |= {k: ([*a, 0], ">=", b - t) for k, (a, b) in free.items() if program.duals[k] > 0}
+        stuck = [a for k, (a, _) in enumerate(complaints) if k in held]
+        if sympy.Matrix([[1] * game.n, *stuck]).rank() == game.n:
+            break  # these leave x no freedom
+    return dict(zip(game.players, x, strict=True))
+
+
+def per_capita_nucleolus(game: Game) -> Allocation:
+    """Return the imputation whose sorted excesses per member are lexicographically least.
+
+    It is the nucleolus with each excess divided by the coalition's size. A game with no
+    imputations raises `UndefinedError`.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Allocation
+        Each player's exact payoff.
+
+    References
+    ----------
+    Young, H. P. (1985). Monotonic solutions of cooperative games. *International Journal of Game
+    Theory* 14, 65-72.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.per_capita_nucleolus(sg.Game({"A,C": 9, "B,C": 10, "A,B,C": 12}, "ABC", default=0))
+    {'A': 2/3 (≈0.666667), 'B': 7/6 (≈1.16667), 'C': 61/6 (≈10.1667)}
+    """
+    expect_game(game)
+    excesses = Excesses.of(game)
+    programs = PerCapita(excesses, imputation_floors(game, excesses, "per-capita nucleolus"))
+    return _finish(game, programs, "Per-capita nucleolus")
+
+
+def proportional_nucleolus(game: Game) -> Allocation:
+    """Return the imputation whose sorted relative excesses are lexicographically least.
+
+    It is the nucleolus with each excess divided by the coalition's worth. No worth may be negative,
+    and coalitions that are worth 0 are left out. Where the rest do not settle one point, or there
+    are no imputations, `UndefinedError` says so.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Allocation
+        Each player's exact payoff.
+
+    References
+    ----------
+    Young, H. P., Okada, N. and Hashimoto, T. (1982). Cost allocation in water resources
+    development. *Water Resources Research* 18, 463-475.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.proportional_nucleolus(sg.Game({"A": 1, "B": 3, "A,B": 8}))
+    {'A': 2, 'B': 6}
+    """
+    expect_game(game)
+    excesses = Excesses.of(game)
+    floors = imputation_floors(game, excesses, "proportional nucleolus")
+    _expect_ratios(game, floors)
+    programs = Proportional(excesses, floors)
+    while programs.directions:
+        programs.solve_next()
+        if programs.exhausted:
+            _expect_one_point(programs, floors)
+            break
+    return Allocation.of(game, programs.payoffs, "Proportional nucleolus", excesses.table.measured)
+
+
+def modiclus(game: Game) -> Allocation:
+    """Return the efficient payoffs whose differences of excesses are lexicographically least.
+
+    The differences e(S) - e(T) run over all pairs of coalitions, ∅ and N included, so that no
+    coalition envies another more than it must. Some programs leave those two out, and give other
+    numbers. It is found for up to 22 players.
+
+    Parameters
+    ----------
+    game : Game
+
+    Returns
+    -------
+    Allocation
+        Each player's exact payoff.
+
+    References
+    ----------
+    Sudhölter, P. (1997). The modified nucleolus: properties and axiomatizations. *International
+    Journal of Game Theory* 26, 147-182.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.modiclus(sg.weighted_voting([2, 1, 1], 3, "ABC"))
+    {'A': 1/2 (0.5), 'B': 1/4 (0.25), 'C': 1/4 (0.25)}
+    """
+    expect_game(game)
+    if game.n > MAX_MODICLUS_PLAYERS:
+        raise LimitError(
+            f"The modiclus is found for up to {MAX_MODICLUS_PLAYERS} players, and this game has "
+            f"{game.n:,}. The nucleolus reaches further."
+        )
+    return _finish(game, Differences(Excesses.of(game)), "Modiclus")
+
+
+def _finish(game: Game, programs: Programs, title: str) -> Allocation:
+    while programs.directions:
+        programs.solve_next()
+    return Allocation.of(game, programs.payoffs, title, programs.excesses.table.measured)
+
+
+def _expect_ratios(game: Game, floors: Sequence[int]) -> None:
+    """Refuse a game in which some coalition's excess cannot be put as a part of its worth."""
+    table = game.net_table
+    unusable = table.data < 0
+    if game.cost:  # a coalition that costs nothing must be one that no imputation charges
+        may_pay = subset_sums([floor != 0 for floor in floors], np.uint8) > 0
+        unusable |= (table.data == 0) & may_pay
+    if unusable[:-1].any() or table.data[-1] < 0:
+        mask = int(unusable.argmax())
+        raise UndefinedError(
+            "The proportional nucleolus divides each excess by the coalition's worth, and "
+            f"{game.label(mask)} has {number_text(table[mask], table.measured)}. The per-capita "
+            "nucleolus divides by size instead."
+        )
+
+
+def _expect_one_point(programs: Programs, floors: Sequence[int]) -> None:
+    """Refuse if the payoffs could still move without taking anyone below their floor."""
+    *x, _ = programs.point.numerators
+    moves = [[direction[i] for direction in programs.directions] for i in range(len(x))]
+    tight = [i for i, floor in enumerate(floors) if x[i] == floor * programs.point.denominator]
+    stay_above = [(moves[i], ">=", 0) for i in tight]
+    if any(solve_lp(move, stay_above, maximize=True).status == "unbounded" for move in moves):
+        raise UndefinedError(
+            "Too few coalitions are worth anything to settle one proportional nucleolus: several "
+            "imputations treat them all alike. The per-capita nucleolus is always one point."
+        )
