@@ -82,6 +82,14 @@ from shapgame.solutions import shortcuts
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.catalogue import CONCEPTS, Concept, Parameter
 from shapgame.solutions.coalition_values import CoalitionValues
+from shapgame.solutions.families.division_rules import (
+    constrained_equal_awards,
+    constrained_equal_losses,
+    division_rules,
+    proportional_division,
+    talmud,
+)
+from shapgame.solutions.families.spanning_tree import bird
 from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
 from shapgame.solutions.stability.core import Core, core, is_balanced, least_core
 from shapgame.solutions.stability.excess import excesses
@@ -181,6 +189,7 @@ __all__ = [
     "aumann_dreze",
     "bankruptcy",
     "banzhaf",
+    "bird",
     "check_axioms",
     "check_balanced",
     "check_concave",
@@ -199,10 +208,13 @@ __all__ = [
     "check_subadditive",
     "check_superadditive",
     "check_work",
+    "constrained_equal_awards",
+    "constrained_equal_losses",
     "core",
     "deegan_packel",
     "derive",
     "dividends",
+    "division_rules",
     "dual",
     "dummy_players",
     "equal_division",
@@ -243,6 +255,7 @@ __all__ = [
     "per_capita_nucleolus",
     "plot",
     "prenucleolus",
+    "proportional_division",
     "proportional_nucleolus",
     "prove",
     "random_game",
@@ -259,6 +272,7 @@ __all__ = [
     "spanning_tree",
     "subgame",
     "symmetry_classes",
+    "talmud",
     "tau",
     "tree_interactions",
     "unanimity",

@@ -8,6 +8,14 @@ from typing import Any, Literal, NamedTuple
 
 from shapgame.errors import InputError
 from shapgame.games.properties.roles import veto_players
+from shapgame.solutions.families.division_rules import (
+    constrained_equal_awards,
+    constrained_equal_losses,
+    division_rules,
+    proportional_division,
+    talmud,
+)
+from shapgame.solutions.families.spanning_tree import bird
 from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
 from shapgame.solutions.stability.core import core, least_core
 from shapgame.solutions.stability.excess import excesses
@@ -163,6 +171,20 @@ TOPICS: Mapping[str, Sequence[Concept]] = {
                 "The nucleolus of the excesses as parts of the coalitions' worths"),
         Concept("modiclus", "Modiclus", modiclus,
                 "The efficient payoffs whose differences of excesses are least, in turn"),
+    ],
+    "Bankruptcy and networks": [
+        Concept("constrained_equal_awards", "Constrained equal awards", constrained_equal_awards,
+                "The same award for all, up to each claim", domain="bankruptcy"),
+        Concept("constrained_equal_losses", "Constrained equal losses", constrained_equal_losses,
+                "The same loss for all, up to each claim", domain="bankruptcy"),
+        Concept("proportional_division", "Proportional division", proportional_division,
+                "The same fraction of every claim", domain="bankruptcy"),
+        Concept("talmud", "Talmud rule", talmud,
+                "Equal awards up to half of each claim, then equal losses", domain="bankruptcy"),
+        Concept("division_rules", "Division rules compared", division_rules,
+                "The four rules and the Shapley value in one table", domain="bankruptcy"),
+        Concept("bird", "Bird's rule", bird,
+                "The first link on each player's way to the source", domain="spanning tree"),
     ],
 }
 # fmt: on
