@@ -1,6 +1,8 @@
 """Checking a request and choosing its estimator, on plain arrays with any number of outputs."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from shapgame.sampling.numerics import Evaluate, Floats, Members, batches, repea
 from shapgame.sampling.permutation import permutation_sampling
 from shapgame.wording import counted, quoted
 
-METHODS = ("auto", "kernel", "sampling")
+METHODS = ("auto", "kernel", "sampling", "gaussian_process", "regression", "exact")
 MAX_EVALUATIONS = 2**24
 MAX_CELLS = 2**33  # evaluations times players
 MAX_FITTED_PLAYERS = 4096
@@ -25,12 +27,17 @@ _KERNEL_EXPONENT = 1  # KernelSHAP's own weights
 _AUTO_EXPONENT = 0.5  # chosen by hand, between those and equal shares
 
 
-class Estimates(NamedTuple):
-    """Values and standard errors, players by outputs, and the coalitions evaluated."""
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Values and standard errors, players by outputs, the coalitions evaluated, and what ran."""
 
     values: Floats
     stderr: Floats
     evaluations: int
+    method: str
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.values, self.stderr, self.evaluations))
 
 
 def least_budget(n: int) -> int:
@@ -77,6 +84,35 @@ def _check_request(n: int, budget: int, method: str) -> None:
             f"method='kernel' fits at most {MAX_FITTED_PLAYERS:,} players, and this game has "
             f"{n:,}. Use method='sampling'."
         )
+    if method == "exact" and budget < 1 << n:
+        raise InputError(
+            f"method='exact' evaluates all 2**{n} coalitions, and the budget is {budget:,}. "
+            "Raise the budget, or use method='auto'."
+        )
+    if method in ("gaussian_process", "regression") and budget < 1 << n:
+        suited = estimator_for(n, budget, "auto")
+        if suited not in (method, "gaussian_process"):
+            raise LimitError(
+                f"method={quoted(method)} cannot fit {n:,} players with a budget of {budget:,}. "
+                "Use method='auto'."
+            )
+
+
+def estimator_for(n: int, budget: int, method: str = "auto") -> str:
+    """Return the name of the estimator that serves a request, which is never "auto".
+
+    Examples
+    --------
+    >>> estimator_for(20, 640), estimator_for(1000, 32000), estimator_for(5, 32, "kernel")
+    ('gaussian_process', 'regression', 'exact')
+    """
+    if budget >= 1 << n:
+        return "exact"
+    if method != "auto":
+        return method
+    if n > MAX_FITTED_PLAYERS:
+        return "sampling"
+    return "gaussian_process" if fitted_pairs(n, budget // 2 - 1) else "regression"
 
 
 def _refusing_huge_values(evaluate: Evaluate) -> Evaluate:
@@ -110,25 +146,26 @@ def estimate(
 
     Examples
     --------
-    >>> values, stderr, used = estimate(lambda present: present @ np.eye(20, 2), 20, 200)
-    >>> values.shape, values[:2].round(6) + 0, used
-    ((20, 2), array([[1., 0.], [0., 1.]]), 200)
+    >>> result = estimate(lambda present: present @ np.eye(20, 2), 20, 200)
+    >>> result.values[:2].round(6) + 0, result.evaluations, result.method
+    (array([[1., 0.], [0., 1.]]), 200, 'gaussian_process')
     """
     n = int(n)  # a numpy integer would overflow in 1 << n
     budget = min(whole_number(budget, "budget"), 1 << n)
     seed = whole_number(seed, "seed")
     _check_request(n, budget, method)
     evaluate = _refusing_huge_values(evaluate)
-    if budget == 1 << n:
+    method = estimator_for(n, budget, method)
+    if method == "exact":
         values = _enumerate(evaluate, n)
-        return Estimates(values, np.zeros_like(values), budget)
+        return Estimates(values, np.zeros_like(values), budget, method)
     ends = evaluate(np.repeat([[False], [True]], n, axis=1))  # v(∅) and v(N)
     pairs = budget // 2 - 1  # of a coalition and its complement
-    if method == "sampling" or n > MAX_FITTED_PLAYERS:
+    if method == "sampling":
         orders = pairs // (n - 1)
         values, stderr = permutation_sampling(evaluate, n, orders, ends, seed)
-        return Estimates(values, stderr, 2 + 2 * orders * (n - 1))
-    fitted = fitted_pairs(n, pairs) if method == "auto" else 0
+        return Estimates(values, stderr, 2 + 2 * orders * (n - 1), method)
+    fitted = fitted_pairs(n, pairs) if method == "gaussian_process" else 0
     exponent = _KERNEL_EXPONENT if method == "kernel" else _AUTO_EXPONENT
     design = paired_design(n, pairs, exponent, fitted, seed)
     small, large = design.observe(evaluate)
@@ -141,4 +178,4 @@ def estimate(
             values, variance = np.stack(fits, axis=-1)
         else:
             values, variance = kernel_shap(design, odd, total)
-    return Estimates(values * unit, np.sqrt(variance) * unit, 2 + 2 * pairs)
+    return Estimates(values * unit, np.sqrt(variance) * unit, 2 + 2 * pairs, method)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import floor, log10
 from numbers import Real
 from statistics import NormalDist
-from typing import Any, Literal
+from typing import Any
 
 from shapgame.display import Block, Displayable, Paragraph, Table, elide
 from shapgame.errors import InputError
@@ -37,7 +37,10 @@ class Estimate(Displayable):
         The players, in order.
     values, stderr : float arrays
         In player order. The values sum to v(N) - v(∅).
-    method, budget, seed
+    method : str
+        The estimator that ran: "gaussian_process", "regression", "kernel", "sampling", or "exact"
+        if every coalition was evaluated. Passing it to `estimate_shapley` repeats the estimate.
+    budget, seed
         As asked for.
     evaluations : int
         The number of coalitions evaluated.
@@ -133,9 +136,7 @@ class Estimate(Displayable):
         ]
 
 
-def estimate_shapley(
-    game: Game, budget: int, method: Literal["auto", "kernel", "sampling"] = "auto", seed: int = 0
-) -> Estimate:
+def estimate_shapley(game: Game, budget: int, method: str = "auto", seed: int = 0) -> Estimate:
     """Estimate the Shapley value from at most `budget` coalitions, with standard errors.
 
     A player's Shapley value is its mean marginal contribution over all orders of arrival, which
@@ -148,8 +149,9 @@ def estimate_shapley(
         Any game whose values are numbers.
     budget : int
         The most coalitions to evaluate: at least 4 for each player, and better 16 or more.
-    method : {"auto", "kernel", "sampling"}
-        The default fits a Gaussian process to the sample, and is the most accurate. `"kernel"` is
+    method : {"auto", "kernel", "sampling", "gaussian_process", "regression", "exact"}
+        The default is the most accurate. It runs `"exact"` if the budget allows, else
+        `"gaussian_process"`, or `"regression"` where that fit would be too large. `"kernel"` is
         paired KernelSHAP. `"sampling"` averages over random arrival orders and their reverses, and
         is unbiased.
     seed : int
@@ -191,8 +193,9 @@ def estimate_shapley(
             return values.to_float() - baseline[0].to_float()
         return (values - baseline[0]).to_float()
 
-    values, stderr, evaluations = estimate(evaluate, game.n, budget, method, seed)
+    result = estimate(evaluate, game.n, budget, method, seed)
+    values, stderr = result.values[:, 0], result.stderr[:, 0]
     values.flags.writeable = stderr.flags.writeable = False
     return Estimate(
-        game.players, values[:, 0], stderr[:, 0], method, int(budget), evaluations, int(seed)
+        game.players, values, stderr, result.method, int(budget), result.evaluations, int(seed)
     )

@@ -37,7 +37,8 @@ def error(game, estimates):
 def score(game, budget, method, seeds):
     """Return the error, and the share of 95% intervals that miss."""
     runs = [estimate(game.evaluate, len(game.truth), budget, method, s) for s in range(seeds)]
-    values, stderr = (np.array([run[k][:, 0] for run in runs]) for k in (0, 1))
+    values = np.array([run.values[:, 0] for run in runs])
+    stderr = np.array([run.stderr[:, 0] for run in runs])
     return error(game, values), np.mean(np.abs(values - game.truth) > 1.96 * stderr + 1e-12)
 
 

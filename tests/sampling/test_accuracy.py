@@ -35,7 +35,8 @@ GAMES = {
 def errors(game, budget, method, seeds):
     """Return the errors and standard errors, seeds by players."""
     runs = [estimate(game.evaluate, len(game.truth), budget, method, s) for s in range(seeds)]
-    values, stderr = (np.array([run[k][:, 0] for run in runs]) for k in (0, 1))
+    values = np.array([run.values[:, 0] for run in runs])
+    stderr = np.array([run.stderr[:, 0] for run in runs])
     return values - game.truth, stderr
 
 

@@ -45,6 +45,26 @@ def test_a_huge_baseline_changes_nothing(method):
     assert plain.values.tolist() == raised.values.tolist()
 
 
+@pytest.mark.parametrize(
+    ("n", "budget", "asked", "ran"),
+    [
+        (20, 200, "auto", "gaussian_process"),
+        (600, 2400, "auto", "regression"),
+        (20, 200, "regression", "regression"),
+        (20, 200, "kernel", "kernel"),
+        (20, 200, "sampling", "sampling"),
+        (5, 200, "auto", "exact"),
+        (5, 200, "sampling", "exact"),
+    ],
+)
+def test_the_result_names_the_estimator_that_ran_and_the_name_repeats_it(n, budget, asked, ran):
+    game = sg.Game.from_batch(n, lambda present: np.sqrt(present @ np.arange(n)))
+    result = sg.estimate_shapley(game, budget, asked, seed=3)
+    assert result.method == ran and "auto" not in str(result)
+    again = sg.estimate_shapley(game, result.budget, result.method, result.seed)
+    assert again.to_json() == result.to_json()
+
+
 def test_a_sample_without_error_says_what_it_cannot_know():
     result = sg.estimate_shapley(sg.Game.from_batch(30, lambda p: p[:, 0] * 0), 200)
     assert not result.exhaustive and "outside it could differ" in str(result)
@@ -75,7 +95,9 @@ def test_the_result_reads_well():
         (30, (200, "permutations"), "Permutation sampling is 'sampling'"),
         (30, (200, "auto", -1), "seed must be a whole number of at least 0"),
         (30, (200, "auto", None), "seed must be a whole number"),
-        (30, (200, "exact"), "one of auto, kernel, sampling"),
+        (30, (200, "tree"), "one of auto, kernel, sampling"),
+        (30, (200, "exact"), "Raise the budget"),
+        (3000, (10**5, "gaussian_process"), "Use method='auto'"),
         (30, (True,), "budget must be a whole number"),
         (60, (10**15,), "limit"),
         (5000, (10**5, "kernel"), "method='sampling'"),
@@ -100,7 +122,7 @@ def test_an_estimate_as_json():
         "players": ["A", "B"],
         "values": [6, 4],
         "stderr": [0, 0],
-        "method": "kernel",
+        "method": "exact",
         "budget": 100,
         "evaluations": 4,
         "seed": 3,
