@@ -3,6 +3,8 @@
 Every row starts from the user's own array or weights. The peers work in floating point.
 """
 
+from functools import partial
+
 import coopgame
 import numpy as np
 import powerindices
@@ -48,6 +50,20 @@ def nucleoli(n, kinds):
             yield on_table(*row, certified, "coopgame-py, with certify")
         if n >= 16:
             yield on_table(*row, coopgame.nucleolus, "coopgame-py, uncertified", goal=1)
+
+
+def variants(rng):
+    small, large = tables(14, rng), tables(20, rng)
+    for kind in ("random integers", "random floats", "voting"):
+        work = f"Per-capita nucleolus, 14 players, {kind}"
+        yield on_table(
+            work, small[kind], sg.per_capita_nucleolus, coopgame.per_capita_nucleolus, goal=10
+        )
+    game = sg.Game.from_array(large["random integers"], order="binary")
+    for concept in (sg.per_capita_nucleolus, sg.proportional_nucleolus, sg.modiclus):
+        yield Row(
+            f"`{concept.__name__}`, 20 players, random integers", seconds(partial(concept, game))
+        )
 
 
 def concepts(n, kinds):
@@ -190,4 +206,5 @@ def rows(options):
     yield enormous_weights(22, rng)
     for n in (4, 14, 10_000):
         yield from families(n, rng)
+    yield from variants(rng)
     yield from alone(18 if options.quick else 22)
