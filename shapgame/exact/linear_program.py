@@ -2,6 +2,7 @@
 
 The programs of game theory have few variables and many constraints, which suits the dual simplex
 method: keep as many constraints tight as there are variables, and swap in one that is violated.
+The bounds are only added, scaled and compared, so they may be the unknowns of `prove`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,6 +14,7 @@ import sympy
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import Exact, divide
 from shapgame.exact.reading import read_values
+from shapgame.exact.stand_ins import examples, has_unknowns, takes_any_optimum
 from shapgame.exact.vector import Array, Vector
 from shapgame.wording import quoted
 
@@ -121,6 +123,13 @@ class Basis:
             stalled = self.weights[k] == 0
             self._swap(k, entering, rates)
 
+    def satisfy_from(self, example: Array, bounds: Array) -> dict[int, int] | None:
+        """Find the answer for an example of unknown bounds, and then check it for the unknowns."""
+        conflict = self.satisfy(example)
+        if conflict and sum(weight * bounds[i] for i, weight in conflict.items()) > 0:
+            return conflict
+        return self.satisfy(bounds)
+
     def reaches_objective(self) -> bool:
         """Move the weight off the artificial rows, by giving only them a price."""
         if self.weights.any():
@@ -132,11 +141,11 @@ def _is_list(values: Any) -> bool:
     return isinstance(values, Sequence | np.ndarray) and not isinstance(values, str)
 
 
-def _rationals(values: Any, subject: str) -> Vector:
+def _rationals(values: Any, subject: str, unknowns: bool = False) -> Vector:
     if not _is_list(values):
         raise InputTypeError(f"Give the coefficients as a list, in order, not {quoted(values)}.")
     vector = read_values(values, describe=lambda _: subject, whole_table=False)
-    if vector.symbolic:
+    if vector.symbolic and not (unknowns and has_unknowns(vector)):
         raise InputError(f"{subject} must be a rational number, not a symbol or a root.")
     return vector
 
@@ -197,7 +206,7 @@ def solve_lp(
         _expect_constraint(name, constraint, len(costs))
     sides = [(name, sign) for name, (_, relation, _) in named.items() for sign in _SIDES[relation]]
     left = _rationals([c for name, _ in sides for c in named[name][0]], "A coefficient")
-    right = _rationals([named[name][2] for name, _ in sides], "A bound")
+    right = _rationals([named[name][2] for name, _ in sides], "A bound", unknowns=True)
     signs = np.array([sign for _, sign in sides], dtype=object)
     rows = left.numerators().astype(object).reshape(len(sides), len(costs)) * signs[:, None]
     bounds = right.numerators().astype(object) * signs * left.denominator
@@ -214,7 +223,11 @@ def solve_lp(
     bounded = basis.reaches_objective()
     if not bounded:  # then all that is left to ask is whether any point is feasible
         basis = Basis(rows, 0 * target)
-    if conflict := basis.satisfy(bounds):
+    if right.symbolic and takes_any_optimum():
+        conflict = basis.satisfy_from(examples(right).numerators().astype(object) * signs, bounds)
+    else:
+        conflict = basis.satisfy(bounds)
+    if conflict:
         return LinearSolution("infeasible", None, None, by_name(conflict, sympy.S.One))
     if not bounded:
         return LinearSolution("unbounded", None, None, {})

@@ -1,0 +1,171 @@
+"""Asking z3 for a point that meets some conditions. No other module knows z3."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import sympy
+
+from shapgame.checks.cases.linear_forms import (
+    RELATIONS,
+    Condition,
+    LinearForm,
+    Magnitude,
+    Point,
+    Product,
+    Quotient,
+)
+from shapgame.errors import require
+from shapgame.wording import counted
+
+Formula: TypeAlias = Any
+"""A `Condition`, or what `Logic` has made of several."""
+
+DEFAULT_CASES = 2_000
+DEFAULT_SECONDS = 60
+_LONGEST_TIMEOUT = 2**31  # in milliseconds; z3 takes no more
+
+
+class GaveUp(Exception):
+    """Says why a question is left open, as a clause such as "it takes more than 60 seconds"."""
+
+
+class Budget:
+    """How many cases one question may take, and how long from now."""
+
+    def __init__(self, max_cases: int, seconds: float) -> None:
+        self._max_cases, self._seconds = max_cases, seconds
+        self._deadline = time.monotonic() + seconds
+
+    def seconds_left(self) -> float:
+        """Return the time that is left, or give up if there is none."""
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            raise self.out_of_time()
+        return left
+
+    def out_of_time(self) -> GaveUp:
+        """Return the error that says so."""
+        return GaveUp(f"it takes more than seconds={self._seconds:g}")
+
+    def allow(self, cases: int) -> None:
+        """Give up if these are too many cases, or if the time is over."""
+        self.seconds_left()
+        if cases > self._max_cases:
+            raise GaveUp(f"it takes more than {counted(self._max_cases, 'case')} (max_cases)")
+
+
+class Logic:
+    """Writes conditions as formulas of z3, which is imported when the first one is needed."""
+
+    def __init__(self) -> None:
+        self.variables: dict[Any, Any] = {}
+        self._written: dict[LinearForm | Condition, Any] = {}
+
+    @cached_property
+    def z3(self) -> Any:
+        """The module."""
+        return require("z3", "Reasoning by cases", "proofs")
+
+    @cached_property
+    def context(self) -> Any:
+        """A context of its own, so that no answer depends on earlier questions."""
+        return self.z3.Context()
+
+    def _variable(self, variable: Any) -> Any:
+        if isinstance(variable, Magnitude):
+            return self.z3.Abs(self.term(variable.form))
+        if isinstance(variable, Product):
+            return self.term(variable.left) * self.term(variable.right)
+        if isinstance(variable, Quotient):
+            return self.term(variable.left) / self.term(variable.right)
+        if variable not in self.variables:
+            self.variables[variable] = self.z3.Real(f"x{len(self.variables)}", self.context)
+        return self.variables[variable]
+
+    def term(self, form: LinearForm) -> Any:
+        """Return a form as an expression."""
+        if form not in self._written:
+            parts = []
+            for variable, c in ({None: 0} | form.terms).items():
+                factor = self.z3.RealVal(f"{c}/{form.denominator}", self.context)
+                parts.append(factor if variable is None else factor * self._variable(variable))
+            self._written[form] = self.z3.Sum(parts)
+        return self._written[form]
+
+    def formula(self, stated: Formula) -> Formula:
+        """Return a condition as a formula. A formula stays as it is."""
+        if not isinstance(stated, Condition):
+            return stated
+        if stated not in self._written:
+            self._written[stated] = RELATIONS[stated.relation](self.term(stated.form), 0)
+        return self._written[stated]
+
+    def all_of(self, parts: Iterable[Formula]) -> Formula:
+        """Return the formula that every part holds."""
+        return self.z3.And(*map(self.formula, parts), self.context)
+
+    def any_of(self, parts: Iterable[Formula]) -> Formula:
+        """Return the formula that some part holds."""
+        return self.z3.Or(*map(self.formula, parts), self.context)
+
+    def negation(self, part: Formula) -> Formula:
+        """Return the formula that a part does not hold."""
+        return self.z3.Not(self.formula(part))
+
+    def substituted(self, formula: Formula, forms: Mapping[Any, LinearForm]) -> Formula:
+        """Return a formula with forms in place of some variables, all at once."""
+        pairs = [(self._variable(variable), self.term(form)) for variable, form in forms.items()]
+        return self.z3.substitute(formula, *pairs)
+
+
+class Solver:
+    """A growing list of requirements, and the search for a point that meets them all."""
+
+    def __init__(self, logic: Logic, budget: Budget) -> None:
+        self._logic, self._budget = logic, budget
+        self._solver = logic.z3.Solver(ctx=logic.context)
+
+    def require(self, *parts: Formula) -> None:
+        """Add requirements."""
+        self._solver.add(*map(self._logic.formula, parts))
+
+    @contextmanager
+    def supposing(self, *parts: Formula) -> Iterator[None]:
+        """Add requirements that last, like all those added meanwhile, until the block ends."""
+        self._solver.push()
+        try:
+            self.require(*parts)
+            yield
+        finally:
+            self._solver.pop()
+
+    def _check(self) -> bool:
+        milliseconds = min(1000 * self._budget.seconds_left(), _LONGEST_TIMEOUT)
+        self._solver.set(timeout=int(milliseconds) + 1)
+        answer = self._solver.check()
+        if answer == self._logic.z3.unknown:
+            if self._solver.reason_unknown() in ("timeout", "canceled"):
+                raise self._budget.out_of_time()
+            raise GaveUp("z3 cannot settle a question that is not linear")
+        return bool(answer == self._logic.z3.sat)
+
+    def is_possible(self, *parts: Formula) -> bool:
+        """Whether some point meets the requirements, and these as well."""
+        with self.supposing(*parts):
+            return self._check()
+
+    def find(self, *parts: Formula) -> Point | None:
+        """Return a point that meets the requirements, and these as well, or None if none does."""
+        with self.supposing(*parts):
+            if not self._check():
+                return None
+            model, values = self._solver.model(), {}
+            for variable, name in self._logic.variables.items():
+                value = model.eval(name, model_completion=True)
+                if not self._logic.z3.is_rational_value(value):
+                    raise GaveUp("a case holds only irrational numbers")
+                values[variable] = sympy.Rational(*map(int, value.as_string().split("/")))
+            return Point(values)
