@@ -9,7 +9,7 @@ import sympy
 
 from shapgame.checks.allocation import AllocationCheck, read_allocation
 from shapgame.checks.report import Finding, Report
-from shapgame.display import Inline, Number, Table, number_text
+from shapgame.display import Inline, Number, Paragraph, Table, number_text
 from shapgame.display.numbers import distinct_texts
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
@@ -21,7 +21,7 @@ from shapgame.solutions.engine.programs.sequential_lp import Programs, transfers
 from shapgame.solutions.shortcuts import core_nucleolus
 from shapgame.solutions.stability.core import Core
 from shapgame.solutions.stability.nucleolus import nucleolus, prenucleolus
-from shapgame.wording import listed
+from shapgame.wording import listed, named
 
 _KOHLBERG_PLAYERS = 16  # beyond this, a family's formula is compared with instead
 _LISTED_COALITIONS = 1_000
@@ -37,8 +37,19 @@ def _blocking_finding(check: AllocationCheck, mask: int, subject: str) -> Findin
     return Finding(message, value[0], paid, coalition, subject=subject)
 
 
-def _within(check: AllocationCheck) -> str:
+def within(check: AllocationCheck) -> str:
+    """Return the words that qualify a verdict reached with a tolerance."""
     return f", to within {number_text(check.tolerance, True)}" if check.tolerance else ""
+
+
+def imputation_findings(check: AllocationCheck) -> list[Finding]:
+    """Check that payoffs are efficient, and that nobody would do better alone."""
+    sign, alone = -1 if check.game.cost else 1, stand_alone(check.game)
+    alone.require_rational()
+    pairs = zip(alone.tolist(), check.payoffs.values(), strict=True)
+    short = [i for i, (due, paid) in enumerate(pairs) if sign * (due - paid) > check.tolerance]
+    irrational = [_blocking_finding(check, 1 << i, "individual rationality") for i in short]
+    return check.efficiency() + irrational
 
 
 def check_core(game: Game, allocation: Any, *, tolerance: Any = None) -> Report:
@@ -78,7 +89,7 @@ def check_core(game: Game, allocation: Any, *, tolerance: Any = None) -> Report:
             findings.append(_blocking_finding(check, mask, "core"))
     if findings:
         return Report("wrong", "The allocation is not in the core.", tuple(findings))
-    return Report("right", f"The allocation is in the core{_within(check)}.")
+    return Report("right", f"The allocation is in the core{within(check)}.")
 
 
 def check_balanced(game: Game) -> Report:
@@ -94,8 +105,8 @@ def check_balanced(game: Game) -> Report:
     Returns
     -------
     Report
-        If the core is empty, the witness maps the coalitions of a balanced collection that shows it
-        to their weights.
+        It shows a point of the core. If there is none, the witness maps the coalitions of a
+        balanced collection that proves it to their weights.
 
     References
     ----------
@@ -111,8 +122,9 @@ def check_balanced(game: Game) -> Report:
     (1/2, 3/2, 1)
     """
     core = Core(game)
-    if not core.is_empty:
-        return Report("right", "The game is balanced: its core is not empty.")
+    if (point := core.point) is not None:
+        evidence = [Paragraph("Here is one point in it."), *point.blocks()]
+        return Report("right", "The game is balanced: its core is not empty.", details=evidence)
     weights = core.balanced_masks()
     values = net_values(game, list(weights))
     total = sympy.Add(*(w * v for w, v in zip(weights.values(), values.tolist(), strict=True)))
@@ -168,19 +180,12 @@ def _unbalanced(check: AllocationCheck, level: _Level) -> Finding:
     names = ", ".join(map(game.label, masks[:4]))
     more = f" and {len(level.tied) - 4:,} more" if len(masks) > 4 else ""
     excess = number_text(level.excess, check.payoffs.measured or game.table.measured)
-    moves = [f"{p} {z:+}" for p, z in zip(game.players, level.transfer, strict=True) if z]
+    moves = [f"{named(p)} {z:+}" for p, z in zip(game.players, level.transfer, strict=True) if z]
     message = (
         f"The largest excess that can still change is {excess}, at {names}{more}. That collection "
         f"is not balanced: a small step along ({listed(moves)}) lowers it."
     )
     return Finding(message, witness=tuple(map(game.coalition, masks)), subject="Kohlberg")
-
-
-def _individually_irrational(check: AllocationCheck) -> list[Finding]:
-    sign = -1 if check.game.cost else 1
-    pairs = zip(stand_alone(check.game).tolist(), check.payoffs.values(), strict=True)
-    short = [i for i, (alone, paid) in enumerate(pairs) if sign * (alone - paid) > 0]
-    return [_blocking_finding(check, 1 << i, "individual rationality") for i in short]
 
 
 def check_nucleolus(
@@ -224,9 +229,8 @@ def check_nucleolus(
     check = read_allocation(game, allocation, tolerance)
     name = "prenucleolus" if pre else "nucleolus"
     Vector.from_expressions([game.worth, *check.payoffs.values()]).require_rational()
-    findings = AllocationCheck(game, check.payoffs).efficiency()  # with no tolerance
-    if not pre:
-        findings += _individually_irrational(check)
+    exactly = AllocationCheck(game, check.payoffs)  # with no tolerance
+    findings = exactly.efficiency() if pre else imputation_findings(exactly)
     if not findings and (game.n <= _KOHLBERG_PLAYERS or core_nucleolus(game) is None):
         levels = list(_kohlberg(game, check.payoffs, not pre))
         if all(level.balanced for level in levels):
@@ -246,10 +250,10 @@ def check_nucleolus(
         player for player in game.players if check.differ(truth[player], check.payoffs[player])
     ]
     if not wrong:
-        return Report("right", f"The allocation is the {name}{_within(check)}.")
+        return Report("right", f"The allocation is the {name}{within(check)}.")
     for player in wrong:
         due, given = truth[player], check.payoffs[player]
         texts = distinct_texts(due, given, truth.measured or check.payoffs.measured)
-        message = f"The {name} gives {player} {texts[0]}, not {texts[1]}."
+        message = f"The {name} gives {named(player)} {texts[0]}, not {texts[1]}."
         findings.append(Finding(message, due, given, player, root, name))
     return Report("wrong", f"The allocation is not the {name}.", tuple(findings))

@@ -39,7 +39,8 @@ def regroup(game: Game, groups: Sequence[int], names: tuple[Player, ...]) -> Gam
     return _derive(game, names, game.cost, lambda: game.table.take(subset_sums(groups)), compute)
 
 
-def _occupied(game: Game, coalition: Any, purpose: str) -> int:
+def occupied_mask(game: Game, coalition: Any, purpose: str) -> int:
+    """Read a coalition that must not be empty."""
     expect_game(game)
     if mask := game.mask(coalition):
         return mask
@@ -72,7 +73,7 @@ def subgame(game: Game, coalition: Any) -> Game:
     >>> sg.subgame(game, "A,C") == sg.Game({"A": 5, "C": 2, "A,C": 8})
     True
     """
-    mask = _occupied(game, coalition, "A subgame")
+    mask = occupied_mask(game, coalition, "A subgame")
     kept = [1 << i for i in range(game.n) if mask >> i & 1]
     return regroup(game, kept, members(mask, game.players))
 
@@ -106,7 +107,7 @@ def merge_players(game: Game, coalition: Any, name: Player | None = None) -> Gam
     >>> merged.players, merged["A+C"]
     (('A+C', 'B'), 8)
     """
-    mask = _occupied(game, coalition, "Merging")
+    mask = occupied_mask(game, coalition, "Merging")
     if name is None:
         name = "+".join(map(str, members(mask, game.players)))
     pairs = [

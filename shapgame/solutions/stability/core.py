@@ -1,13 +1,13 @@
 """The core and the least core."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import sympy
 
-from shapgame.display import Block, Displayable, Inline, Number, Paragraph, Table, elide, exact_text
+from shapgame.display import Block, Inline, Number, Paragraph, Table, elide, exact_text
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import Exact, to_exact
 from shapgame.exact.vector import Vector
@@ -16,7 +16,7 @@ from shapgame.games.coalitions import Player, members
 from shapgame.games.families.additive import AdditiveGame
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions import shortcuts
-from shapgame.solutions.allocation import Allocation, Payoffs, as_allocation
+from shapgame.solutions.allocation import Allocation, Payoffs
 from shapgame.solutions.engine.programs.double_description import (
     check_vertex_players,
     core_vertices,
@@ -24,10 +24,10 @@ from shapgame.solutions.engine.programs.double_description import (
 from shapgame.solutions.engine.programs.excess_grid import Excesses, Free
 from shapgame.solutions.engine.programs.sequential_lp import Programs, transfers
 from shapgame.solutions.stability.excess import excess, lower_excesses
+from shapgame.solutions.stability.nucleolus import prenucleolus
+from shapgame.solutions.stability.polytope import SHOWN_ROWS, Polytope
 
 _TABLE_PLAYERS = 16  # beyond this, a family's own tests replace the search for the worst coalition
-_LISTED_PLAYERS = 6  # vertices are shown up to here, where finding them is quick
-_SHOWN_ROWS = 32
 
 
 def core_by_definition(game: Game, x: Payoffs) -> bool:
@@ -42,11 +42,22 @@ def least_core_by_definition(game: Game, x: Payoffs) -> bool:
     return efficient and all(excess(game, x, S) <= epsilon for S in game.coalitions()[:-1])
 
 
-def _size_first(mask: int) -> tuple[int, list[int]]:
+def size_first(mask: int) -> tuple[int, list[int]]:
+    """Return the key that sorts masks by size, and then in dictionary order."""
     return mask.bit_count(), [i for i in range(mask.bit_length()) if mask >> i & 1]
 
 
-class Core(Displayable):
+def collection_json(
+    players: Sequence[Player], weights: Mapping[int, Exact]
+) -> list[dict[str, Any]]:
+    """Return weighted masks as plain data."""
+    return [
+        {"coalition": list(map(str, members(mask, players))), "weight": exact_text(weight)}
+        for mask, weight in weights.items()
+    ]
+
+
+class Core(Polytope):
     """The efficient payoffs at which no coalition would do better alone.
 
     Test a mapping or a sequence with `x in core`. Each part is worked out when it is asked for.
@@ -60,15 +71,6 @@ class Core(Displayable):
     """
 
     title = "Core"
-
-    def __init__(self, game: Game) -> None:
-        expect_game(game)
-        self._game = game
-
-    @property
-    def game(self) -> Game:
-        """The game."""
-        return self._game
 
     @property
     def epsilon(self) -> Exact:
@@ -107,15 +109,8 @@ class Core(Displayable):
             return False
         return self._known_proof is not None or bool(self._least[0].excess > 0)
 
-    @property
-    def point(self) -> Allocation | None:
-        """One member of the set, or None if it is empty."""
-        if self.is_empty:
-            return None
+    def _some_point(self) -> Allocation:
         return self._known_point or self._allocation(self._least[0].payoffs)
-
-    def _allocation(self, payoffs: Sequence[Exact]) -> Allocation:
-        return Allocation.of(self._game, payoffs, "Payoff", self.measured)
 
     def balanced_masks(self) -> dict[int, Exact]:
         """Return `balanced_collection` by mask, smallest first; empty if the core is not."""
@@ -123,7 +118,7 @@ class Core(Displayable):
             return {}
         weights = {m: to_exact(w) for m, w in (self._known_proof or self._least[1]).items()}
         cover = sum(weight for mask, weight in weights.items() if mask & 1)
-        return {mask: weights[mask] / cover for mask in sorted(weights, key=_size_first)}
+        return {mask: weights[mask] / cover for mask in sorted(weights, key=size_first)}
 
     @property
     def balanced_collection(self) -> dict[frozenset[Player], Exact] | None:
@@ -153,32 +148,16 @@ class Core(Displayable):
         smallest = int(tied[np.bitwise_count(tied).argmin()])
         return sympy.Rational(top, x.denominator * excesses.table.denominator), smallest
 
-    def __contains__(self, payoffs: Any) -> bool:
-        x = as_allocation(self._game, payoffs)
+    def _holds(self, x: Allocation) -> bool:
         blocked = self._game.n > 1 and self.largest_excess(x)[0] > self.epsilon
         return bool(not blocked and x.total == self._game.worth)
 
-    @cached_property
-    def vertices(self) -> tuple[Allocation, ...]:
-        """The extreme points, in ascending order. They are listed for up to 10 players."""
-        if self.is_empty:
-            return ()
+    def _extreme_points(self) -> Iterable[Sequence[Exact]]:
         check_vertex_players(self._game.n)
         table, sign, epsilon = self._excesses.table, self._excesses.sign, self.epsilon
         values = table.numerators().astype(object) * (sign * epsilon.q)
         values[1:-1] -= epsilon.p * table.denominator
-        points = core_vertices(values, sign * epsilon.q * table.denominator)
-        return tuple(map(self._allocation, points))
-
-    def __repr__(self) -> str:
-        return f"<{self.title}: {self._game.describe()}>"
-
-    def summary(self) -> Inline:
-        """Say in a sentence what the set is like."""
-        return "The core is empty." if self.is_empty else "The core is not empty."
-
-    def _listed_vertices(self) -> tuple[Allocation, ...] | None:
-        return self.vertices if self.game.n <= _LISTED_PLAYERS or self.is_empty else None
+        return core_vertices(values, sign * epsilon.q * table.denominator)
 
     def proof_table(self) -> Table:
         """Return the balanced collection that shows a core to be empty."""
@@ -191,44 +170,27 @@ class Core(Displayable):
             amounts = Number(values[i], measured), Number(terms[i], measured)
             return [game.label(masks[i]), Number(weights[i]), *amounts]
 
-        rows = [None if i is None else row(i) for i in elide(len(masks), _SHOWN_ROWS)]
+        rows = [None if i is None else row(i) for i in elide(len(masks), SHOWN_ROWS)]
         totals = {"Total": sympy.Add(*terms), "Grand coalition": game.worth}
         footer = [(name, "", "", Number(total, measured)) for name, total in totals.items()]
         header = ["Coalition", "Weight", "Cost" if game.cost else "Value", "Weighted"]
         return Table(header, rows, footer)
 
     def blocks(self) -> list[Block]:
-        opening, point = self.summary(), self.point
-        if point is None:
-            claim = "will pay less than it costs" if self.game.cost else "claim more than it makes"
-            reason = (
-                " Each player's weights below sum to 1, so these coalitions cover the grand "
-                f"coalition once, and they {claim}."
-            )
-            return [Paragraph((opening, reason)), self.proof_table()]
-        if (vertices := self._listed_vertices()) is None:
-            return [Paragraph((opening, " Here is one point in it.")), *point.blocks()]
-
-        def row(i: int) -> list[Inline]:
-            return [str(i + 1), *(Number(x, point.measured) for x in vertices[i].values())]
-
-        rows = [None if i is None else row(i) for i in elide(len(vertices), _SHOWN_ROWS)]
-        return [Paragraph(opening), Table(["Vertex", *map(str, self.game.players)], rows)]
+        if not self.is_empty:
+            return super().blocks()
+        claim = "will pay less than it costs" if self.game.cost else "claim more than it makes"
+        reason = (
+            " Each player's weights below sum to 1, so these coalitions cover the grand "
+            f"coalition once, and they {claim}."
+        )
+        return [Paragraph((self.summary(), reason)), self.proof_table()]
 
     def to_json(self) -> dict[str, Any]:
         """Return plain data with exact strings. `vertices` is None past 6 players."""
-        point, vertices, players = self.point, self._listed_vertices(), self.game.players
-        collection = [
-            {"coalition": list(map(str, members(mask, players))), "weight": exact_text(weight)}
-            for mask, weight in self.balanced_masks().items()
-        ]
-        return {
-            "is_empty": point is None,
-            "epsilon": exact_text(self.epsilon),
-            "point": None if point is None else point.to_json(),
-            "vertices": None if vertices is None else [x.to_json() for x in vertices],
-            "balanced_collection": collection or None,
-        }
+        collection = collection_json(self.game.players, self.balanced_masks())
+        epsilon = exact_text(self.epsilon)
+        return {**super().to_json(), "epsilon": epsilon, "balanced_collection": collection or None}
 
 
 class LeastCore(Core):
@@ -242,6 +204,13 @@ class LeastCore(Core):
     def epsilon(self) -> Exact:
         """The least possible largest excess. The core is empty exactly if it is above 0."""
         return self._least[0].excess
+
+    @cached_property
+    def _centre(self) -> Allocation:
+        return self._allocation(prenucleolus(self._game).values())
+
+    def _some_point(self) -> Allocation:
+        return self._centre  # a vertex could pay symmetric players differently
 
     def summary(self) -> Inline:
         epsilon = Number(self.epsilon, self.measured, beside=True)
@@ -287,7 +256,8 @@ def least_core(game: Game) -> LeastCore:
     Returns
     -------
     Core
-        A set like the core, whose `.epsilon` is that least largest excess.
+        A set like the core, whose `.epsilon` is that least largest excess. Its `.point` is the
+        prenucleolus, which treats symmetric players alike.
 
     References
     ----------
