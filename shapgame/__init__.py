@@ -12,6 +12,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from shapgame.checks.allocation import check_axioms
+from shapgame.checks.bargaining import check_bargaining_set
+from shapgame.checks.kernel import check_kernel
 from shapgame.checks.properties import (
     check_concave,
     check_constant_sum,
@@ -92,13 +94,17 @@ from shapgame.solutions.families.division_rules import (
 from shapgame.solutions.families.spanning_tree import bird
 from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
 from shapgame.solutions.stability.core import Core, core, is_balanced, least_core
-from shapgame.solutions.stability.excess import excesses
+from shapgame.solutions.stability.excess import excesses, max_surplus
+from shapgame.solutions.stability.imputations import imputations
+from shapgame.solutions.stability.kernel import Kernel, kernel, prekernel
 from shapgame.solutions.stability.nucleolus import nucleolus, prenucleolus
 from shapgame.solutions.stability.nucleolus_variants import (
     modiclus,
     per_capita_nucleolus,
     proportional_nucleolus,
 )
+from shapgame.solutions.stability.polytope import Polytope
+from shapgame.solutions.stability.reduced import reduced_game
 from shapgame.solutions.values.aumann_dreze import aumann_dreze
 from shapgame.solutions.values.banzhaf import banzhaf
 from shapgame.solutions.values.dividends import dividends
@@ -166,6 +172,7 @@ __all__ = [
     "GaussianConditional",
     "InputError",
     "InputTypeError",
+    "Kernel",
     "Library",
     "LimitError",
     "LinearSolution",
@@ -175,6 +182,7 @@ __all__ = [
     "ModelError",
     "ModelOutput",
     "Parameter",
+    "Polytope",
     "Report",
     "ShapgameError",
     "Superpixels",
@@ -192,6 +200,7 @@ __all__ = [
     "bird",
     "check_axioms",
     "check_balanced",
+    "check_bargaining_set",
     "check_concave",
     "check_consistency",
     "check_constant_sum",
@@ -199,6 +208,7 @@ __all__ = [
     "check_core",
     "check_essential",
     "check_explanation",
+    "check_kernel",
     "check_local_accuracy",
     "check_missingness",
     "check_monotone",
@@ -228,6 +238,7 @@ __all__ = [
     "glove",
     "graph_restricted",
     "holler",
+    "imputations",
     "independence_rules",
     "interactions",
     "is_balanced",
@@ -240,8 +251,10 @@ __all__ = [
     "is_subadditive",
     "is_superadditive",
     "johnston",
+    "kernel",
     "least_core",
     "lime",
+    "max_surplus",
     "merge_players",
     "minimal_rights",
     "minimal_winning",
@@ -254,6 +267,7 @@ __all__ = [
     "parse_game",
     "per_capita_nucleolus",
     "plot",
+    "prekernel",
     "prenucleolus",
     "proportional_division",
     "proportional_nucleolus",
@@ -261,6 +275,7 @@ __all__ = [
     "random_game",
     "read_game",
     "read_work",
+    "reduced_game",
     "register_library",
     "savings",
     "semivalue",

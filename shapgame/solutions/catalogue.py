@@ -19,6 +19,8 @@ from shapgame.solutions.families.spanning_tree import bird
 from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
 from shapgame.solutions.stability.core import core, least_core
 from shapgame.solutions.stability.excess import excesses
+from shapgame.solutions.stability.imputations import imputations
+from shapgame.solutions.stability.kernel import kernel, prekernel
 from shapgame.solutions.stability.nucleolus import nucleolus, prenucleolus
 from shapgame.solutions.stability.nucleolus_variants import (
     modiclus,
@@ -157,10 +159,16 @@ TOPICS: Mapping[str, Sequence[Concept]] = {
     "Stability": [
         Concept("excesses", "Excesses", excesses,
                 "What each coalition would gain by leaving", (_PAYOFFS,)),
+        Concept("imputations", "Imputations", imputations,
+                "The efficient payoffs that no single player would leave"),
         Concept("core", "Core", core,
                 "The efficient payoffs that no coalition would leave"),
         Concept("least_core", "Least core", least_core,
                 "The efficient payoffs whose largest excess is least"),
+        Concept("kernel", "Kernel", kernel,
+                "The imputations at which no player outweighs another"),
+        Concept("prekernel", "Prekernel", prekernel,
+                "The efficient payoffs at which all maximum surpluses balance"),
         Concept("nucleolus", "Nucleolus", nucleolus,
                 "The imputation whose largest excesses are least, in turn"),
         Concept("prenucleolus", "Prenucleolus", prenucleolus,

@@ -12,6 +12,8 @@ from sympy import Rational
 import shapgame as sg
 
 NOT_CONCEPTS = ("is_",)  # predicates, which the table of properties lists
+# Tools that need more than a game, or no game, and give no solution.
+NOT_CONCEPTS += ("balanced_collections", "dominates", "max_surplus", "reduced_game")
 
 
 def sample_games(rng):
