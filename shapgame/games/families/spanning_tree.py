@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from shapgame.display import exact_text
 from shapgame.errors import InputError
 from shapgame.exact.numbers import Exact
-from shapgame.exact.reading import read_values
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import Player, as_players
-from shapgame.games.families.amounts import read_amount
+from shapgame.games.families.matrices import as_rows, read_rationals
 from shapgame.games.game import Game
 from shapgame.games.properties.definitions import (
     SUBADDITIVE,
@@ -20,7 +19,7 @@ from shapgame.games.properties.definitions import (
     Property,
 )
 from shapgame.games.properties.shortcuts import suspects
-from shapgame.wording import counted
+from shapgame.wording import counted, named
 
 
 class SpanningTreeGame(Game):
@@ -36,8 +35,7 @@ class SpanningTreeGame(Game):
     @property
     def costs(self) -> tuple[tuple[Exact, ...], ...]:
         """The cost of each link; the source is row and column 0."""
-        flat, size = self._costs.tolist(), self.n + 1
-        return tuple(tuple(flat[i : i + size]) for i in range(0, len(flat), size))
+        return as_rows(self._costs, self.n + 1)
 
     @property
     def links(self) -> Vector:
@@ -103,15 +101,12 @@ def spanning_tree(costs: Any, players: Iterable[Player] | None = None) -> Spanni
         )
     size = len(matrix)
     names = as_players(players, size - 1)
-    nodes = ("the source", *names)
+    nodes = ("the source", *map(named, names))
 
     def link(place: int) -> str:
         return f"The cost from {nodes[place // size]} to {nodes[place % size]}"
 
-    vector = read_values(matrix.ravel(), describe=link, whole_table=False)
-    if vector.symbolic or (vector.data < 0).any():
-        for place, amount in enumerate(vector.tolist()):
-            read_amount(amount, link(place))
+    vector = read_rationals(matrix.ravel(), link)
     square = vector.data.reshape(size, size)
     for i, j in np.argwhere((square != square.T) | np.diag(square.diagonal() != 0))[:1].tolist():
         due = "0" if i == j else f"that of the way back, {exact_text(vector[j * size + i])}"

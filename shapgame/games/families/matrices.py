@@ -1,0 +1,46 @@
+"""Reading the matrices and lists of rationals that define a market or a network."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from shapgame.display import exact_text
+from shapgame.errors import InputError
+from shapgame.exact.numbers import Exact
+from shapgame.exact.reading import read_values
+from shapgame.exact.vector import Array, Vector
+from shapgame.games.families.amounts import read_amount
+from shapgame.wording import quoted
+
+
+def as_matrix(given: Any, subject: str, layout: str) -> Array:
+    """Return rows of one length as an array of their entries, which are not yet read."""
+    matrix = np.array(given, dtype=object)
+    if matrix.ndim != 2 or not matrix.size:
+        raise InputError(
+            f"{subject} must be a list of equally long rows, with {layout}, not {quoted(given)}."
+        )
+    return matrix
+
+
+def read_rationals(
+    entries: Sequence[Any] | Array, describe: Callable[[int], str], *, signed: bool = False
+) -> Vector:
+    """Read rationals, of at least 0 unless `signed`. `describe` names the entry at a place."""
+    vector = read_values(entries, describe=describe, whole_table=False)
+    if vector.symbolic or (not signed and (vector.data < 0).any()):
+        for place, amount in enumerate(vector.tolist()):
+            if not signed:
+                read_amount(amount, describe(place))
+            elif not amount.is_Rational:
+                raise InputError(
+                    f"{describe(place)} is {exact_text(amount)}. It must be a rational number."
+                )
+    return vector
+
+
+def as_rows(vector: Vector, width: int) -> tuple[tuple[Exact, ...], ...]:
+    """Return a matrix that is stored row after row, as exact numbers."""
+    flat = vector.tolist()
+    return tuple(tuple(flat[i : i + width]) for i in range(0, len(flat), width))
