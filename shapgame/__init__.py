@@ -49,8 +49,11 @@ from shapgame.files.games.write import write_game
 from shapgame.files.work.read import read_work
 from shapgame.games.families.additive import additive
 from shapgame.games.families.airport import airport
+from shapgame.games.families.assignment import assignment
 from shapgame.games.families.bankruptcy import bankruptcy
+from shapgame.games.families.flow import flow
 from shapgame.games.families.glove import glove
+from shapgame.games.families.production import production
 from shapgame.games.families.random import random_game
 from shapgame.games.families.spanning_tree import spanning_tree
 from shapgame.games.families.voting import unanimity, weighted_voting
@@ -194,6 +197,7 @@ __all__ = [
     "Words",
     "additive",
     "airport",
+    "assignment",
     "aumann_dreze",
     "bankruptcy",
     "banzhaf",
@@ -234,6 +238,7 @@ __all__ = [
     "exercise",
     "exercise_sheet",
     "explain",
+    "flow",
     "gately",
     "glove",
     "graph_restricted",
@@ -269,6 +274,7 @@ __all__ = [
     "plot",
     "prekernel",
     "prenucleolus",
+    "production",
     "proportional_division",
     "proportional_nucleolus",
     "prove",

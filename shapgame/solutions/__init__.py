@@ -4,8 +4,11 @@
 from shapgame.solutions.families import (  # noqa: F401
     additive,
     airport,
+    assignment,
     bankruptcy,
+    flow,
     glove,
+    production,
     spanning_tree,
     voting,
 )
