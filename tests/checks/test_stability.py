@@ -34,6 +34,8 @@ def test_payoffs_far_larger_than_the_values(work_game):
 
 def test_the_balanced_collection(work_game):
     assert check_balanced(work_game)
+    shown = check_balanced(work_game).details[-1]
+    assert [row[1].value for row in shown.rows] in sg.core(work_game)
     game = sg.Game({"A": 2, "B": 2, "A,B": 5}, cost=True)
     (finding,) = check_balanced(game).findings
     assert finding.witness == {frozenset("A"): 1, frozenset("B"): 1}
