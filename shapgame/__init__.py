@@ -30,6 +30,8 @@ from shapgame.checks.rules.proof import prove
 from shapgame.checks.rules.search import check_rule
 from shapgame.checks.rules.uniqueness import AxiomSolution, independence_rules, solve_axioms
 from shapgame.checks.stability import check_balanced, check_core, check_nucleolus
+from shapgame.checks.stable_set import check_stable_set
+from shapgame.checks.totally_balanced import check_totally_balanced
 from shapgame.errors import (
     FileError,
     InputError,
@@ -96,7 +98,10 @@ from shapgame.solutions.families.division_rules import (
 )
 from shapgame.solutions.families.spanning_tree import bird
 from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
+from shapgame.solutions.stability.balanced import balanced_collections, is_totally_balanced
 from shapgame.solutions.stability.core import Core, core, is_balanced, least_core
+from shapgame.solutions.stability.core_cover import core_cover
+from shapgame.solutions.stability.domination import dominates
 from shapgame.solutions.stability.excess import excesses, max_surplus
 from shapgame.solutions.stability.imputations import imputations
 from shapgame.solutions.stability.kernel import Kernel, kernel, prekernel
@@ -108,6 +113,7 @@ from shapgame.solutions.stability.nucleolus_variants import (
 )
 from shapgame.solutions.stability.polytope import Polytope
 from shapgame.solutions.stability.reduced import reduced_game
+from shapgame.solutions.stability.weber import weber_set
 from shapgame.solutions.values.aumann_dreze import aumann_dreze
 from shapgame.solutions.values.banzhaf import banzhaf
 from shapgame.solutions.values.dividends import dividends
@@ -199,6 +205,7 @@ __all__ = [
     "airport",
     "assignment",
     "aumann_dreze",
+    "balanced_collections",
     "bankruptcy",
     "banzhaf",
     "bird",
@@ -219,16 +226,20 @@ __all__ = [
     "check_nucleolus",
     "check_rule",
     "check_simple",
+    "check_stable_set",
     "check_subadditive",
     "check_superadditive",
+    "check_totally_balanced",
     "check_work",
     "constrained_equal_awards",
     "constrained_equal_losses",
     "core",
+    "core_cover",
     "deegan_packel",
     "derive",
     "dividends",
     "division_rules",
+    "dominates",
     "dual",
     "dummy_players",
     "equal_division",
@@ -255,6 +266,7 @@ __all__ = [
     "is_simple",
     "is_subadditive",
     "is_superadditive",
+    "is_totally_balanced",
     "johnston",
     "kernel",
     "least_core",
@@ -299,6 +311,7 @@ __all__ = [
     "unanimity",
     "utopia_payoffs",
     "veto_players",
+    "weber_set",
     "weighted_shapley",
     "weighted_voting",
     "write_game",

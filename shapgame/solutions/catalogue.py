@@ -18,6 +18,7 @@ from shapgame.solutions.families.division_rules import (
 from shapgame.solutions.families.spanning_tree import bird
 from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
 from shapgame.solutions.stability.core import core, least_core
+from shapgame.solutions.stability.core_cover import core_cover
 from shapgame.solutions.stability.excess import excesses
 from shapgame.solutions.stability.imputations import imputations
 from shapgame.solutions.stability.kernel import kernel, prekernel
@@ -27,6 +28,7 @@ from shapgame.solutions.stability.nucleolus_variants import (
     per_capita_nucleolus,
     proportional_nucleolus,
 )
+from shapgame.solutions.stability.weber import weber_set
 from shapgame.solutions.values.aumann_dreze import aumann_dreze
 from shapgame.solutions.values.banzhaf import banzhaf
 from shapgame.solutions.values.dividends import dividends
@@ -165,6 +167,10 @@ TOPICS: Mapping[str, Sequence[Concept]] = {
                 "The efficient payoffs that no coalition would leave"),
         Concept("least_core", "Least core", least_core,
                 "The efficient payoffs whose largest excess is least"),
+        Concept("core_cover", "Core cover", core_cover,
+                "The efficient payoffs between minimal rights and utopia payoffs"),
+        Concept("weber_set", "Weber set", weber_set,
+                "The mixtures of the marginal vectors"),
         Concept("kernel", "Kernel", kernel,
                 "The imputations at which no player outweighs another"),
         Concept("prekernel", "Prekernel", prekernel,
