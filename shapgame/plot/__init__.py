@@ -8,12 +8,15 @@ from shapgame.plot.explanations.scatter import scatter
 from shapgame.plot.explanations.text import text
 from shapgame.plot.explanations.waterfall import waterfall
 from shapgame.plot.games.allocation import allocation
+from shapgame.plot.games.awards import awards
 from shapgame.plot.games.lattice import lattice
 from shapgame.plot.games.power import power
+from shapgame.plot.games.tetrahedron import tetrahedron
 from shapgame.plot.games.triangle import triangle
 
 __all__ = [
     "allocation",
+    "awards",
     "bar",
     "beeswarm",
     "convergence",
@@ -21,6 +24,7 @@ __all__ = [
     "lattice",
     "power",
     "scatter",
+    "tetrahedron",
     "text",
     "triangle",
     "waterfall",

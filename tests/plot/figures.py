@@ -107,11 +107,20 @@ def examples(names, scale=1):
         for i in (2, 3, 4)
     ]
     payoffs = sg.shapley(game)
+    runways = sg.airport([12, 18, 24, 36], [*names[:3], "D"]) * scale
+    estate = sg.bankruptcy(2 * scale, [scale, 2 * scale, 4 * scale], names[:3])
     votes = sg.weighted_voting(range(1, len(names[:14]) + 1), len(names[:14]), names[:14])
     return {
         "lattice": lambda ax: plot.lattice(game, ax=ax, player=names[0]),
         "allocation": lambda ax: plot.allocation(dict.fromkeys(names[:2], payoffs), ax=ax),
         "triangle": lambda ax: plot.triangle(game, ax=ax),
+        "blank triangle": lambda ax: plot.triangle(game, ax=ax, blank=True),
+        "marked triangle": lambda ax: plot.triangle(
+            game, ax=ax, kernel=True, points=dict.fromkeys(names[:2], payoffs)
+        ),
+        "tetrahedron": lambda ax: plot.tetrahedron(runways, ax=ax),
+        "awards": lambda ax: plot.awards(estate, ax=ax),
+        "awards of one": lambda ax: plot.awards(estate, ax=ax, player=names[1]),
         "power": lambda ax: plot.power(votes, ax=ax),
         "waterfall": lambda ax: plot.waterfall(e[0], ax=ax),
         "beeswarm": lambda ax: plot.beeswarm(e, ax=ax),

@@ -21,6 +21,8 @@ pytestmark = pytest.mark.filterwarnings("error")
 PLAIN = ["age", "income", "debt", "tenure"]
 AWKWARD = ["income_$50k_$100k", "a very long name " * 9, "_\\input{x}\x1b[0m\n", "$\\frac{$"]
 AWKWARD += [f"feature number {i}" for i in range(40)]
+OPTIONS = {"ax", "player", "max_players", "color", "exact", "rule"}
+OPTIONS |= {"blank", "kernel", "points", "view"}
 KINDS = list(examples(PLAIN))
 
 
@@ -29,7 +31,7 @@ def test_one_signature(name):
     _, *options = inspect.signature(getattr(sg.plot, name)).parameters.values()
     assert options[0].name == "ax" and options[0].default is None
     assert {option.kind for option in options} == {inspect.Parameter.KEYWORD_ONLY}
-    assert {option.name for option in options} <= {"ax", "player", "max_players", "color", "exact"}
+    assert {option.name for option in options} <= OPTIONS
 
 
 def test_matplotlib_waits_for_the_first_figure():

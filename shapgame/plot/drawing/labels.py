@@ -87,7 +87,8 @@ def shorten(name: object, room: float, size: float = 1, wrap: bool = False, tail
         return text + tail
     if wrap:
         middle = (len(text) + len(tail)) // 2
-        breaks = [gap.end() for gap in re.finditer(r"[ _/,-]|$", text)]
+        # A fraction, or a number with commas, stays on one line.
+        breaks = [gap.end() for gap in re.finditer(r"[ _-]|[/,](?!\d)|$", text)]
         cut = min(breaks, key=lambda place: abs(place - middle))
         cut = cut if abs(cut - middle) <= middle // 2 + len(tail) else middle
         lines = shorten(text[:cut], room, size), shorten(text[cut:], room, size, tail=tail)

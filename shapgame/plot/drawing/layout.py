@@ -88,16 +88,19 @@ def check_drawable(values: Any) -> float:
 
 
 def padded_limits(
-    places: Any, length: float, before: Any = 0, after: Any = 0
+    places: Any, length: float, before: Any = 0, after: Any = 0, most: float = 0.45
 ) -> tuple[float, float]:
-    """Return axis limits that leave each place its points of room before and after it."""
+    """Return axis limits that leave each place its points of room before and after it.
+
+    Neither room takes more than the share `most` of the axis.
+    """
     places = np.asarray(places, dtype=np.float64)
     first, last = float(places.min()), float(places.max())
     size = check_drawable(places)
     if last - first <= 1e-12 * size:
         return first - (size or 1), last + (size or 1)
     before, after = (
-        np.minimum(np.add(room, 0.6 * em()) / length, 0.45) for room in (before, after)
+        np.minimum(np.add(room, 0.6 * em()) / length, most) for room in (before, after)
     )
     low, high = first, last
     for _ in range(30):  # the room is a share of the span, which it widens in turn

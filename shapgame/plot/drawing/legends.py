@@ -58,11 +58,16 @@ def legend(ax: Axes, handles: Sequence[Any], names: Sequence[str]) -> float:
     return (KEY_HEIGHT + 1.5 * ((len(names) - 1) // columns)) * em()
 
 
-def side_legend(ax: Axes, keys: Sequence[tuple[Any, str]]) -> tuple[float, float]:
-    """Add a legend down the right side, and return its width and height in points."""
+def side_legend(
+    ax: Axes, keys: Sequence[tuple[Any, str]], share: float = 0.4
+) -> tuple[float, float]:
+    """Add a legend down the right side, and return its width and height in points.
+
+    A text wider than `share` of the Axes is wrapped.
+    """
     room = axes_size(ax)[0]
     size = SMALL * min(1, room / em() / 45)
-    names = [shorten(name, 0.4 * room, size, wrap=True) for _, name in keys]
+    names = [shorten(name, share * room, size, wrap=True) for _, name in keys]
     handles = [handle for handle, _ in keys]
     _legend(ax, handles, names, size, loc="upper right", handlelength=2.2, labelspacing=0.9)
     lines = sum(2 + 1.3 * name.count("\n") for name in names)

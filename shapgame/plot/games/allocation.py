@@ -15,6 +15,7 @@ from shapgame.plot.drawing.labels import exact_label, float_label
 from shapgame.plot.drawing.layout import caption
 from shapgame.plot.drawing.style import SERIES
 from shapgame.solutions.allocation import Allocation
+from shapgame.solutions.families.division_rules import DivisionRules
 from shapgame.wording import listed
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ def read_payoffs(payoffs: Any) -> Allocation:
 
 def _named(result: Any) -> list[tuple[str, Allocation]]:
     """Return each allocation with its name for the legend."""
+    if isinstance(result, DivisionRules):
+        result = list(result.values())
     if isinstance(result, Mapping) and any(isinstance(v, Mapping) for v in result.values()):
         return [(str(name), read_payoffs(payoffs)) for name, payoffs in result.items()]
     several = isinstance(result, list | tuple) and result

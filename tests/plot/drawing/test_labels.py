@@ -18,3 +18,8 @@ def test_a_fitted_name_fits(name, room, wrap):
 def test_a_decimal_reads_back_to_three_digits(value):
     read = float(float_label(value).replace("−", "-").replace(",", ""))
     assert read == pytest.approx(value, rel=5.1e-3, abs=0)
+
+
+def test_wrapping_keeps_a_fraction_whole():
+    text = "Shapley value (175/6, 265/6, 445/6, 205/2), in the core"
+    assert shorten(text, 0.9 * text_width(text), wrap=True).split() == text.split()

@@ -78,3 +78,62 @@ def test_any_triangle_is_legible_and_holds_its_points(pairs, worth):
             assert ax.bbox.contains(*point)
             assert not ax.get_legend().get_window_extent().contains(*point)
     plt.close(ax.figure)
+
+
+def test_a_blank_triangle_gives_nothing_away(work_game):
+    ax = sg.plot.triangle(work_game, blank=True)
+    assert ax.get_legend() is None
+    assert {artist.get_gid() for artist in [*ax.lines, *ax.patches]} == {"grid", "imputations"}
+    other = sg.plot.triangle(three([5, 3, 2, 15, 15, 15, 15]), blank=True)
+    assert labels(other) == labels(ax)
+
+
+def test_each_grid_line_holds_the_payoff_that_it_is_labelled_with(work_game):
+    ax = sg.plot.triangle(work_game, blank=True)
+    frame = np.column_stack([ax.patches[0].get_xy()[:3], np.ones(3)])
+    numbers, found = {text.get_position(): text.get_text() for text in ax.texts}, []
+    for line in ax.lines:
+        ends = np.column_stack([line.get_xydata(), np.ones(2)])
+        first, second = ends @ np.linalg.inv(frame) @ np.add([5, 3, 2], 5 * np.eye(3))
+        (player,) = np.flatnonzero(np.isclose(first, second))
+        assert float(numbers[tuple(ends[1, :2])]) == pytest.approx(first[player])
+        found.append(round(first[player]))
+    assert found == [6, 7, 8, 9, 4, 5, 6, 7, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("points", "name"),
+    [
+        ([2, 10, 3], "Point 1"),
+        ([[2, 10, 3]], "Point 1"),
+        (np.array([[2.0, 10, 3]]), "Point 1"),
+        ({"C": 3, "B": 10, "A": 2}, "Point 1"),
+        ({"Offer": ["2", 10, 3]}, "Offer"),
+        (sg.Allocation({"A": 2, "B": 10, "C": 3}, "Mine"), "Mine"),
+    ],
+)
+def test_a_point_of_ones_own_may_lie_outside(work_game, points, name):
+    ax = sg.plot.triangle(work_game, blank=True, points=points)
+    assert payoffs_at(ax, "point", np.add([5, 3, 2], 5 * np.eye(3))) == [(2, 10, 3)]
+    assert legend_names(ax) == [f"{name} (2, 10, 3)"]
+    assert ax.bbox.contains(*ax.transData.transform(ax.lines[0].get_xydata()[0]))
+
+
+@pytest.mark.parametrize(
+    ("points", "message"),
+    [
+        ({"Offer": [5, 5, 4]}, "'Offer' adds up to 14"),
+        ([5, 10], "2 payoffs for the 3 players"),
+        ([[5, 5, 5]] * 7, "At most 6"),
+        ("5,5,5", "points must be"),
+    ],
+)
+def test_points_that_have_no_place(work_game, points, message):
+    with pytest.raises(sg.ShapgameError, match=message):
+        sg.plot.triangle(work_game, points=points)
+    assert plt.get_fignums() == []
+
+
+def test_the_kernel_of_three_players_is_their_nucleolus():
+    ax = sg.plot.triangle(sg.bankruptcy(200, [100, 200, 300]), kernel=True)
+    assert payoffs_at(ax, "kernel", 200 * np.eye(3)) == [(50, 75, 75)]
