@@ -87,6 +87,9 @@ def test_the_fast_route_equals_the_definition(concept):
         try:
             result = concept.solve(game, **arguments)
         except sg.UndefinedError:
+            if hasattr(concept.solve, "__wrapped__") and concept.domain == "any":  # proofs run this
+                with pytest.raises(sg.UndefinedError):
+                    definition(game, **arguments)
             continue
         compared += 1
         assert json.loads(json.dumps(result.to_json())) == result.to_json()

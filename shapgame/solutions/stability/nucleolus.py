@@ -12,6 +12,7 @@ from shapgame.solutions.engine.programs.excess_grid import Excesses
 from shapgame.solutions.engine.programs.sequential_lp import Programs
 from shapgame.solutions.shortcuts import core_nucleolus
 from shapgame.solutions.stability.excess import lower_excesses
+from shapgame.solutions.unknowns import on_unknowns
 
 
 def nucleolus_by_definition(game: Game, imputations: bool = True) -> Payoffs:
@@ -21,6 +22,8 @@ def nucleolus_by_definition(game: Game, imputations: bool = True) -> Payoffs:
     x = [game.worth]  # a single player takes it all
     while free := [S for S in proper if S not in held]:
         program = lower_excesses(game, held, imputations)
+        if program.status == "infeasible":
+            raise UndefinedError("The game has no imputations.")
         *x, level = program.point
         # A positive dual variable proves that no optimum gives the coalition a lower excess.
         held |= {S: level for S in free if program.duals[S] > 0}
@@ -32,6 +35,7 @@ def prenucleolus_by_definition(game: Game) -> Payoffs:
     return nucleolus_by_definition(game, imputations=False)
 
 
+@on_unknowns(nucleolus_by_definition)
 def nucleolus(game: Game) -> Allocation:
     """Return the imputation whose sorted excesses are lexicographically least.
 
@@ -61,6 +65,7 @@ def nucleolus(game: Game) -> Allocation:
     return _solve(game, "Nucleolus", imputations=True)
 
 
+@on_unknowns(prenucleolus_by_definition)
 def prenucleolus(game: Game) -> Allocation:
     """Return the nucleolus over all efficient payoffs, individually rational or not.
 

@@ -18,6 +18,7 @@ from shapgame.solutions.engine.programs.excess_grid import Excesses
 from shapgame.solutions.engine.programs.sequential_lp import Programs
 from shapgame.solutions.engine.programs.variants import Differences, PerCapita, Proportional
 from shapgame.solutions.stability.nucleolus import imputation_floors
+from shapgame.solutions.unknowns import on_unknowns
 
 MAX_MODICLUS_PLAYERS = 22
 
@@ -60,7 +61,10 @@ def _lower_in_turn(game: Game, complaints: Sequence[Complaint], imputations: boo
     for i in game.players if imputations else ():
         a, b = _excess(game, frozenset([i]))
         held["rational", i] = ([*a, 0], ">=", b)
-    x = solve_lp([0] * (game.n + 1), held).point[:-1]
+    start = solve_lp([0] * (game.n + 1), held)
+    if start.status == "infeasible":
+        raise UndefinedError("The game has no imputations.")
+    x = start.point[:-1]
     while free := {k: complaint for k, complaint in enumerate(complaints) if k not in held}:
         bounded = {k: ([*a, 1], ">=", b) for k, (a, b) in free.items()}
         program = solve_lp([0] * game.n + [1], {**held, **bounded})
@@ -72,6 +76,7 @@ def _lower_in_turn(game: Game, complaints: Sequence[Complaint], imputations: boo
     return dict(zip(game.players, x, strict=True))
 
 
+@on_unknowns(per_capita_nucleolus_by_definition)
 def per_capita_nucleolus(game: Game) -> Allocation:
     """Return the imputation whose sorted excesses per member are lexicographically least.
 
@@ -144,6 +149,7 @@ def proportional_nucleolus(game: Game) -> Allocation:
     return Allocation.of(game, programs.payoffs, "Proportional nucleolus", excesses.table.measured)
 
 
+@on_unknowns(modiclus_by_definition)
 def modiclus(game: Game) -> Allocation:
     """Return the efficient payoffs whose differences of excesses are lexicographically least.
 

@@ -7,6 +7,7 @@ from shapgame.exact.vector import Vector
 from shapgame.games.coalition_worths import stand_alone
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.allocation import Allocation, Payoffs
+from shapgame.solutions.unknowns import on_unknowns
 from shapgame.solutions.values.tau import utopia_payoffs, utopia_payoffs_by_definition
 from shapgame.wording import named
 
@@ -17,10 +18,15 @@ def gately_by_definition(game: Game) -> Payoffs:
     M, surplus = utopia_payoffs_by_definition(game), game.worth - sum(alone.values())
     if surplus == 0:
         return alone
-    room = sum(M.values()) - sum(alone.values())
-    return {i: alone[i] + surplus * (M[i] - alone[i]) / room for i in game.players}
+    gaps = {i: M[i] - alone[i] for i in game.players}
+    room = sum(gaps.values())
+    one_sign = all(gap >= 0 for gap in gaps.values()) or all(gap <= 0 for gap in gaps.values())
+    if bool(surplus > 0) == game.cost or room == 0 or not one_sign:
+        raise UndefinedError("No one imputation gives all the same propensity to disrupt.")
+    return {i: alone[i] + surplus * gaps[i] / room for i in game.players}
 
 
+@on_unknowns(gately_by_definition)
 def gately(game: Game) -> Allocation:
     """Return the imputation at which all players have the same propensity to disrupt.
 

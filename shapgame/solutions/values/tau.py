@@ -12,6 +12,7 @@ from shapgame.games.properties.definitions import CONCAVE, CONVEX
 from shapgame.games.properties.shortcuts import suspects
 from shapgame.solutions.allocation import Allocation, Payoffs
 from shapgame.solutions.engine.programs.excess_grid import Excesses, Point
+from shapgame.solutions.unknowns import on_unknowns
 from shapgame.wording import named
 
 
@@ -32,6 +33,9 @@ def tau_by_definition(game: Game) -> Payoffs:
     """Go from the minimal rights m towards the utopia payoffs M, until v(N) is shared out."""
     m, M = minimal_rights_by_definition(game), utopia_payoffs_by_definition(game)
     left, room = game.worth - sum(m.values()), sum(M.values()) - sum(m.values())
+    sign = -1 if game.cost else 1
+    if sign * left < 0 or any(sign * (M[i] - m[i]) < 0 for i in game.players):
+        raise UndefinedError("The game is not quasi-balanced.")
     return {i: m[i] + (M[i] - m[i]) * (left / room if room else 0) for i in game.players}
 
 
@@ -67,6 +71,7 @@ def utopia_payoffs(game: Game) -> Allocation:
     return Allocation.of(game, added.tolist(), "Utopia payoff", added.measured)
 
 
+@on_unknowns(minimal_rights_by_definition)
 def minimal_rights(game: Game) -> Allocation:
     """Return the most that each player can keep in a coalition whose others get their utopia.
 
@@ -100,6 +105,7 @@ def minimal_rights(game: Game) -> Allocation:
     return Allocation.of(game, payoffs, "Minimal right", source.measured)
 
 
+@on_unknowns(tau_by_definition)
 def tau(game: Game) -> Allocation:
     """Return the efficient point between the minimal rights and the utopia payoffs.
 
