@@ -62,17 +62,29 @@ marginal_totals.register(BankruptcyGame, lambda game: _awards(game, False))
 core_tests.register(BankruptcyGame, alone_or_without_one)
 
 
+def equal_parts(total: int, caps: Sequence[int]) -> tuple[list[int], int]:
+    """Share a total equally, up to each cap. Return whole numerators and their denominator."""
+    sharing = len(caps)
+    for cap in sorted(caps)[:-1]:
+        if cap * sharing >= total:
+            break
+        total, sharing = total - cap, sharing - 1
+    return [min(cap * sharing, total) for cap in caps], sharing
+
+
+def as_awards(game: BankruptcyGame, numerators: Sequence[int], denominator: int) -> list[Exact]:
+    """Divide whole numbers in the unit of the game's amounts. Equal ones are divided once."""
+    unit = denominator * game.amounts.denominator
+    awards = {numerator: sympy.Rational(numerator, unit) for numerator in set(numerators)}
+    return [awards[numerator] for numerator in numerators]
+
+
 @core_nucleolus.register
-def _talmud(game: BankruptcyGame) -> Sequence[Exact] | None:
+def talmud_awards(game: BankruptcyGame) -> Sequence[Exact]:
     """Equal awards up to half of each claim, then equal losses (Aumann and Maschler, 1985)."""
     *claims, estate = game.amounts.numerators().tolist()
     loss = sum(claims) - estate
-    left, sharing = 2 * min(estate, loss), game.n  # in halves
-    for claim in sorted(claims)[:-1]:
-        if claim * sharing >= left:
-            break
-        left, sharing = left - claim, sharing - 1
-    parts = [min(claim * sharing, left) for claim in claims]
+    parts, sharing = equal_parts(2 * min(estate, loss), claims)  # in halves
     if estate > loss:
         parts = [2 * claim * sharing - part for claim, part in zip(claims, parts, strict=True)]
-    return [sympy.Rational(part, 2 * sharing * game.amounts.denominator) for part in parts]
+    return as_awards(game, parts, 2 * sharing)

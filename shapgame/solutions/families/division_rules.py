@@ -12,6 +12,7 @@ from shapgame.exact.numbers import Exact
 from shapgame.games.families.bankruptcy import BankruptcyGame
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.allocation import Allocation, Payoffs
+from shapgame.solutions.families.bankruptcy import as_awards, equal_parts, talmud_awards
 from shapgame.solutions.values.shapley import shapley, shapley_by_definition
 
 _SHOWN_ROWS = 200
@@ -85,10 +86,6 @@ def expect_bankruptcy(game: Game) -> BankruptcyGame:
     return game
 
 
-def _awards(game: Game, payoffs: Payoffs, title: str) -> Allocation:
-    return Allocation.of(game, payoffs.values(), title, game.measured)
-
-
 def _comparable(game: Game) -> BankruptcyGame:
     """Return a bankruptcy game whose amounts can be put in order."""
     game = expect_bankruptcy(game)
@@ -122,8 +119,10 @@ def constrained_equal_awards(game: Game) -> Allocation:
     >>> sg.constrained_equal_awards(sg.bankruptcy(400, [100, 200, 300]))
     {1: 100, 2: 150, 3: 150}
     """
-    awards = constrained_equal_awards_by_definition(_comparable(game))
-    return _awards(game, awards, "Constrained equal awards")
+    game = _comparable(game)
+    *claims, estate = game.amounts.numerators().tolist()
+    awards = as_awards(game, *equal_parts(estate, claims))
+    return Allocation.of(game, awards, "Constrained equal awards", game.measured)
 
 
 def constrained_equal_losses(game: Game) -> Allocation:
@@ -152,8 +151,12 @@ def constrained_equal_losses(game: Game) -> Allocation:
     >>> sg.constrained_equal_losses(sg.bankruptcy(200, [100, 200, 300]))
     {1: 0, 2: 50, 3: 150}
     """
-    awards = constrained_equal_losses_by_definition(_comparable(game))
-    return _awards(game, awards, "Constrained equal losses")
+    game = _comparable(game)
+    *claims, estate = game.amounts.numerators().tolist()
+    losses, sharing = equal_parts(sum(claims) - estate, claims)
+    left = [claim * sharing - loss for claim, loss in zip(claims, losses, strict=True)]
+    awards = as_awards(game, left, sharing)
+    return Allocation.of(game, awards, "Constrained equal losses", game.measured)
 
 
 def proportional_division(game: Game) -> Allocation:
@@ -181,7 +184,7 @@ def proportional_division(game: Game) -> Allocation:
     {1: 75, 2: 45}
     """
     awards = proportional_division_by_definition(expect_bankruptcy(game))
-    return _awards(game, awards, "Proportional division")
+    return Allocation.of(game, awards.values(), "Proportional division", game.measured)
 
 
 def talmud(game: Game) -> Allocation:
@@ -211,7 +214,7 @@ def talmud(game: Game) -> Allocation:
     >>> sg.talmud(sg.bankruptcy(200, [100, 200, 300]))
     {1: 50, 2: 75, 3: 75}
     """
-    return _awards(game, talmud_by_definition(_comparable(game)), "Talmud rule")
+    return Allocation.of(game, talmud_awards(_comparable(game)), "Talmud rule", game.measured)
 
 
 # Each rule under its name in the catalogue, with a heading short enough for a table or a legend.

@@ -28,6 +28,8 @@ def test_the_house_market_of_shapley_and_shubik():
     assert sg.nucleolus(game) == payoffs("5/3 4 1/3 4 17/3 1/3")
     assert not game.is_tabulated
     assert sg.shapley(game) == payoffs("11/5 239/60 37/30 199/60 68/15 11/15")
+    assert sg.check_bargaining_set(game, [2, 5, 1, 3, 5, 0]).ok
+    assert not sg.check_kernel(game, [2, 5, 1, 3, 5, 0]).ok
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shapgame as sg
+from shapgame.solutions.families.division_rules import division_rules_by_definition
 
 CLASSICAL = [
     sg.constrained_equal_awards,
@@ -63,7 +64,8 @@ def test_the_talmud_rule_is_the_nucleolus_and_settles_each_pair_as_a_garment(gam
 
 
 @given(bankruptcies())
-def test_every_rule_is_in_the_core(game):
+def test_every_rule_equals_its_definition_and_is_in_the_core(game):
+    assert dict(sg.division_rules(game)) == division_rules_by_definition(game)
     assert all(awards in sg.core(game) for awards in sg.division_rules(game).values())
 
 
