@@ -98,6 +98,8 @@ nav:
           - files.md
           - command.md
           - concepts.md
+          - bankruptcy.md
+          - markets.md
           - working.md
           - rules.md
           - estimates.md
