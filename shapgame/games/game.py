@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
+from math import isfinite
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ import sympy
 from numpy.typing import NDArray
 
 from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide, exact_text
+from shapgame.display.text import printable
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import Exact, FloatReading, to_exact
 from shapgame.exact.reading import read_values
@@ -40,13 +42,19 @@ from shapgame.wording import counted, listed
 _BATCH = 2**16
 _SHOWN_ROWS = 32
 
+FAMILY_BUILDERS: dict[Literal["dividends", "compound"], Callable[..., Game]] = {}
+"""What builds the games behind `from_dividends`, `&` and `|`.
+
+They are subclasses of `Game`, so their modules in `families/` import this one and sign up here.
+"""
+
 
 class Game(Displayable):
     """A cooperative game with transferable utility: a value v(S) for each coalition S.
 
     A game is immutable and exact. v(∅) is 0 unless given; if given it is the baseline, and
     every concept applies to v - v(∅). To define a family of games, subclass this and override
-    `compute`.
+    `compute`. Games add and scale, and simple games join with `&` and `|`.
 
     Parameters
     ----------
@@ -192,7 +200,7 @@ class Game(Displayable):
     ) -> Game:
         """Build a game from f(bool array, coalitions by players) -> numbers, called on demand.
 
-        FloatReading keep their binary values.
+        Floats keep their binary values.
 
         Parameters
         ----------
@@ -221,6 +229,44 @@ class Game(Displayable):
         """
         expect_function(f)
         return DerivedGame(players, cost, f, floats="binary")
+
+    @staticmethod
+    def from_dividends(
+        dividends: Mapping[Any, Any],
+        players: Iterable[Player] | int | None = None,
+        *,
+        cost: bool = False,
+    ) -> Game:
+        """Build the game in which a coalition is worth the sum of the dividends inside it.
+
+        Parameters
+        ----------
+        dividends : mapping
+            Coalition to dividend, written as in a table. Those left out are 0, and that of the
+            empty coalition is the baseline.
+        players : sequence or int, optional
+            The players in order. By default, in order of first appearance.
+        cost : bool
+            Whether values are costs, so that payoffs are cost shares.
+
+        Returns
+        -------
+        Game
+            Its Shapley value, other semivalues and dividends need no table.
+
+        References
+        ----------
+        Harsanyi, J. C. (1959). A bargaining model for the cooperative n-person game.
+        *Contributions to the Theory of Games IV*, 325-355.
+
+        Examples
+        --------
+        >>> import shapgame as sg
+        >>> game = sg.Game.from_dividends({"A": 5, "A,B": 2})
+        >>> game["A", "B"], game["B"], sg.shapley(game)
+        (7, 0, {'A': 6, 'B': 1})
+        """
+        return FAMILY_BUILDERS["dividends"](dividends, players, cost)
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -429,6 +475,14 @@ class Game(Displayable):
     def __neg__(self) -> Game:
         return self * -1
 
+    def __and__(self, other: Game) -> Game:
+        """Return the simple game, on the players of both, that is won by winning both."""
+        return FAMILY_BUILDERS["compound"](True, self, other)
+
+    def __or__(self, other: Game) -> Game:
+        """Return the simple game, on the players of both, that is won by winning either."""
+        return FAMILY_BUILDERS["compound"](False, self, other)
+
     def __eq__(self, other: object) -> bool:
         """Equal games have the same players, in any order, and the same values and kind."""
         if not isinstance(other, Game):
@@ -448,14 +502,16 @@ class Game(Displayable):
         return f"{kind} of {counted(self.n, 'player')}"
 
     def __repr__(self) -> str:
-        return f"<{self.describe()}: {listed(self._players)}>"
+        return printable(f"<{self.describe()}: {listed(self._players)}>")
 
     def to_json(self) -> dict[str, Any]:
         """Return the players, the kind of game, and every value as exact text in binary order."""
+        as_text(self._players)  # refuses names that text cannot tell apart
         values = [exact_text(value) for value in self.table.tolist()]
         return {
-            "players": as_text(self._players),
+            "players": [_plain_name(player) for player in self._players],
             "cost": self.cost,
+            "measured": self.table.measured,
             "order": "binary",
             "values": values,
         }
@@ -480,6 +536,14 @@ class Game(Displayable):
 
 
 _METHODS = frozenset(name for name, member in vars(Game).items() if callable(member))
+
+
+def _plain_name(player: Player) -> Any:
+    """Return a name as JSON can hold it: of its own type where possible, and otherwise as text."""
+    if isinstance(player, tuple):
+        return [_plain_name(part) for part in player]
+    is_finite = isinstance(player, float) and isfinite(player)
+    return player if is_finite or player is None or isinstance(player, str | int) else str(player)
 
 
 class DerivedGame(Game):

@@ -11,10 +11,11 @@ class PlayerList(tuple[Player, ...], Displayable):
     """A tuple of the players who have a role, such as "Veto player", with a result's displays."""
 
     role: str
+    note: str
 
-    def __new__(cls, players: Iterable[Player], role: str = "Player") -> Self:
+    def __new__(cls, players: Iterable[Player], role: str = "Player", note: str = "") -> Self:
         self = super().__new__(cls, players)
-        self.role = role
+        self.role, self.note = role, note
         return self
 
     def __str__(self) -> str:
@@ -23,7 +24,8 @@ class PlayerList(tuple[Player, ...], Displayable):
     def blocks(self) -> Sequence[Block]:
         if not self:
             return [Paragraph(f"There is no {self.role.lower()}.")]
-        return [Table([self.role], [[name] for name in self.to_json()])]
+        table = Table([self.role], [[name] for name in self.to_json()])
+        return [table, Paragraph(self.note)] if self.note else [table]
 
     def to_json(self) -> list[str]:
         """Return the players' names."""

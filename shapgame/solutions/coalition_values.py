@@ -5,20 +5,24 @@ from itertools import combinations
 from math import comb
 from typing import Any
 
+import sympy
+
 from shapgame.display import (
     Block,
     Displayable,
     Number,
+    Paragraph,
     Table,
     elide,
     exact_text,
     number_text,
 )
 from shapgame.display.blocks import elision_note
+from shapgame.display.text import printable
 from shapgame.errors import InputError, UnknownPlayerError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
-from shapgame.games.coalitions import Coalition, Player, as_text, nth_mask
+from shapgame.games.coalitions import MAX_PLAYERS, Coalition, Player, as_text, members, nth_mask
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import same_number
 
@@ -67,14 +71,16 @@ class CoalitionValues(Displayable, Mapping[frozenset[Player], Exact]):
 
     def to_json(self) -> dict[str, str]:
         """Return every coalition, written as "A,B", with its value as exact text."""
-        names = as_text(self._game.players)
-        keys = (",".join(members) for s in self._sizes for members in combinations(names, s))
+        keys = self._keys_as_text(as_text(self._game.players))
         data = dict(zip(keys, map(exact_text, self.values()), strict=True))
         if len(data) < len(self):
             raise InputError(
                 "Commas in the players' names make two coalitions look the same. Rename them."
             )
         return data
+
+    def _keys_as_text(self, names: Sequence[str]) -> Iterator[str]:
+        return (",".join(key) for size in self._sizes for key in combinations(names, size))
 
     def _all_masks(self) -> Iterator[int]:
         bits = [1 << i for i in range(self._game.n)]
@@ -109,7 +115,7 @@ class CoalitionValues(Displayable, Mapping[frozenset[Player], Exact]):
             f"{self._game.label(mask)}: {number_text(self._values[mask], self.measured)}"
             for mask in self.masks(_SHOWN_ROWS)
         )  # fmt: skip
-        return "{" + ", ".join(pairs) + "}"
+        return printable("{" + ", ".join(pairs) + "}")
 
     def to_table(self, limit: int | None = None) -> Table:
         """Return the values as a display table of at most `limit` rows."""
@@ -122,6 +128,44 @@ class CoalitionValues(Displayable, Mapping[frozenset[Player], Exact]):
 
     def blocks(self) -> Sequence[Block]:
         return [self.to_table(_SHOWN_ROWS), *elision_note(len(self), _SHOWN_ROWS, "coalitions")]
+
+
+class SparseValues(CoalitionValues):
+    """Values of which few are not 0. Any coalition can be looked up, and only those are listed."""
+
+    def __init__(self, game: Game, values: Mapping[int, Exact], title: str, measured: bool) -> None:
+        super().__init__(game, _Zeros(values), title, range(1, game.n + 1), measured)
+        self._listed = sorted(values, key=lambda S: (S.bit_count(), members(S, range(game.n))))
+
+    def _all_masks(self) -> Iterator[int]:
+        return iter(self._listed)
+
+    def __iter__(self) -> Iterator[frozenset[Player]]:
+        return map(self._game.coalition, self._listed)
+
+    def _keys_as_text(self, names: Sequence[str]) -> Iterator[str]:
+        return (",".join(map(str, members(mask, names))) for mask in self._listed)
+
+    def __len__(self) -> int:
+        return len(self._listed)
+
+    def masks(self, limit: int | None = None) -> list[int | None]:
+        return [None if i is None else self._listed[i] for i in elide(len(self), limit)]
+
+    def blocks(self) -> Sequence[Block]:
+        return [*super().blocks(), Paragraph("Every other coalition has 0.")]
+
+
+class _Zeros(dict[int, Exact]):
+    def __missing__(self, mask: int) -> Exact:
+        return sympy.S.Zero
+
+
+def mostly_zero(game: Game, values: Mapping[int, Exact], title: str) -> CoalitionValues:
+    """Label values by mask, with 0 for the rest. Past a table's limit, the rest are not listed."""
+    if game.n > MAX_PLAYERS:
+        return SparseValues(game, values, title, game.measured)
+    return CoalitionValues(game, _Zeros(values), title, range(1, game.n + 1), game.measured)
 
 
 class CoalitionList(list[Coalition], Displayable):

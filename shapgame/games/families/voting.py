@@ -1,6 +1,7 @@
 """Weighted voting games, and the unanimity games among them."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import accumulate
 from math import gcd
 from typing import Any
@@ -9,14 +10,14 @@ import numpy as np
 import sympy
 from numpy.typing import NDArray
 
-from shapgame.display import exact_text
+from shapgame.display import number_text
 from shapgame.errors import InputError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.subsets import subset_sums
 from shapgame.exact.vector import WORD, Array, Vector
 from shapgame.games.coalitions import Player, as_players, index_of, mask_rows, to_mask
-from shapgame.games.families.amounts import read_amount, read_amounts, totals
-from shapgame.games.game import Game
+from shapgame.games.families.amounts import totals
+from shapgame.games.families.simple import VotingGame, voting_dummies
 from shapgame.games.properties.definitions import (
     CONSTANT_SUM,
     CONVEX,
@@ -26,22 +27,28 @@ from shapgame.games.properties.definitions import (
     Pair,
     Property,
 )
-from shapgame.games.properties.shortcuts import suspects
+from shapgame.games.properties.shortcuts import dummies, suspects
+from shapgame.games.voting.diagram import too_tangled
+from shapgame.games.voting.quotas import Vote, read_vote
+from shapgame.games.voting.rules import Rule, Threshold
 
 _SHOWN_WEIGHTS = 12
 _REACH_BITS = 2**31  # of the subset-sum sets kept in order to trace a coalition back
 
 
-class WeightedVotingGame(Game):
+class WeightedVotingGame(VotingGame):
     """A game in which a coalition is worth 1 if its weight reaches the quota, and otherwise 0.
 
     Attributes
     ----------
     votes, needed : tuple of int, int
         Whole weights and a whole quota that give the same game.
+    share : str or None
+        The quota as it was given, if that was a share such as "51%".
     """
 
-    def __init__(self, players: tuple[Player, ...], weights: Vector, quota: Exact) -> None:
+    def __init__(self, vote: Vote) -> None:
+        players, weights, quota, self.share, self._close_calls = vote
         super().__init__(players=players)
         self._weights, self._quota = weights, quota
         needed = -(-quota.p * weights.denominator // quota.q)
@@ -63,6 +70,8 @@ class WeightedVotingGame(Game):
 
     @property
     def votes(self) -> tuple[int, ...]:
+        if self._close_calls:  # counting would pass over them unseen
+            raise too_tangled(self.n)
         return self._votes
 
     @property
@@ -70,10 +79,12 @@ class WeightedVotingGame(Game):
         return self._needed
 
     @property
-    def measured(self) -> bool:
-        return False  # whatever the weights, a coalition is worth 0 or 1
+    def rule(self) -> Rule:
+        return Threshold({i: vote for i, vote in enumerate(self.votes) if vote}, self._needed)
 
     def compute(self, present: NDArray[np.bool_]) -> Vector:
+        if self._close_calls:
+            self._close_calls.check(present)
         wins = totals(present, np.array(self._votes, self._dtype)) >= self._needed
         return Vector(wins.astype(np.int16))
 
@@ -92,10 +103,15 @@ class WeightedVotingGame(Game):
         return Vector((rank >= bar[:, None]).ravel().view(np.int8))
 
     def describe(self) -> str:
+        text = partial(number_text, measured=self._weights.measured)
         if self.n > _SHOWN_WEIGHTS:
-            return f"Voting game of {self.n:,} players with quota {exact_text(self._quota)}"
-        weights = ", ".join(map(exact_text, self.weights))
-        return f"Voting game [{exact_text(self._quota)}: {weights}]"
+            kind = f"Voting game of {self.n:,} players with quota {text(self._quota)}"
+        else:
+            kind = f"Voting game [{text(self._quota)}: {', '.join(map(text, self.weights))}]"
+        if self.share is None:
+            return kind
+        total = text(sum(self.weights))
+        return f"{kind} ({self.share} of {total} votes comes to {text(self._quota)})"
 
 
 class UnanimityGame(WeightedVotingGame):
@@ -115,21 +131,24 @@ def weighted_voting(
 ) -> WeightedVotingGame:
     """Return the game that a coalition wins, for a value of 1, at a total weight ≥ `quota`.
 
-    `weights` is a sequence, or a mapping from each player. The quota is in the weights' own unit.
+    Floats such as `seats / seats.sum()` are read as the proportions that they round. If they have
+    no simple proportions, and their rounding would decide a vote, the game is refused.
 
     Parameters
     ----------
     weights : sequence or mapping
         Each voter's weight.
-    quota : number
-        The least weight that wins.
+    quota : number or text
+        The least weight that wins. `"majority"` is more than half of the total weight. `"51%"` is
+        that share of it, unless the weights are written with % too. So is a number strictly
+        between 0 and 1, unless some weight lies there as well.
     players : sequence, optional
         The players' names. By default they are 1 to n.
 
     Returns
     -------
     Game
-        A simple game with `.weights` and `.quota`, solved without a table.
+        A simple game with `.weights`, and `.quota` in their unit, solved without a table.
 
     References
     ----------
@@ -142,16 +161,10 @@ def weighted_voting(
     >>> game = sg.weighted_voting([50, 49, 1], 51, players="ABC")
     >>> game, game["A", "C"], game["B", "C"]
     (<Voting game [51: 50, 49, 1]: A, B, C>, 1, 0)
+    >>> sg.weighted_voting([50, 30, 20], "2/3")
+    <Voting game [67: 50, 30, 20] (2/3 of 100 votes comes to 67): 1, 2, 3>
     """
-    names, vector = read_amounts(weights, players, "weight")
-    quota = read_amount(quota, "The quota")
-    total = sympy.Rational(sum(vector.numerators().tolist()), vector.denominator)
-    if not 0 < quota <= total:
-        raise InputError(
-            f"The quota is {exact_text(quota)}, so {'no' if quota else 'even the empty'} coalition "
-            f"would win. It must be above 0 and at most the total weight, {exact_text(total)}."
-        )
-    return WeightedVotingGame(names, vector, quota)
+    return WeightedVotingGame(read_vote(weights, quota, players))
 
 
 def unanimity(coalition: Any, players: Iterable[Player] | int) -> UnanimityGame:
@@ -186,7 +199,7 @@ def unanimity(coalition: Any, players: Iterable[Player] | int) -> UnanimityGame:
     if not mask:
         raise InputError("A unanimity game needs a coalition of at least one player.")
     weights = Vector.from_integers(mask_rows([mask], len(names))[0])
-    return UnanimityGame(names, weights, sympy.Integer(mask.bit_count()))
+    return UnanimityGame(Vote(names, weights, sympy.Integer(mask.bit_count())))
 
 
 def _minimal_winning(game: WeightedVotingGame, among: Sequence[int]) -> list[int]:
@@ -196,15 +209,27 @@ def _minimal_winning(game: WeightedVotingGame, among: Sequence[int]) -> list[int
     return order[: next((k for k, total in enumerate(running, 1) if total >= game.needed), 0)]
 
 
+def _fill(game: WeightedVotingGame, most: int, without: int | None = None) -> tuple[int, int]:
+    """Take the voters who fit within `most` votes, heaviest first. Return their mask and votes."""
+    mask = total = 0
+    for i in sorted(range(game.n), key=game.votes.__getitem__, reverse=True):
+        if i != without and total + game.votes[i] <= most:
+            mask, total = mask | 1 << i, total + game.votes[i]
+    return mask, total
+
+
+def quick_swing(game: WeightedVotingGame, i: int) -> int | None:
+    """Return a losing coalition that voter i makes win, if greed finds one."""
+    mask, total = _fill(game, game.needed - 1, without=i)
+    return mask if total + game.votes[i] >= game.needed else None
+
+
 def _weighing(game: WeightedVotingGame, least: int, most: int) -> Sequence[Pair] | None:
     """Return a coalition whose votes lie in a range, with its complement, if there is one."""
     if least > most:
         return []
     votes, everyone = game.votes, (1 << game.n) - 1
-    mask = total = 0
-    for i in sorted(range(game.n), key=votes.__getitem__, reverse=True):
-        if total + votes[i] <= most:  # greed nearly always finds one
-            mask, total = mask | 1 << i, total + votes[i]
+    mask, total = _fill(game, most)  # greed nearly always finds one
     if total >= least:
         return [(mask, everyone ^ mask)]
     if game.n * most > min(_REACH_BITS, 64 << game.n):
@@ -223,9 +248,9 @@ def _weighing(game: WeightedVotingGame, least: int, most: int) -> Sequence[Pair]
 
 @suspects.register
 def _suspects(game: WeightedVotingGame, prop: Property) -> Sequence[Pair] | None:
-    needed, total, everyone = game.needed, sum(game.votes), (1 << game.n) - 1
     if prop in (MONOTONE, SIMPLE):
         return []
+    needed, total, everyone = game.needed, sum(game.votes), (1 << game.n) - 1
     if prop in (SUPERADDITIVE, CONSTANT_SUM):
         if prop is CONSTANT_SUM and 2 * needed > total:
             return _weighing(game, total - needed + 1, total // 2)  # both sides lose
@@ -235,3 +260,12 @@ def _suspects(game: WeightedVotingGame, prop: Property) -> Sequence[Pair] | None
         return [(sum(1 << i for i in chosen), everyone ^ 1 << chosen[-1])]
     chosen = _minimal_winning(game, np.flatnonzero([v < needed for v in game.votes]).tolist())
     return [(sum(1 << i for i in chosen[1:]), 1 << chosen[0])] if chosen else []
+
+
+@dummies.register
+def _dummies(game: WeightedVotingGame) -> list[int] | None:
+    """If the lightest voter can swing a vote, so can all the others."""
+    voters = [i for i, vote in enumerate(game.votes) if vote]
+    if len(voters) > 1 and quick_swing(game, min(voters, key=game.votes.__getitem__)) is not None:
+        return [i for i, vote in enumerate(game.votes) if not vote]
+    return voting_dummies(game)

@@ -1,4 +1,7 @@
-"""Properties of games. Each applies to v - v(∅), and keeps its literal meaning in a cost game."""
+"""Properties of games. Each applies to v - v(∅).
+
+All but `is_essential`, which asks whether cooperation pays, keep their meaning in a cost game.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -277,7 +280,7 @@ def is_constant_sum(game: Game) -> bool:
 
 
 def is_essential(game: Game) -> bool:
-    """Whether v(N) is above the sum of the v({i}). For a cost game, ask this of its `savings`.
+    """Whether v(N) is above the sum of the v({i}), or in a cost game below it.
 
     Parameters
     ----------
@@ -302,7 +305,7 @@ def is_essential(game: Game) -> bool:
     expect_game(game)
     gain = Vector.from_expressions([game.worth - sympy.Add(*stand_alone(game).tolist())])
     gain.require_rational()
-    return bool(gain.numerators()[0] > 0)
+    return bool(gain[0] < 0 if game.cost else gain[0] > 0)
 
 
 def expect_simple(game: Game, concept: str) -> None:

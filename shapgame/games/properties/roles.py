@@ -4,13 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
+from shapgame.exact.numbers import is_zero
 from shapgame.exact.subsets import halves
 from shapgame.exact.vector import Array, Vector
-from shapgame.games.coalition_worths import net_values, worths
+from shapgame.games.coalition_worths import net_values, stand_alone, worths
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game, expect_game
 from shapgame.games.player_list import PlayerList
 from shapgame.games.properties.predicates import expect_simple
+from shapgame.games.properties.shortcuts import dummies, group_by, symmetric_groups
 
 _PROBE = 2**8  # most candidates fail among the first few coalitions
 
@@ -46,6 +48,9 @@ def veto_players_by_definition(game: Game) -> list[Player]:
 def dummy_players(game: Game) -> PlayerList:
     """Return the players who add just their stand-alone worth to every coalition.
 
+    This is the dummy of Shapley's axioms, and it includes a dictator. What voting textbooks call a
+    dummy, a voter without power, is in `null_players`.
+
     Parameters
     ----------
     game : Game
@@ -68,12 +73,16 @@ def dummy_players(game: Game) -> PlayerList:
     ('A',)
     """
     expect_game(game)
-    dummies = (p for i, p in enumerate(game.players) if _adds_constant(game.table, i))
-    return PlayerList(dummies, "Dummy player")
+    found = dummies(game)
+    if found is None:
+        found = [i for i in range(game.n) if _adds_constant(game.table, i)]
+    return PlayerList((game.players[i] for i in found), "Dummy player", _dummy_note(game, found))
 
 
 def null_players(game: Game) -> PlayerList:
     """Return the players who add nothing to any coalition.
+
+    Voting textbooks call them dummies.
 
     Parameters
     ----------
@@ -96,13 +105,12 @@ def null_players(game: Game) -> PlayerList:
     ('B',)
     """
     expect_game(game)
-    table = game.table
-    nulls = (
-        player
-        for i, player in enumerate(game.players)
-        if table.take([1 << i]).equals(table.take([0])) and _adds_constant(table, i)
-    )
-    return PlayerList(nulls, "Null player")
+    found = dummies(game)
+    alone = stand_alone(game).tolist()
+    idle = [i for i in (range(game.n) if found is None else found) if is_zero(alone[i])]
+    if found is None:
+        idle = [i for i in idle if _adds_constant(game.table, i)]
+    return PlayerList((game.players[i] for i in idle), "Null player")
 
 
 def symmetry_classes(game: Game) -> tuple[tuple[Player, ...], ...]:
@@ -129,13 +137,9 @@ def symmetry_classes(game: Game) -> tuple[tuple[Player, ...], ...]:
     (('A',), ('B', 'C'))
     """
     expect_game(game)
-    classes: list[list[int]] = []
-    for j in range(game.n):  # symmetry is transitive, so one member stands for its class
-        home = next((c for c in classes if _interchangeable(game.table, c[0], j)), None)
-        if home is None:
-            classes.append([j])
-        else:
-            home.append(j)
+    classes = symmetric_groups(game)
+    if classes is None:
+        classes = group_by(game.n, lambda i, j: _interchangeable(game.table, i, j))
     return tuple(tuple(game.players[i] for i in group) for group in classes)
 
 
@@ -166,6 +170,18 @@ def veto_players(game: Game) -> PlayerList:
     expect_simple(game, "A veto player")
     others = net_values(game, [(1 << game.n) - 1 - (1 << i) for i in range(game.n)])
     return PlayerList((game.players[i] for i in np.flatnonzero(others.data == 0)), "Veto player")
+
+
+def _dummy_note(game: Game, found: list[int]) -> str:
+    """Warn a reader of the voting textbooks, in the one kind of vote where the words differ."""
+    if len(found) == game.n and game.worth == 1:
+        alone = stand_alone(game).tolist()
+        if alone.count(0) == game.n - 1:
+            return (
+                "A dummy here adds just their stand-alone worth to every coalition, as a dictator "
+                "does. The dummies of voting textbooks, who have no power, are the null_players."
+            )
+    return ""
 
 
 def _part(table: Vector, select: Callable[[Array], Array], limit: int | None) -> Vector:

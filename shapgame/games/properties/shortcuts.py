@@ -1,6 +1,6 @@
 """Where a family's properties can fail, so that they are decided without a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import singledispatch
 
 from shapgame.games.game import Game
@@ -15,6 +15,30 @@ def suspects(game: Game, prop: Property) -> Sequence[Pair] | None:
     "monotone", "superadditive", "subadditive", "convex", "concave", "simple" or "constant-sum".
     """
     return None
+
+
+@singledispatch
+def dummies(game: Game) -> list[int] | None:
+    """Return the positions of the dummy players, in order. Those worth nothing alone are null."""
+    return None
+
+
+@singledispatch
+def symmetric_groups(game: Game) -> list[list[int]] | None:
+    """Return the positions in each class of symmetric players, in order."""
+    return None
+
+
+def group_by(n: int, symmetric: Callable[[int, int], bool]) -> list[list[int]]:
+    """Sort n players into classes. Symmetry is transitive, so one member stands for each."""
+    classes: list[list[int]] = []
+    for j in range(n):
+        home = next((c for c in classes if symmetric(c[0], j)), None)
+        if home is None:
+            classes.append([j])
+        else:
+            home.append(j)
+    return classes
 
 
 def each_with_rest(game: Game) -> list[Pair]:

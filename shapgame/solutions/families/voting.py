@@ -1,11 +1,13 @@
-"""Weighted voting games: power by counting, and a core that belongs to the veto players."""
+"""Weighted voting games: power by counting coalitions by their weight."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import sympy
 
+from shapgame.errors import LimitError
 from shapgame.exact.numbers import Exact
 from shapgame.games.families.voting import UnanimityGame, WeightedVotingGame
+from shapgame.solutions.engine.counting.by_diagram import tally_by_size
 from shapgame.solutions.engine.counting.meet_in_the_middle import MAX_HALVED_PLAYERS, swings_by_size
 from shapgame.solutions.engine.counting.subsets import TABLE_PLAYERS, SubsetCounter, too_fine
 from shapgame.solutions.engine.counting.winning import (
@@ -20,11 +22,8 @@ from shapgame.solutions.engine.marginal_sums import (
     marginal_totals,
     sums_from_table,
 )
+from shapgame.solutions.families.simple import minimal_by_diagram
 from shapgame.solutions.shortcuts import (
-    alone_or_without_one,
-    balanced_collection,
-    core_nucleolus,
-    core_tests,
     critical_counts,
     minimal_counts,
     shapley_formula,
@@ -43,9 +42,19 @@ def _swings(game: WeightedVotingGame, by_size: bool) -> list[list[int]]:
     if game.n <= MAX_HALVED_PLAYERS and (steps is None or steps > 50 * game.n << game.n // 2):
         return swings_by_size(game)
     if steps is None:
-        raise too_fine(game.n, "weights", MAX_HALVED_PLAYERS)
+        return _by_diagram(game, by_size)
     rows = counter.marginals()
     return [row[::-1] for row in rows] if blocking < game.needed else rows
+
+
+def _by_diagram(game: WeightedVotingGame, by_size: bool) -> list[list[int]]:
+    """Many voters with large weights may still have few different totals."""
+    try:
+        if by_size:
+            return tally_by_size(game.diagram, "swings")
+        return [[count] for count in game.diagram.tally("swings")]
+    except LimitError:
+        raise too_fine(game.n, "weights", MAX_HALVED_PLAYERS) from None
 
 
 marginal_sums.register(WeightedVotingGame, lambda game: MarginalSums(_swings(game, True)))
@@ -64,29 +73,11 @@ def _countable(game: WeightedVotingGame) -> bool:
 
 @minimal_counts.register
 def _minimal(game: WeightedVotingGame) -> Sequence[Sequence[int]] | None:
-    return count_minimal(game) if _countable(game) else None
+    if _countable(game):
+        return count_minimal(game)
+    return minimal_by_diagram(game) if game.n > _LISTED_PLAYERS else None
 
 
 @critical_counts.register
 def _critical(game: WeightedVotingGame) -> Sequence[Sequence[int]] | None:
     return count_critical(game) if _countable(game) else None
-
-
-@core_nucleolus.register
-def _veto(game: WeightedVotingGame) -> Sequence[Exact] | None:
-    """The veto players share equally."""
-    spare = sum(game.votes) - game.needed
-    vetoes = [int(vote > spare) for vote in game.votes]
-    return [sympy.Rational(veto, count) for veto in vetoes] if (count := sum(vetoes)) else None
-
-
-@balanced_collection.register
-def _all_but_one(game: WeightedVotingGame) -> Mapping[int, Exact] | None:
-    """If nobody has a veto, every coalition of all but one wins."""
-    if _veto(game) is not None:
-        return None
-    everyone = (1 << game.n) - 1
-    return {everyone ^ 1 << i: sympy.Rational(1, game.n - 1) for i in range(game.n)}
-
-
-core_tests.register(WeightedVotingGame, alone_or_without_one)

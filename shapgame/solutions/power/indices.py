@@ -8,24 +8,16 @@ import sympy
 
 from shapgame.exact.size_sums import sums_by_size
 from shapgame.exact.vector import Vector
-from shapgame.games.coalition_worths import worths
 from shapgame.games.coalitions import Coalition
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation, Payoffs
-from shapgame.solutions.coalition_values import CoalitionList
 from shapgame.solutions.engine.counting.critical_players import critical_by_count, minimal_flags
+from shapgame.solutions.power.winning import (  # noqa: F401
+    critical_by_definition,
+    minimal_winning,
+    minimal_winning_by_definition,
+)
 from shapgame.solutions.shortcuts import critical_counts, minimal_counts
-
-
-def critical_by_definition(game: Game) -> dict[Coalition, Coalition]:
-    """Map each winning coalition to its critical members: those without whom it would lose."""
-    v = worths(game)
-    return {S: frozenset(i for i in S if v[S - {i}] == 0) for S in v if v[S] == 1}
-
-
-def minimal_winning_by_definition(game: Game) -> list[Coalition]:
-    """List the winning coalitions in which every member is critical."""
-    return [S for S, critical in critical_by_definition(game).items() if critical == S]
 
 
 def deegan_packel_by_definition(game: Game) -> Payoffs:
@@ -49,35 +41,6 @@ def _mean_share(game: Game, groups: Sequence[Coalition]) -> Payoffs:
         i: sum(sympy.Rational(1, len(S) * len(groups)) for S in groups if i in S)
         for i in game.players
     }
-
-
-def minimal_winning(game: Game) -> CoalitionList:
-    """Return a simple game's winning coalitions that can spare no member, smallest first.
-
-    Parameters
-    ----------
-    game : Game
-        A simple game.
-
-    Returns
-    -------
-    list of frozenset
-        It also has a result's displays, such as `to_markdown()`.
-
-    References
-    ----------
-    Shapley, L. S. (1962). Simple games: an outline of the descriptive theory. *Behavioral Science*
-    7, 59-66.
-
-    Examples
-    --------
-    >>> import shapgame as sg
-    >>> game = sg.Game({"A,B": 1, "A,C": 1, "A,B,C": 1}, default=0)
-    >>> [sorted(coalition) for coalition in sg.minimal_winning(game)]
-    [['A', 'B'], ['A', 'C']]
-    """
-    masks = np.flatnonzero(minimal_flags(game, "The list of minimal winning coalitions")).tolist()
-    return CoalitionList(game, sorted(masks, key=int.bit_count), "Minimal winning coalitions")
 
 
 def deegan_packel(game: Game) -> Allocation:

@@ -114,7 +114,9 @@ def test_the_limit_on_splits(monkeypatch):
 
 def test_essential():
     runway = sg.airport([1, 2])  # properties keep their literal meaning in a cost game
-    assert sg.is_essential(sg.savings(runway)) and not sg.is_essential(runway)
+    assert sg.is_essential(sg.savings(runway)) and sg.is_essential(runway)
+    dearer_together = sg.Game({"A": 5, "B": 3, "A,B": 9}, cost=True)
+    assert not sg.is_essential(dearer_together) and not sg.check_essential(dearer_together)
     assert not sg.is_essential(sg.savings(sg.airport([0, 2])))
     assert sg.is_essential(sg.Game({"": 5, "A": 5, "B": 5, "A,B": 5 + Fraction(1, 10**30)}))
     assert not checks.check_essential(sg.additive([1, 2]))

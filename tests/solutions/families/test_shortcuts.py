@@ -90,8 +90,12 @@ def test_enormous_weights_past_the_limit_of_a_table():
     weights = [10**40 + i for i in range(29)]  # any 15 win
     value = sg.shapley(sg.weighted_voting(weights, 15 * 10**40))
     assert set(value.values()) == {sympy.Rational(1, 29)}
+    few_totals = sg.weighted_voting([10**40 + i for i in range(41)], 21 * 10**40)
+    assert set(sg.shapley(few_totals).values()) == {sympy.Rational(1, 41)}
+    assert set(sg.swings(few_totals).values()) == {comb(40, 20)}
+    rng = random.Random(0)
     with pytest.raises(sg.LimitError, match="coarser unit"):
-        sg.shapley(sg.weighted_voting([10**40 + i for i in range(41)], 21 * 10**40))
+        sg.shapley(sg.weighted_voting([rng.randrange(10**40) for _ in range(41)], "majority"))
 
 
 def test_a_large_airport():

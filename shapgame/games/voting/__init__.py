@@ -1,0 +1,1 @@
+"""What the voting families stand on: quotas, rules, their decision diagrams, and weights."""
