@@ -32,6 +32,7 @@ from shapgame.checks.rules.uniqueness import AxiomSolution, independence_rules, 
 from shapgame.checks.stability import check_balanced, check_core, check_nucleolus
 from shapgame.checks.stable_set import check_stable_set
 from shapgame.checks.totally_balanced import check_totally_balanced
+from shapgame.checks.voting import check_weighted
 from shapgame.errors import (
     FileError,
     InputError,
@@ -57,6 +58,7 @@ from shapgame.games.families.flow import flow
 from shapgame.games.families.glove import glove
 from shapgame.games.families.production import production
 from shapgame.games.families.random import random_game
+from shapgame.games.families.simple import simple_game
 from shapgame.games.families.spanning_tree import spanning_tree
 from shapgame.games.families.voting import unanimity, weighted_voting
 from shapgame.games.game import Game
@@ -84,6 +86,7 @@ from shapgame.games.properties.roles import (
     symmetry_classes,
     veto_players,
 )
+from shapgame.games.voting.weightedness import is_weighted
 from shapgame.sampling.estimate import Estimate, estimate_shapley
 from shapgame.solutions import shortcuts
 from shapgame.solutions.allocation import Allocation
@@ -98,6 +101,8 @@ from shapgame.solutions.families.division_rules import (
 )
 from shapgame.solutions.families.spanning_tree import bird
 from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
+from shapgame.solutions.power.voter_roles import voter_roles
+from shapgame.solutions.power.winning import minimal_winning, swings, winning
 from shapgame.solutions.stability.balanced import balanced_collections, is_totally_balanced
 from shapgame.solutions.stability.core import Core, core, is_balanced, least_core
 from shapgame.solutions.stability.core_cover import core_cover
@@ -230,6 +235,7 @@ __all__ = [
     "check_subadditive",
     "check_superadditive",
     "check_totally_balanced",
+    "check_weighted",
     "check_work",
     "constrained_equal_awards",
     "constrained_equal_losses",
@@ -267,6 +273,7 @@ __all__ = [
     "is_subadditive",
     "is_superadditive",
     "is_totally_balanced",
+    "is_weighted",
     "johnston",
     "kernel",
     "least_core",
@@ -299,11 +306,13 @@ __all__ = [
     "semivalue",
     "shapley",
     "shortcuts",
+    "simple_game",
     "solidarity",
     "solve_axioms",
     "solve_lp",
     "spanning_tree",
     "subgame",
+    "swings",
     "symmetry_classes",
     "talmud",
     "tau",
@@ -311,9 +320,11 @@ __all__ = [
     "unanimity",
     "utopia_payoffs",
     "veto_players",
+    "voter_roles",
     "weber_set",
     "weighted_shapley",
     "weighted_voting",
+    "winning",
     "write_game",
     "zero_normalize",
 ]

@@ -16,7 +16,9 @@ from shapgame.solutions.families.division_rules import (
     talmud,
 )
 from shapgame.solutions.families.spanning_tree import bird
-from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
+from shapgame.solutions.power.indices import deegan_packel, holler, johnston
+from shapgame.solutions.power.voter_roles import voter_roles
+from shapgame.solutions.power.winning import minimal_winning, swings, winning
 from shapgame.solutions.stability.core import core, least_core
 from shapgame.solutions.stability.core_cover import core_cover
 from shapgame.solutions.stability.excess import excesses
@@ -153,6 +155,12 @@ TOPICS: Mapping[str, Sequence[Concept]] = {
         Concept("johnston", "Johnston index", johnston,
                 "Each winning coalition, split equally among its critical members",
                 domain="simple"),
+        Concept("swings", "Swings", swings,
+                "The winning coalitions in which each voter is critical", domain="simple"),
+        Concept("voter_roles", "Voters' roles", voter_roles,
+                "Who is a dictator, has a veto, or is null (a textbook's dummy)", domain="simple"),
+        Concept("winning", "Winning coalitions", winning,
+                "The coalitions that are worth 1", domain="simple"),
         Concept("minimal_winning", "Minimal winning coalitions", minimal_winning,
                 "The winning coalitions that can spare no member", domain="simple"),
         Concept("veto_players", "Veto players", veto_players,
