@@ -97,5 +97,5 @@ def test_rounding_is_allowed_for_only_when_asked():
 def test_past_the_limit_only_the_core_is_accepted():
     runway = sg.airport(range(1, 41))
     assert sg.check_bargaining_set(runway, sg.shapley(runway))
-    with pytest.raises(sg.LimitError, match="up to 10 players"):
-        sg.check_bargaining_set(sg.weighted_voting([1] * 11, 6), ["1/11"] * 11)
+    with pytest.raises(sg.LimitError, match="up to 12 players"):
+        sg.check_bargaining_set(sg.weighted_voting([1] * 13, 7), ["1/13"] * 13)

@@ -25,7 +25,7 @@ from shapgame.solutions.stability.excess import excess, excess_table, separating
 from shapgame.solutions.stability.imputations import imputations_by_definition
 from shapgame.solutions.stability.polytope import rational_payoffs
 
-MAX_BARGAINING_PLAYERS = 10
+MAX_BARGAINING_PLAYERS = 12
 
 
 def bargaining_set_by_definition(game: Game, x: Payoffs) -> bool:

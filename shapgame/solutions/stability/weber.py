@@ -90,8 +90,9 @@ class WeberSet(Polytope):
                 f"and this game has {n:,}. The set holds the core: try `x in core(game)`."
             )
         target = [payoff * self._game.net_table.denominator for payoff in x.values()]
-        # The variables are the prices, and the margin by which x is cheaper.
-        constraints: list[Constraint] = [([0] * n + [1], "<=", 1)]
+        # The variables are the prices, from -1 to 1, and the margin by which x is cheaper.
+        axes = np.eye(n, n + 1, dtype=np.int64)
+        constraints: list[Constraint] = [(row, "<=", 1) for row in [*axes, *-axes]]
         prices = [0] * n
         while True:
             vector = _marginal_vector(self._values, _cheapest_order(self._values, prices))
