@@ -4,8 +4,9 @@ from shapgame.exact.numbers import Exact
 from shapgame.exact.subsets import moebius
 from shapgame.games.coalition_worths import worths
 from shapgame.games.coalitions import Coalition
+from shapgame.games.families.dividends import DividendGame
 from shapgame.games.game import Game, expect_game
-from shapgame.solutions.coalition_values import CoalitionValues
+from shapgame.solutions.coalition_values import CoalitionValues, mostly_zero
 
 
 def dividends_by_definition(game: Game) -> dict[Coalition, Exact]:
@@ -44,5 +45,7 @@ def dividends(game: Game) -> CoalitionValues:
     {{A}: 5, {B}: 3, {A, B}: 2}
     """
     expect_game(game)
+    if isinstance(game, DividendGame):
+        return mostly_zero(game, game.nonzero(), "Dividend")
     table = game.table
     return CoalitionValues(game, moebius(table), "Dividend", range(1, game.n + 1), table.measured)
