@@ -67,6 +67,9 @@ def test_known_games():
     assert sg.is_balanced(game) and not sg.is_totally_balanced(game)
     (finding,) = sg.check_totally_balanced(game).findings
     assert (finding.witness, finding.found, finding.expected) == (set("ABC"), 6, 5)
+    assert sg.is_totally_balanced(
+        sg.production([[1, 2], [3, 1]], [5, 4], [[10, 0], [0, 15], [4, 4]])
+    )
     assert sg.is_totally_balanced(FIVE_TRADERS)
     assert "a point in the core of each" in str(sg.check_totally_balanced(FIVE_TRADERS))
 

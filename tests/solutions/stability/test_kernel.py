@@ -105,6 +105,22 @@ def test_known_kernels():
     assert pieces(sg.prekernel(sg.additive([1, 2, 3]))) == [exactly("1 2 3")]
 
 
+def test_three_kinds_of_partner_have_a_triangle():
+    kinds = [{1, 2}, {3, 4}, {5, 6}]
+    game = sg.Game.from_function(6, lambda S: min(len(S & kind) for kind in kinds))
+    found = assert_whole_set(game, pre=False)
+    assert pieces(found) == [exactly("0 0 0 0 1 1", "0 0 1 1 0 0", "1 1 0 0 0 0")]
+    assert "a polygon" in str(found)
+
+
+def test_the_house_market():
+    """The game is from Shapley and Shubik (1971), The assignment game I."""
+    game, x = sg.assignment([[5, 7, 2], [8, 9, 3], [2, 6, 0]]), [2, 5, 1, 3, 5, 0]
+    assert x not in sg.kernel(game) and sg.check_bargaining_set(game, x)
+    assert sg.is_totally_balanced(game)
+    assert pieces(sg.kernel(game)) == [exactly("5/3 4 1/3 4 17/3 1/3")]
+
+
 @pytest.mark.parametrize("n", [2, 4, 6])
 def test_a_convex_game_s_kernel_is_its_nucleolus(n):
     """Maschler, Peleg and Shapley (1972)."""
