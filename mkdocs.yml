@@ -98,6 +98,7 @@ nav:
           - files.md
           - command.md
           - concepts.md
+          - stability.md
           - bankruptcy.md
           - markets.md
           - working.md
