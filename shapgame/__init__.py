@@ -100,7 +100,7 @@ from shapgame.solutions.families.division_rules import (
     talmud,
 )
 from shapgame.solutions.families.spanning_tree import bird
-from shapgame.solutions.power.indices import deegan_packel, holler, johnston, minimal_winning
+from shapgame.solutions.power.indices import deegan_packel, holler, johnston
 from shapgame.solutions.power.voter_roles import voter_roles
 from shapgame.solutions.power.winning import minimal_winning, swings, winning
 from shapgame.solutions.stability.balanced import balanced_collections, is_totally_balanced
