@@ -1,11 +1,13 @@
 """Weighted voting games: power by counting coalitions by their weight."""
 
 from collections.abc import Sequence
+from math import factorial
 
 import sympy
 
 from shapgame.errors import LimitError
 from shapgame.exact.numbers import Exact
+from shapgame.exact.weights import order_counts
 from shapgame.games.families.voting import UnanimityGame, WeightedVotingGame
 from shapgame.solutions.engine.counting.by_diagram import tally_by_size
 from shapgame.solutions.engine.counting.meet_in_the_middle import MAX_HALVED_PLAYERS, swings_by_size
@@ -21,6 +23,7 @@ from shapgame.solutions.engine.marginal_sums import (
     marginal_sums,
     marginal_totals,
     sums_from_table,
+    weigh,
 )
 from shapgame.solutions.families.simple import minimal_by_diagram
 from shapgame.solutions.shortcuts import (
@@ -59,6 +62,15 @@ def _by_diagram(game: WeightedVotingGame, by_size: bool) -> list[list[int]]:
 
 marginal_sums.register(WeightedVotingGame, lambda game: MarginalSums(_swings(game, True)))
 marginal_totals.register(WeightedVotingGame, lambda game: MarginalSums(_swings(game, False)))
+
+
+@shapley_formula.register
+def _by_weight(game: WeightedVotingGame) -> Sequence[Exact] | None:
+    """Voters of equal weight have equal swings, which need weighing only once."""
+    rows = dict(zip(game.votes, _swings(game, by_size=True), strict=True))
+    values = weigh(MarginalSums(list(rows.values())), order_counts(game.n), factorial(game.n))
+    by_vote = dict(zip(rows, values, strict=True))
+    return [by_vote[vote] for vote in game.votes]
 
 
 @shapley_formula.register
