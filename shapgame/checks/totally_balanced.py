@@ -9,7 +9,7 @@ from shapgame.display.blocks import elision_note
 from shapgame.games.coalitions import nth_mask
 from shapgame.games.game import Game
 from shapgame.games.operations import subgame
-from shapgame.solutions.stability.balanced import has_convex_subgames, unbalanced_subgame
+from shapgame.solutions.stability.balanced import settling_theorem, unbalanced_subgame
 from shapgame.solutions.stability.core import Core
 from shapgame.solutions.stability.polytope import SHOWN_ROWS
 
@@ -39,7 +39,7 @@ def check_totally_balanced(game: Game) -> Report:
     Returns
     -------
     Report
-        It shows a point in each core, unless convexity settles it. If some core is empty, the
+        It shows a point in each core, unless a theorem settles it. If some core is empty, the
         witness is a smallest such coalition, and the balanced collection that proves it is shown.
 
     References
@@ -54,9 +54,7 @@ def check_totally_balanced(game: Game) -> Report:
     (True, ['A', 'B'])
     """
     opening = "The game is totally balanced"
-    if has_convex_subgames(game):
-        kind = "concave" if game.cost else "convex"
-        reason = f"it is {kind}, so every subgame has its marginal vectors in its core"
+    if reason := settling_theorem(game):
         return Report("right", f"{opening}: {reason}.")
     if (part := unbalanced_subgame(game)) is None:
         return Report("right", f"{opening}: every subgame has a core.", details=_core_points(game))

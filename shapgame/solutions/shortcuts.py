@@ -38,6 +38,7 @@ __all__ = [
     "minimal_counts",
     "shapley_formula",
     "suspects",
+    "why_totally_balanced",
 ]
 
 
@@ -62,6 +63,12 @@ def core_point(game: Game) -> Sequence[Any] | None:
 @singledispatch
 def balanced_collection(game: Game) -> Mapping[int, Any] | None:
     """Return masks with balancing weights that show the core to be empty."""
+    return None
+
+
+@singledispatch
+def why_totally_balanced(game: Game) -> str | None:
+    """Return the theorem by which every subgame has a core, as a clause for a report."""
     return None
 
 

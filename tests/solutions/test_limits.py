@@ -26,3 +26,8 @@ def test_large_glove_games():
     assert sg.banzhaf(sg.glove(1000, 1000))["R7"] == Fraction(1, 2)
     with pytest.raises(sg.LimitError, match="20,000"):
         sg.shapley(sg.glove(20_001, 20_001))
+
+
+def test_large_markets_are_totally_balanced_by_their_theorems():
+    assert "Shapley and Shubik" in sg.check_totally_balanced(sg.assignment([[1] * 20] * 20)).message
+    assert sg.is_totally_balanced(sg.glove(30, 40))

@@ -14,7 +14,12 @@ from shapgame.errors import LimitError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.families.assignment import AssignmentGame, best_matching
-from shapgame.solutions.shortcuts import core_nucleolus, core_point, core_tests
+from shapgame.solutions.shortcuts import (
+    core_nucleolus,
+    core_point,
+    core_tests,
+    why_totally_balanced,
+)
 
 MAX_NUCLEOLUS_PAIRS = 200
 
@@ -121,3 +126,8 @@ def _poorest_and_keenest(game: AssignmentGame, payoffs: Sequence[int]) -> list[i
     excess = game.gains.astype(object) * paid.sum() - (paid[:buyers, None] + paid[buyers:]) * worth
     buyer, seller = divmod(int(excess.argmax()), len(game.sellers))
     return [1 << int(paid.argmin()), 1 << buyer | 1 << (buyers + seller)]
+
+
+@why_totally_balanced.register
+def _every_subgame(game: AssignmentGame) -> str | None:
+    return "so is every assignment game (Shapley and Shubik, 1971)"

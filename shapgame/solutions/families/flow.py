@@ -7,7 +7,7 @@ import sympy
 
 from shapgame.exact.numbers import Exact
 from shapgame.games.families.flow import FlowGame
-from shapgame.solutions.shortcuts import core_point
+from shapgame.solutions.shortcuts import core_point, why_totally_balanced
 
 
 @core_point.register
@@ -26,3 +26,10 @@ def _least_cut(game: FlowGame) -> Sequence[Exact] | None:
     for i in np.flatnonzero(cut).tolist():
         earned[game.owners[i]] += game.capacities[i]
     return earned[:-1] if earned[-1] == game.baseline else None
+
+
+@why_totally_balanced.register
+def _every_subgame(game: FlowGame) -> str | None:
+    if game.n in game.owners:  # some arc is public
+        return None
+    return "so is every flow game without public arcs (Kalai and Zemel, 1982)"

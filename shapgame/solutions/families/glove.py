@@ -18,6 +18,7 @@ from shapgame.solutions.shortcuts import (
     core_nucleolus,
     core_tests,
     shapley_formula,
+    why_totally_balanced,
 )
 
 MAX_SCARCE_GLOVES = 20_000
@@ -92,3 +93,8 @@ def _cheapest_pair(game: GloveGame, payoffs: Sequence[int]) -> list[int]:
     sides = range(len(game.left)), range(len(game.left), game.n)
     pair = sum(1 << min(side, key=payoffs.__getitem__) for side in sides)
     return [pair, *(1 << i for i in range(game.n))]
+
+
+@why_totally_balanced.register
+def _every_subgame(game: GloveGame) -> str | None:
+    return "every subgame is a market, in which the scarcer gloves take all"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from shapgame.exact.numbers import Exact
 from shapgame.games.families.production import ProductionGame
-from shapgame.solutions.shortcuts import core_point
+from shapgame.solutions.shortcuts import core_point, why_totally_balanced
 
 
 @core_point.register
@@ -15,3 +15,8 @@ def _owen_point(game: ProductionGame) -> Sequence[Exact]:
         sum(price * amount for price, amount in zip(prices, amounts, strict=True))
         for amounts in game.resources.values()
     ]
+
+
+@why_totally_balanced.register
+def _every_subgame(game: ProductionGame) -> str | None:
+    return "so is every linear production game (Owen, 1975)"

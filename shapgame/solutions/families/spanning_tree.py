@@ -9,7 +9,7 @@ from shapgame.exact.numbers import Exact
 from shapgame.games.families.spanning_tree import SpanningTreeGame
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.allocation import Allocation, Payoffs
-from shapgame.solutions.shortcuts import core_point
+from shapgame.solutions.shortcuts import core_point, why_totally_balanced
 
 
 def bird_by_definition(game: SpanningTreeGame) -> Payoffs:
@@ -72,3 +72,8 @@ def bird(game: Game) -> Allocation:
             "coalitions. Build it with spanning_tree(costs)."
         )
     return Allocation.of(game, _own_links(game), "Bird's rule", game.measured)
+
+
+@why_totally_balanced.register
+def _every_subgame(game: SpanningTreeGame) -> str | None:
+    return "Bird's rule is in the core of every subgame (Bird, 1976)"

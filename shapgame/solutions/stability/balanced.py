@@ -17,9 +17,10 @@ from shapgame.games.coalitions import Coalition, Player, as_players, label, memb
 from shapgame.games.game import Game, expect_game
 from shapgame.games.operations import subgame
 from shapgame.games.properties.definitions import CONCAVE, CONVEX
-from shapgame.games.properties.predicates import is_concave, is_convex
+from shapgame.games.properties.predicates import counterexample
 from shapgame.games.properties.shortcuts import suspects
 from shapgame.solutions.engine.programs.double_description import Cone
+from shapgame.solutions.shortcuts import why_totally_balanced
 from shapgame.solutions.stability.core import collection_json, is_balanced, size_first
 
 MAX_COLLECTION_PLAYERS = 5
@@ -100,14 +101,18 @@ def balanced_collections(n: int | Iterable[Player]) -> BalancedCollections:
     return BalancedCollections(players, found)
 
 
-def has_convex_subgames(game: Game) -> bool:
-    """Whether the game is convex, or a cost game concave, as its subgames then are too.
+def settling_theorem(game: Game) -> str | None:
+    """Say why every subgame has a core, if the game's family or its convexity shows that.
 
-    Such games have a core. Any other game needs a search, and is refused here if it is too large.
+    Any other game needs a search, and is refused here if it is too large.
     """
     expect_game(game)
-    if suspects(game, CONCAVE if game.cost else CONVEX) == []:
-        return True
+    shape = CONCAVE if game.cost else CONVEX
+    by_shape = f"it is {shape.name}, so every subgame has its marginal vectors in its core"
+    if suspects(game, shape) == []:
+        return by_shape
+    if reason := why_totally_balanced(game):
+        return reason
     if game.n > MAX_SUBGAME_PLAYERS:
         raise LimitError(
             f"Every subgame's core is tried for up to {MAX_SUBGAME_PLAYERS} players, and this "
@@ -115,7 +120,7 @@ def has_convex_subgames(game: Game) -> bool:
             "which is enough for a profit game."
         )
     game.table.require_rational()
-    return is_concave(game) if game.cost else is_convex(game)
+    return by_shape if counterexample(game, shape) is None else None
 
 
 def unbalanced_subgame(game: Game) -> Game | None:
@@ -148,4 +153,4 @@ def is_totally_balanced(game: Game) -> bool:
     >>> sg.is_totally_balanced(sg.glove(2, 3))
     True
     """
-    return has_convex_subgames(game) or unbalanced_subgame(game) is None
+    return settling_theorem(game) is not None or unbalanced_subgame(game) is None

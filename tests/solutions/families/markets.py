@@ -29,5 +29,5 @@ def assert_values(game, value):
 def assert_totally_balanced(game):
     table = plain(game)
     assert all(sg.is_balanced(sg.subgame(table, S)) for S in game.coalitions())
-    assert sg.is_totally_balanced(game)
+    assert sg.is_totally_balanced(game) and sg.is_totally_balanced(table)
     assert sg.is_monotone(table) and sg.is_superadditive(table)
