@@ -19,7 +19,7 @@ def explore(
     """
     covered = []
     if given is None:
-        covered.append(case_at(code, Point()))
+        covered.append(case_at(code, Point(), budget))
         yield covered[0]
         if not covered[0].conditions:
             return
@@ -29,6 +29,6 @@ def explore(
         if (point := solver.find()) is None:
             return
         budget.allow(cases)
-        case = case_at(code, point)
+        case = case_at(code, point, budget)
         yield case
         solver.require(logic.negation(logic.all_of(case.conditions)))

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import sympy
 
+from shapgame.arguments import positive_number, whole_number
 from shapgame.checks.cases.linear_forms import (
     RELATIONS,
     Condition,
@@ -24,20 +25,26 @@ Formula: TypeAlias = Any
 """A `Condition`, or what `Logic` has made of several."""
 
 DEFAULT_CASES = 2_000
-DEFAULT_SECONDS = 60
+DEFAULT_SECONDS = 30
+_LONGEST_NUMBER = 1_000  # in digits
 _LONGEST_TIMEOUT = 2**31  # in milliseconds; z3 takes no more
 
 
 class GaveUp(Exception):
-    """Says why a question is left open, as a clause such as "it takes more than 60 seconds"."""
+    """Says why a question is left open, as a clause such as "it takes more than 30 s"."""
 
 
 class Budget:
     """How many cases one question may take, and how long from now."""
 
     def __init__(self, max_cases: int, seconds: float) -> None:
-        self._max_cases, self._seconds = max_cases, seconds
-        self._deadline = time.monotonic() + seconds
+        self._max_cases = whole_number(max_cases, "max_cases", least=1)
+        self._seconds = positive_number(seconds, "seconds")
+        self.restart()
+
+    def restart(self) -> None:
+        """Start the clock again, for the next question."""
+        self._deadline = time.monotonic() + self._seconds
 
     def seconds_left(self) -> float:
         """Return the time that is left, or give up if there is none."""
@@ -48,13 +55,14 @@ class Budget:
 
     def out_of_time(self) -> GaveUp:
         """Return the error that says so."""
-        return GaveUp(f"it takes more than seconds={self._seconds:g}")
+        return GaveUp(f"it takes more than {self._seconds:g} s, the limit that `seconds` sets")
 
     def allow(self, cases: int) -> None:
         """Give up if these are too many cases, or if the time is over."""
         self.seconds_left()
         if cases > self._max_cases:
-            raise GaveUp(f"it takes more than {counted(self._max_cases, 'case')} (max_cases)")
+            most = counted(self._max_cases, "case")
+            raise GaveUp(f"it takes more than {most}, the limit that `max_cases` sets")
 
 
 class Logic:
@@ -62,6 +70,7 @@ class Logic:
 
     def __init__(self) -> None:
         self.variables: dict[Any, Any] = {}
+        self.is_linear = True  # so far
         self._written: dict[LinearForm | Condition, Any] = {}
 
     @cached_property
@@ -88,6 +97,7 @@ class Logic:
     def term(self, form: LinearForm) -> Any:
         """Return a form as an expression."""
         if form not in self._written:
+            self.is_linear &= form.is_linear
             parts = []
             for variable, c in ({None: 0} | form.terms).items():
                 factor = self.z3.RealVal(f"{c}/{form.denominator}", self.context)
@@ -142,30 +152,37 @@ class Solver:
         finally:
             self._solver.pop()
 
-    def _check(self) -> bool:
+    def _solved(self) -> Any:
+        """Return z3's solver once it has found a point, or None if there is none."""
+        z3, solver = self._logic.z3, self._solver
+        if not self._logic.is_linear:  # the solver that keeps its work is weak on polynomials
+            solver = z3.Tactic("qfnra-nlsat", self._logic.context).solver()
+            solver.add(self._solver.assertions())
         milliseconds = min(1000 * self._budget.seconds_left(), _LONGEST_TIMEOUT)
-        self._solver.set(timeout=int(milliseconds) + 1)
-        answer = self._solver.check()
-        if answer == self._logic.z3.unknown:
-            if self._solver.reason_unknown() in ("timeout", "canceled"):
+        solver.set(timeout=int(milliseconds) + 1)
+        answer = solver.check()
+        if answer == z3.unknown:
+            if solver.reason_unknown() in ("timeout", "canceled"):
                 raise self._budget.out_of_time()
             raise GaveUp("z3 cannot settle a question that is not linear")
-        return bool(answer == self._logic.z3.sat)
+        return solver if answer == z3.sat else None
 
     def is_possible(self, *parts: Formula) -> bool:
         """Whether some point meets the requirements, and these as well."""
         with self.supposing(*parts):
-            return self._check()
+            return self._solved() is not None
 
     def find(self, *parts: Formula) -> Point | None:
         """Return a point that meets the requirements, and these as well, or None if none does."""
         with self.supposing(*parts):
-            if not self._check():
+            if (solver := self._solved()) is None:
                 return None
-            model, values = self._solver.model(), {}
+            model, values = solver.model(), {}
             for variable, name in self._logic.variables.items():
                 value = model.eval(name, model_completion=True)
                 if not self._logic.z3.is_rational_value(value):
-                    raise GaveUp("a case holds only irrational numbers")
-                values[variable] = sympy.Rational(*map(int, value.as_string().split("/")))
+                    raise GaveUp("a case lies at an irrational number")
+                if len(text := value.as_string()) > _LONGEST_NUMBER:
+                    raise GaveUp("its cases lie at ever longer numbers")
+                values[variable] = sympy.Rational(*map(int, text.split("/")))
             return Point(values)

@@ -27,6 +27,7 @@ from shapgame.checks.cases.linear_forms import (
     signed_sum,
     variable_form,
 )
+from shapgame.checks.cases.solver import Budget
 from shapgame.errors import ShapgameError, UndefinedError
 from shapgame.exact.numbers import Exact, is_measured, to_ratio
 from shapgame.exact.stand_ins import Comparable
@@ -59,8 +60,8 @@ class Case(NamedTuple):
 class Run:
     """One run of some code on unknowns, which takes the branches that a point would take."""
 
-    def __init__(self, point: Point) -> None:
-        self.point = point
+    def __init__(self, point: Point, budget: Budget | None = None) -> None:
+        self.point, self._budget = point, budget
         self.conditions: dict[Condition, None] = {}  # a set that keeps its order
         self.refusals: list[str] = []
         self.is_over = False
@@ -72,6 +73,8 @@ class Run:
 
     def decide(self, form: LinearForm, relation: str) -> bool:
         """Answer whether a form stands in a relation to 0, and note what the answer assumes."""
+        if self._budget:
+            self._budget.seconds_left()  # one long run must stop in time too
         asked = condition(form, relation)
         answer = self.point.meets(asked)
         if not form.is_constant:
@@ -115,9 +118,9 @@ class Run:
         return Game.from_vector(Vector.from_expressions([sympy.S.Zero, *unknowns]), players, cost)
 
 
-def case_at(code: Callable[[Run], Any], point: Point) -> Case:
+def case_at(code: Callable[[Run], Any], point: Point, budget: Budget) -> Case:
     """Run code that makes its unknowns with a `Run`, and return the case that holds a point."""
-    run = Run(point)
+    run = Run(point, budget)
     try:
         result = code(run)
     except UndefinedError:
@@ -127,6 +130,7 @@ def case_at(code: Callable[[Run], Any], point: Point) -> Case:
             raise
     finally:
         run.is_over = True
+        budget.seconds_left()  # in case the code has caught the error that should stop it
     if run.refusals:
         raise Refused(run.refusals[0])
     return Case(tuple(run.conditions), result, point)

@@ -1,5 +1,7 @@
 """Testing allocation rules against axioms.
 
-`axioms` states each axiom once. `search` tries it on the games of `sample_games`, `proof` on a game
-of the unknowns of `linear_forms`, and `uniqueness` solves it for an unknown rule.
+`axioms` states each axiom once, and `classes` each class of games. `search` tries an axiom on the
+games of `sample_games`. `proof` settles it: by `every_game` of a finite class, or else by
+`statements` about games of unknowns, for which `formulas` stands in for the rule. `uniqueness`
+solves the axioms for an unknown rule.
 """

@@ -6,7 +6,6 @@ it. Those are found by following the names in the rule's code.
 """
 
 import datetime
-import dis
 import inspect
 import os
 import random
@@ -41,29 +40,24 @@ def _is_source(item: object) -> bool:
     return issubclass(kind, generators) or any(item is other for other in others)
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    """Yield a function's instructions, with those of the functions and lambdas inside it."""
-    for instruction in dis.get_instructions(code):
-        yield instruction
-        if isinstance(instruction.argval, CodeType):
-            yield from _instructions(instruction.argval)
+def _names(code: CodeType) -> set[str]:
+    """Return the globals, attributes and imports that code names, inner functions included."""
+    inner = (_names(part) for part in code.co_consts if isinstance(part, CodeType))
+    return set(code.co_names).union(*inner)
 
 
 def _used_by(function: Any) -> Iterator[object]:
-    """Yield a function's defaults, globals, imports and closure, and the attributes it names."""
-    instructions = list(_instructions(function.__code__))
-    names = {step.argval for step in instructions if step.opcode in dis.hasname}
+    """Yield a function's defaults and closure, and whatever its names may stand for."""
+    names = _names(function.__code__)
     used = [function.__defaults__, function.__kwdefaults__]
-    used += [function.__globals__.get(s.argval) for s in instructions if s.opname == "LOAD_GLOBAL"]
-    used += [sys.modules.get(s.argval) for s in instructions if s.opname == "IMPORT_NAME"]
+    used += [function.__globals__.get(name) for name in names]
+    used += [sys.modules.get(name) for name in names]  # for an import inside the function
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # the variable has no value yet
             used.append(cell.cell_contents)
     yield from used
     for owner in filter(inspect.ismodule, used):  # as in `np.random` or `helpers.noise`
         yield from (vars(owner).get(name) for name in names)
-        if owner is np and "random" in names:  # numpy loads this module on first use
-            yield np.random
 
 
 def _package(module_name: object) -> str:

@@ -1,32 +1,25 @@
-"""Reading a rule's payoffs as linear formulas, by running it on a game of unknowns."""
+"""Reading a rule's payoffs as formulas, case by case, by running it on a game of unknowns."""
 
 from collections.abc import Iterator
 from random import Random
 
+from shapgame.checks.cases.linear_forms import LinearForm, Point
+from shapgame.checks.cases.solver import Budget, GaveUp
+from shapgame.checks.cases.unknowns import Case, Refused, Run, case_at
 from shapgame.checks.rules.axioms import Axiom, Claim, Rule, Solve
-from shapgame.checks.rules.chance import global_random_states, refers_to_chance
+from shapgame.checks.rules.classes import GameClass
 from shapgame.checks.rules.evaluate_axiom import Evaluator, Instance
-from shapgame.checks.rules.linear_forms import (
-    LinearForm,
-    combine,
-    form_of,
-    recording_refusals,
-    refuse,
-    unknown_game,
-    value_of,
-)
-from shapgame.checks.rules.sample_games import samples
-from shapgame.errors import UndefinedError
-from shapgame.exact.numbers import divide
+from shapgame.checks.rules.sample_games import tables
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
-from shapgame.solutions.allocation import Allocation, in_player_order
+from shapgame.solutions.allocation import in_player_order
 from shapgame.wording import quoted
 
-_SAMPLED_GAMES = 26  # two of each family, most of which are full of ties and zeros
+_SAMPLED_GAMES = 34  # two of each family, most of which are full of ties and zeros
 _CONSTANT_LEVELS = (0, 1)  # in these games every coalition ties with every other
-CONFIRMING_GAMES = _SAMPLED_GAMES + len(_CONSTANT_LEVELS)
+
+Players = tuple[Player, ...]
 
 
 class NoFormula(Exception):
@@ -34,80 +27,103 @@ class NoFormula(Exception):
 
 
 class Formulas:
-    """A rule's payoffs as linear forms in the values, for each set of players that is needed."""
+    """The cases of a rule that are known so far, for each set of players that is needed.
 
-    def __init__(self, rule: Rule) -> None:
-        self._rule = rule
-        self._forms: dict[tuple[tuple[Player, ...], bool], list[LinearForm]] = {}
-        self.evaluator = Evaluator(rule)
+    A case's result is each player's payoff as a form in the variables (0, mask).
+    """
 
-    def _run(self, players: tuple[Player, ...], cost: bool = False) -> list[LinearForm]:
-        """Run the rule on unknowns."""
-        game = unknown_game(players, cost)
+    def __init__(self, rule: Rule, among: GameClass | None, budget: Budget) -> None:
+        self._rule, self._budget = rule, budget
+        self._cases: dict[tuple[Players, bool], list[Case]] = {}
+        self._confirmed: set[tuple[Players, bool]] = set()
+        self.evaluator = Evaluator(rule, among=among)
+        self.games_compared = 0
+
+    @property
+    def known(self) -> list[Case]:
+        """All the cases found so far."""
+        return [case for cases in self._cases.values() for case in cases]
+
+    def _run(self, players: Players, cost: bool, point: Point) -> Case:
+        def payoffs(run: Run) -> list[LinearForm]:
+            game = run.game(players, cost)
+            return [run.form(payoff) for payoff in in_player_order(game, self._rule(game))]
+
         try:
-            with recording_refusals() as refusals:
-                forms = [form_of(payoff) for payoff in in_player_order(game, self._rule(game))]
+            return case_at(payoffs, point, self._budget)
+        except GaveUp:
+            raise
+        except Refused as refusal:
+            raise NoFormula(str(refusal)) from None
         except Exception as error:
             text = quoted(str(error), 80)
-            refusals.append(f"raises {type(error).__name__} on unknown values ({text})")
-        if refusals:
-            raise NoFormula(refusals[0])
-        return forms
+            raise NoFormula(f"raises {type(error).__name__} on unknown values ({text})") from error
 
-    def _agrees(self, players: tuple[Player, ...], cost: bool, forms: list[LinearForm]) -> bool:
+    def _agrees(self, game: Game, case: Case, point: Point) -> bool:
         """Compare with the rule on numbers, in case it told unknowns from numbers unseen."""
 
         def agreement(rule: Solve, game: Game) -> Iterator[Claim]:
-            values, q = game.table.numerators().tolist(), game.table.denominator
-            for found, (terms, denominator) in zip(rule(game).values(), forms, strict=True):
-                total = sum(c * (q if v is None else values[v[1]]) for v, c in terms.items())
-                yield Claim("The payoff", found, "==", divide(total, denominator * q))
+            for found, form in zip(rule(game).values(), case.result, strict=True):
+                yield Claim("The payoff", found, "==", point.value(form))
 
-        n, axiom = len(players), Axiom("agreement", agreement)
-        tables = [game.table for (game,) in samples(Random(0), [n] * _SAMPLED_GAMES, 1)]
-        tables += [Vector.from_integers([0] + [level] * (2**n - 1)) for level in _CONSTANT_LEVELS]
-        instances = (Instance([Game.from_vector(table, players, cost)], ()) for table in tables)
-        try:
-            return all(self.evaluator.evaluate(axiom, instance) is True for instance in instances)
-        except UndefinedError:
-            return False
+        self.games_compared += 1
+        is_undefined = self.evaluator.payoffs(game) is None
+        if is_undefined or case.result is None:
+            return is_undefined and case.result is None
+        return self.evaluator.evaluate(Axiom("agreement", agreement), Instance([game])) is True
 
-    def of(self, players: tuple[Player, ...], cost: bool = False) -> list[LinearForm]:
-        """Return each player's payoff, in the variables (0, mask), or raise `NoFormula`."""
-        if (players, cost) not in self._forms:
-            states = global_random_states()
-            forms = self._run(players, cost)
-            agrees = self._agrees(players, cost, forms)
-            if global_random_states() != states or refers_to_chance(self._rule):
-                raise NoFormula("uses random numbers or the clock")
-            if not agrees:
-                raise NoFormula("treats some games of numbers otherwise than the unknown game")
-            self._forms[players, cost] = forms
-        return self._forms[players, cost]
+    def learn(self, game: Game) -> None:
+        """Make sure that a known case holds this game of numbers, and gives the rule's payoffs."""
+        point = Point({(0, mask): value for mask, value in enumerate(game.table.tolist())})
+        cases = self._cases.setdefault((game.players, game.cost), [])
+        case = next((case for case in cases if all(map(point.meets, case.conditions))), None)
+        if case is None:
+            self._budget.allow(len(cases) + 1)
+            try:
+                case = self._run(game.players, game.cost, point)
+            except NoFormula:
+                self.evaluator.payoffs(game)  # if it fails on numbers too, that is a finding
+                raise
+            if not cases and self._run(game.players, game.cost, point)[:2] != case[:2]:
+                raise NoFormula("does not do the same when it is run again")
+            cases.append(case)
+        if not self._agrees(game, case, point):
+            raise NoFormula("treats some games of numbers otherwise than the unknown game")
 
-    def _same_for(self, players: tuple[Player, ...], cost: bool, forms: list[LinearForm]) -> bool:
-        try:
-            return self._run(players, cost) == forms
-        except NoFormula:
-            return False
+    def cases(self, players: Players, cost: bool = False) -> list[Case]:
+        """Return the known cases, which are at least those of some games with many ties."""
+        if (players, cost) not in self._confirmed:
+            n, among = len(players), self.evaluator.among
+            samples = [game.table for (game,) in tables(Random(0), [n] * _SAMPLED_GAMES, 1, among)]
+            samples += [Vector.from_integers([0] + [x] * (2**n - 1)) for x in _CONSTANT_LEVELS]
+            for game in (Game.from_vector(table, players, cost) for table in samples):
+                if among is None or among.holds(game):
+                    self.learn(game)
+            self._confirmed.add((players, cost))
+        return self._cases.setdefault((players, cost), [])
 
-    def dependence(self, players: tuple[Player, ...]) -> str | None:
-        """Say what the formulas depend on besides the values, if anything: names, or costs."""
-        forms = self.of(players)
-        numbered = tuple(f"Player {k + 1}" for k in range(len(players)))
-        if not all(self._same_for(names, False, forms) for names in (players[::-1], numbered)):
-            return "depends on the players' names"
-        if not self._same_for(players, True, forms):
-            return "treats cost games differently"
+    def linear(self, players: Players, cost: bool = False) -> list[LinearForm] | None:
+        """Return the payoffs, if one linear formula gives them in all games."""
+        match self.cases(players, cost):
+            case [Case((), list(forms))] if all(form.is_linear for form in forms):
+                return forms
         return None
 
-    def solve(self, game: Game) -> Allocation:
-        """Stand in for the rule on any game of unknowns, by putting its values in the formulas."""
-        values, one = [form_of(value) for value in game.table.tolist()], LinearForm({None: 1})
-        if values[0].terms:
-            refuse("needs a game with a baseline")
-        payoffs = (
-            combine(((c, q), one if v is None else values[v[1]]) for v, c in terms.items())
-            for terms, q in self.of(game.players, game.cost)
-        )
-        return Allocation.of(game, map(value_of, payoffs), "Payoff")
+    def _has(self, forms: list[LinearForm], players: Players, cost: bool) -> bool:
+        try:
+            case = self._run(players, cost, Point())
+        except NoFormula:
+            return False
+        return not case.conditions and case.result == forms
+
+    def dependence(self, players: Players) -> str | None:
+        """Say what a linear rule's formulas depend on besides the values: names, or costs."""
+        forms = self.linear(players)
+        if forms is None:
+            return None
+        numbered = tuple(f"Player {k + 1}" for k in range(len(players)))
+        if not all(self._has(forms, names, False) for names in (players[::-1], numbered)):
+            return "depends on the players' names"
+        if not self._has(forms, players, True):
+            return "treats cost games differently"
+        return None

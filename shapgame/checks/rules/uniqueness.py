@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise, permutations, product
 from math import factorial
 from typing import Any
@@ -10,8 +11,9 @@ import numpy as np
 import sympy
 
 from shapgame.arguments import whole_number
+from shapgame.checks.cases.linear_forms import LinearForm, Point
+from shapgame.checks.cases.unknowns import Run
 from shapgame.checks.rules.axioms import AXIOMS, Axiom, Axioms, Rule, read_axioms
-from shapgame.checks.rules.linear_forms import LinearForm, difference, value_of
 from shapgame.display import Block, Displayable, Heading, Math, Number, Paragraph, Table, exact_text
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import Exact
@@ -26,7 +28,11 @@ from shapgame.solutions.values.egalitarian import equal_division
 from shapgame.wording import listed
 
 MAX_SOLVED_PLAYERS = 7
-_UNSOLVABLE = ("strong monotonicity", "balanced contributions")  # an inequality; other sizes
+# The others are inequalities, or compare games of several sizes.
+_SOLVABLE = (
+    "efficiency", "null player", "dummy", "symmetry", "anonymity", "additivity", "linearity",
+    "marginality", "covariance", "self-duality",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,16 +100,17 @@ class AxiomSolution(Displayable):
         return [heading, Paragraph((lead, only)), Table(["s", "Weight", formula], rows)]
 
 
-def _unknown_rule(game: Game) -> Allocation:
+def _unknown_rule(run: Run, game: Game) -> Allocation:
     """Pay player i the sum of c(i, S) v(S), where the variable c(i, S) is called (i, S)."""
     values, q = game.table.numerators(), game.table.denominator
     used = {mask: int(values[mask]) for mask in np.flatnonzero(values).tolist()}
     forms = (LinearForm({(i, mask): x for mask, x in used.items()}, q) for i in range(game.n))
-    return Allocation.of(game, map(value_of, forms), "Payoff")
+    return Allocation.of(game, map(run.number, forms), "Payoff")
 
 
 def _equations(axiom: Axiom, n: int) -> Iterator[LinearForm]:
     """Yield an axiom's claims on a basis of the games; by linearity they cover all games."""
+    run = Run(Point())
     units = np.eye(1 << n, dtype=np.int64)
     zero, *basis = (
         Game.from_array(t, letters(n), order="binary") for t in (0 * units[0], *units[1:])
@@ -112,8 +119,8 @@ def _equations(axiom: Axiom, n: int) -> Iterator[LinearForm]:
         range(axiom.games), basis, permutations(letters(n), axiom.players)
     ):
         games = [unit if j == k else zero for j in range(axiom.games)]
-        for claim in axiom.about(_unknown_rule, games, players):
-            yield difference(claim.found, claim.expected)
+        for claim in axiom.about(partial(_unknown_rule, run), games, players):
+            yield run.difference(claim.found, claim.expected)
 
 
 def solve_axioms(n_players: int, axioms: Axioms = None) -> AxiomSolution:
@@ -128,8 +135,8 @@ def solve_axioms(n_players: int, axioms: Axioms = None) -> AxiomSolution:
     n_players : int
         The number of players, from 1 to 7.
     axioms : names, optional
-        Built-in axioms other than strong monotonicity and balanced contributions. By default
-        efficiency, dummy, symmetry and additivity.
+        Built-in axioms that are equations among games of one size. By default efficiency, dummy,
+        symmetry and additivity.
 
     Returns
     -------
@@ -156,10 +163,10 @@ def solve_axioms(n_players: int, axioms: Axioms = None) -> AxiomSolution:
     if n > MAX_SOLVED_PLAYERS:
         raise LimitError(f"The axioms are solved for up to {MAX_SOLVED_PLAYERS} players, not {n}.")
     for axiom in wanted:
-        if AXIOMS.get(axiom.name) != axiom or axiom.name in _UNSOLVABLE:
+        if AXIOMS.get(axiom.name) != axiom or axiom.name not in _SOLVABLE:
             raise InputError(
                 f"{axiom.name} is not known to be a set of linear equations at one size. Choose "
-                f"from: {', '.join(name for name in AXIOMS if name not in _UNSOLVABLE)}."
+                f"from: {', '.join(_SOLVABLE)}."
             )
     variables = [*product(range(n), range(1, 1 << n)), None]
     column, count = {variable: k for k, variable in enumerate(variables)}, len(variables) - 1
@@ -167,7 +174,7 @@ def solve_axioms(n_players: int, axioms: Axioms = None) -> AxiomSolution:
         frozenset(form.terms.items()) for a in wanted for form in _equations(a, n) if form.terms
     }
     entries = {k: {column[v]: sympy.QQ(c) for v, c in row} for k, row in enumerate(rows)}
-    # The Shapley value meets every built-in axiom, so the equations are consistent.
+    # The Shapley value meets each of these axioms, so the equations are consistent.
     reduced, pivots = DomainMatrix(entries, (len(rows), count + 1), sympy.QQ).rref()
     weights = None
     if len(pivots) == count:  # then it is also the solution, and one player shows its weights

@@ -27,6 +27,9 @@ def nucleolus_by_definition(game: Game, imputations: bool = True) -> Payoffs:
         *x, level = program.point
         # A positive dual variable proves that no optimum gives the coalition a lower excess.
         held |= {S: level for S in free if program.duals[S] > 0}
+        rows = [[int(i in S) for i in game.players] for S in [game.players, *held]]
+        if sympy.Matrix(rows).rank() == game.n:
+            break  # these leave x no freedom
     return dict(zip(game.players, x, strict=True))
 
 

@@ -1,6 +1,7 @@
 import contextlib
 import functools
 import math
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import combinations, pairwise, permutations
@@ -45,7 +46,7 @@ def by_dividends(game):
 def test_the_shapley_value_is_proved_at_five_players():
     report = sg.prove(sg.shapley, 5, "all")
     assert report.ok
-    assert report.outcomes == dict.fromkeys(sg.AXIOMS, "proved")
+    assert report.outcomes == dict.fromkeys(list(sg.AXIOMS)[:10], "proved")
 
 
 @pytest.mark.parametrize(
@@ -135,27 +136,27 @@ def in_a_thread(a):
 
 
 # Each of these is false on every confirming game, so only seeing the question can catch it.
-QUESTIONS = [
+FOLLOWED = [
     "a == RARE", "RARE == a", "not a != RARE", "sympy.Integer(RARE) == a", "Fraction(RARE) == a",
     "sympy.Rational(RARE, 7) == a", "not sympy.Integer(RARE) != a", "game.baseline == a - RARE",
     "np.int64(RARE) == a", "a - b == RARE", "a > 10**30", "sympy.Integer(10)**30 < a",
-    "not (a - RARE)", "a in {RARE}", "a in [RARE]", "{RARE: 1}.get(a)", "len({a, b}) > 2",
-    "sorted([a, b])[0] == RARE", "max(a, b) is None", "abs(a) is None", "float(a) == RARE",
-    "int(a) == RARE", "round(a) is None", "(a - RARE).is_zero", "(a - 10**30).is_positive",
-    "a.q == RARE", "a.equals(RARE)", "str(a) == str(RARE)", "f'{a}' == str(RARE)",
-    "hash(a) == RARE", "sg.is_convex(game) is None", "sg.is_simple(game) is None",
-    "sg.is_monotone(game) is None", "sg.nucleolus(game) is None", "sg.tau(game) is None",
-    "sg.core(game).is_empty is None", "sg.veto_players(game) is None",
-    "a % 2 is None", "a * b is None", "a**2 is None", "1 / (a + RARE) is None",
-    "sympy.Add(a, b) == RARE", "sympy.Add(a, a) == RARE", "sympy.Mul(a, a) == RARE + 1",
-    "sympy.Mul(2, a) == RARE", "sympy.sqrt(2) * a is None",
-    "(np.array([a, b]) == RARE).any()", "math.isclose(a, RARE)",
-    "sg.dummy_players(game) is None", "sg.null_players(game) is None",
-    "sg.symmetry_classes(game) is None", "(game == 2 * game) is None",
+    "not (a - RARE)", "a in [RARE]", "sorted([a, b])[0] == RARE", "max(a, b) == RARE",
+    "abs(a) == RARE", "a * b == RARE", "a**2 == RARE**2", "(np.array([a, b]) == RARE).any()",
     "sg.shapley(game) == dict.fromkeys(game.players, RARE)", "sg.shapley(game).total == RARE",
-    "sg.shapley(game).to_numpy() is None", "game.evaluate([[1, 0, 0]])[0] == RARE",
-    "game.table.bits == RARE", "str(game) == ''", "sg.check_axioms(game) is None",
-    "in_a_thread(a)", "game.players[0] in {'C'}", "len(game.players[0]) > 1", "game.cost",
+    "in_a_thread(a)", "sg.prenucleolus(game)['B'] == RARE", "sg.dummy_players(game) and a == RARE",
+    "sg.minimal_rights(game)['C'] == RARE", "np.max([a, b]) == RARE",
+    "a != 0 and RARE / a == 7",
+]  # fmt: skip
+REFUSED = [
+    "a in {RARE}", "{RARE: 1}.get(a)", "len({a, b}) > 2", "float(a) == RARE", "int(a) == RARE",
+    "round(a) is None", "(a - RARE).is_zero", "(a - 10**30).is_positive", "a.q == RARE",
+    "a.equals(RARE)", "str(a) == str(RARE)", "f'{a}' == str(RARE)", "hash(a) == RARE",
+    "a % 2 is None", "a**0.5 is None", "1 / (a + RARE) is None", "sympy.Add(a, b) == RARE",
+    "sympy.Add(a, a) == RARE", "sympy.Mul(a, a) == RARE + 1", "sympy.Mul(2, a) == RARE",
+    "sympy.sqrt(2) * a is None", "math.isclose(a, RARE)", "sg.shapley(game).to_numpy() is None",
+    "game.evaluate([[1, 0, 0]])[0] == RARE", "game.table.bits == RARE", "str(game) == ''",
+    "sg.kernel(game).point is None", "game.players[0] in {'C'}", "len(game.players[0]) > 1",
+    "game.cost",
 ]  # fmt: skip
 # These have the same answer in every game that the verdict names.
 HARMLESS = ["a + 2 * b is None", "game.baseline == RARE", "a - a == RARE", "game.n > 3"]
@@ -180,9 +181,16 @@ def asking(question, *swallowed):
     return rule
 
 
-@pytest.mark.parametrize("question", QUESTIONS + HARMLESS)
-def test_a_rule_that_asks_is_never_proved_even_if_it_swallows_the_refusal(question):
-    verdict = sg.prove(asking(question, BaseException), 3).verdict
+@pytest.mark.parametrize("question", FOLLOWED)
+def test_a_rule_that_is_wrong_on_a_thin_slice_is_refuted_there(question):
+    rule = asking(question, BaseException)
+    (finding,) = sg.prove(rule, 3, "efficiency").findings
+    assert rule(finding.witness) == [0, 0, 0] and finding.witness.worth != 0
+
+
+@pytest.mark.parametrize("question", REFUSED + HARMLESS)
+def test_a_rule_that_cannot_be_followed_is_not_proved_even_if_it_swallows_the_refusal(question):
+    verdict = sg.prove(asking(question, BaseException), 3, "efficiency").verdict
     assert verdict == ("right" if question in HARMLESS else "undecided")
 
 
@@ -217,14 +225,13 @@ def test_a_counterexample_stands_but_nothing_is_proved_of_a_rule_that_varies(dif
 
 def test_a_rule_with_a_cache_still_works_after_a_proof(work_game):
     rule = functools.cache(sg.shapley)
-    sg.prove(rule, 3)
+    assert sg.prove(rule, 3).verdict == "undecided"
     assert rule(work_game) == {"A": 6.5, "B": 5, "C": 3.5}
 
 
 @pytest.mark.parametrize(
     "tie",
     [
-        lambda game: game.at(1) == game.at(2),
         lambda game: game.at(1) is game.at(2),
         lambda game: game.worth is sympy.S.Zero,
         lambda game: type(game.at(1)) is sympy.Rational,
@@ -232,7 +239,7 @@ def test_a_rule_with_a_cache_still_works_after_a_proof(work_game):
         lambda game: not game.table.symbolic,
     ],
 )
-def test_a_rule_that_is_wrong_only_at_ties_is_undecided(tie):
+def test_a_rule_that_tells_unknowns_from_numbers_is_undecided(tie):
     report = sg.prove(lambda game: [1, 0, -1] if tie(game) else sg.shapley(game), 3)
     assert (report.verdict, report.findings) == ("undecided", ())
 
@@ -242,7 +249,7 @@ def test_an_axiom_of_ones_own_is_proved_unless_it_looks():
         yield sg.Claim("The payoff", rule(sg.dual(game))[player], "==", rule(game)[player])
 
     def if_positive(rule, game):
-        if game.worth != 0:
+        if float(game.worth) > 0:
             yield sg.Claim("The total", rule(game).total, "==", game.worth)
 
     axioms = [sg.Axiom("self-duality", self_dual, players=1), sg.Axiom("looks", if_positive)]
@@ -250,12 +257,76 @@ def test_an_axiom_of_ones_own_is_proved_unless_it_looks():
     assert report.verdict == "undecided"
     assert report.outcomes == {
         "self-duality": "proved",
-        "looks": "undecided: the axiom looks at a value",
+        "looks": "undecided: the axiom converts a value to a float or an integer",
     }
     assert sg.prove(sg.independence_rules()["symmetry"], 3, axioms[0]).verdict == "wrong"
 
 
+def test_an_axiom_of_ones_own_is_followed_through_its_cases():
+    def positive_alone(rule, game, player):
+        if game[player] > RARE:
+            yield sg.Claim("The payoff", rule(game)[player], ">=", 0)
+
+    axiom = sg.Axiom("positive", positive_alone, players=1)
+    assert sg.prove(sg.shapley, 3, axiom).verdict == "wrong"
+    assert sg.prove(sg.shapley, 3, axiom, among="superadditive").ok
+
+
+def test_a_crash_on_a_thin_slice_is_found():
+    def rule(game):
+        if game["A"] == game["B"] + RARE:
+            raise KeyError("oops")
+        return sg.shapley(game)
+
+    (finding,) = sg.prove(rule, 3).findings
+    assert finding.subject == "runs" and finding.witness["A"] == finding.witness["B"] + RARE
+
+
+def test_a_proof_says_that_the_rule_is_not_defined_everywhere():
+    assert sg.prove(sg.nucleolus, 2, "efficiency").message.endswith("wherever the rule is defined.")
+    assert "defined" not in sg.prove(sg.prenucleolus, 2, "efficiency").message
+
+
+def test_a_rule_that_is_defined_nowhere_in_the_class_is_not_proved():
+    def rule(game):
+        if game.worth >= game["A"] + game["B"]:
+            raise sg.UndefinedError("no conflict")
+        return sg.shapley(game)
+
+    report = sg.prove(rule, 2, "efficiency", among="convex")
+    assert (report.verdict, report.outcomes) == ("undecided", {"efficiency": "does not apply"})
+
+
+def test_fixed_factors_prove_nothing_on_a_domain_that_they_do_not_span():
+    def rule(game):
+        if not 2 <= game.worth <= 3:
+            raise sg.UndefinedError("out of range")
+        return [game.worth]
+
+    assert sg.prove(rule, 1, "covariance").verdict == "undecided"
+
+
+def test_past_the_budget_it_is_undecided_and_says_so():
+    report = sg.prove(sg.prenucleolus, 3, "efficiency", max_cases=3)
+    assert report.verdict == "undecided" and "3 cases" in report.outcomes["efficiency"]
+    report = sg.prove(sg.prenucleolus, 3, "efficiency", seconds=1e-9)
+    assert report.verdict == "undecided" and "`seconds`" in report.outcomes["efficiency"]
+
+
+def test_only_cases_need_z3(monkeypatch):
+    monkeypatch.setitem(sys.modules, "z3", None)
+    assert sg.prove(sg.shapley, 3, "all").ok
+    assert sg.prove(sg.banzhaf, 3).outcomes["efficiency"] == "fails"
+    assert sg.prove(sg.shapley, 3, "core selection", among="convex").ok
+    assert sg.prove(sg.holler, 3, "efficiency", among="simple").ok
+    assert "'proofs' extra" in sg.prove(sg.prenucleolus, 3, "efficiency").outcomes["efficiency"]
+
+
 def test_sizes():
+    with pytest.raises(sg.LimitError, match="up to 5 players"):
+        sg.prove(sg.shapley, 6, among="simple")
+    with pytest.raises(sg.InputError, match="among must be one of"):
+        sg.prove(sg.shapley, 3, among="concave")
     assert sg.prove(sg.shapley, 1).outcomes["symmetry"] == "not exercised"
     for n in (0, 2.5, 11):
         with pytest.raises(sg.ShapgameError):

@@ -10,6 +10,15 @@ from tests import naive
 FOUR = ["efficiency", "dummy", "symmetry", "additivity"]
 BY_MARGINALS = ["marginality", "strong monotonicity", "balanced contributions"]
 
+IS_OF_CLASS = {
+    "monotone": sg.is_monotone,
+    "superadditive": sg.is_superadditive,
+    "convex": sg.is_convex,
+    "balanced": sg.is_balanced,
+    "simple": sg.is_simple,
+    "weighted": lambda game: hasattr(game, "weights"),
+}
+
 
 def table(game):
     return [naive.fraction(value) for value in game.table.tolist()]
@@ -44,6 +53,13 @@ SUBTLE = {
     "large values": lambda game: game.worth > 10**8,
     "tiny values": lambda game: 0 < game.worth < 0.0001,
     "fractions": lambda game: game.worth.q == 3,
+    "costs": lambda game: game.cost,
+    "a baseline": lambda game: game.baseline != 0,
+    "floats": lambda game: game.measured,
+    **{
+        f"a family with {name}": lambda game, name=name: hasattr(game, name)
+        for name in ("weights", "carrier", "estate", "costs")
+    },
 }
 
 
@@ -52,7 +68,9 @@ def test_the_shapley_value_passes_and_that_is_no_proof():
     assert report.ok
     assert "no counterexample in 200 games" in report.message
     assert "no proof" in report.message
-    assert list(report.outcomes) == list(sg.AXIOMS)
+    assert list(report.outcomes) == list(sg.AXIOMS)[:10]
+    assert str(report).startswith("No counterexample found.")
+    assert "right" not in (str(report) + repr(report) + report.to_html()).lower().split()
 
 
 @pytest.mark.parametrize("name", SUBTLE)
@@ -138,11 +156,93 @@ def test_undefined_games_are_skipped_and_counted():
 
     report = sg.check_rule(defined_to(3), "efficiency")
     assert report.ok
-    assert report.outcomes["efficiency"] == (
-        "no counterexample in 84 games (116 more skipped as undefined)"
+    assert report.outcomes["efficiency"].startswith("no counterexample in 200 games (")
+    assert sg.check_rule(defined_to(0), games=20).verdict == "undecided"
+    assert sg.check_rule(defined_to(1), games=20).verdict == "undecided"  # no pair to be symmetric
+
+
+def test_the_count_is_of_the_games_that_applied():
+    tested = []
+
+    def rare(rule, game):
+        if game.n == 1 and game.worth < 0:
+            tested.append(game)
+            yield sg.Claim("The total", rule(game).total, "==", game.worth)
+
+    report = sg.check_rule(sg.shapley, ["efficiency", sg.Axiom("rare", rare)], 100)
+    assert report.ok and 0 < len(tested) < 100
+    assert f"in {len(tested)} to 100 games" in report.message
+    assert report.outcomes["rare"].startswith(f"no counterexample in {len(tested)} game")
+
+
+@pytest.mark.parametrize("zero", [0.0, np.float32(0)])
+def test_the_tolerance_follows_the_size_of_the_game(zero, work_game):
+    for game in (work_game * 1e-10, work_game + 10**12):
+        assert not sg.check_rule(lambda game: [zero] * game.n, "efficiency", [game])
+        assert sg.check_rule(lambda game: sg.shapley(game).to_numpy(), "efficiency", [game])
+
+
+def test_floats_may_lose_digits_to_a_baseline(work_game):
+    def in_floats(game):
+        ends = [float(game[game.players[:k]]) for k in range(game.n + 1)]
+        return np.diff(ends)
+
+    assert sg.check_rule(in_floats, "efficiency", [work_game / 7 + 10**12])
+
+
+def test_a_counterexample_keeps_only_the_oddity_that_it_needs():
+    (finding,) = sg.check_rule(
+        lambda g: [0] * g.n if g.cost else sg.shapley(g), "efficiency"
+    ).findings
+    game = finding.witness
+    assert (game.cost, game.baseline, game.measured, game.n, abs(game.worth)) == (
+        True,
+        0,
+        False,
+        1,
+        1,
     )
-    assert sg.check_rule(defined_to(0)).verdict == "undecided"
-    assert sg.check_rule(defined_to(1)).verdict == "undecided"  # no pair to be symmetric
+    report = sg.check_rule(wrong_when(SUBTLE["a family with weights"]), "anonymity")
+    assert "Voting game [" in str(report)
+
+
+@pytest.mark.parametrize("among", IS_OF_CLASS)
+def test_a_rule_sees_only_games_of_the_class(among):
+    seen = []
+    sg.check_rule(lambda g: seen.append(g) or sg.shapley(g), list(sg.AXIOMS), 15, among=among)
+    assert len(seen) > 50
+    assert all(IS_OF_CLASS[among](game) and not game.cost for game in seen)
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(
+    ("rule", "axiom"),
+    [
+        (sg.tau, "core selection"),
+        (sg.nucleolus, "aggregate monotonicity"),
+        (sg.nucleolus, "population monotonicity"),
+    ],
+)
+def test_default_settings_find_the_known_falsehoods_about_convex_games(rule, axiom, seed):
+    (finding,) = sg.check_rule(rule, axiom, seed=seed, among="convex").findings
+    games = finding.witness if isinstance(finding.witness, tuple) else [finding.witness]
+    assert all(sg.is_convex(game) and max(table(game)) < 30 for game in games)
+    assert finding.found < finding.expected
+
+
+def test_an_axiom_with_no_instance_in_the_class_does_not_apply():
+    report = sg.check_rule(sg.shapley, games=20, among="simple")
+    assert report.ok and report.outcomes["additivity"] == "does not apply"
+    assert sg.check_rule(sg.shapley, "additivity", among="simple").verdict == "undecided"
+
+
+def test_cost_shares_reverse_the_claims():
+    # The Shapley value of a concave cost game is in its core, and falls as others join.
+    runways = [sg.airport([1, 4, 4, 9]), sg.airport([2, 3, 5, 7])]
+    axioms = [name for name in list(sg.AXIOMS)[10:] if name != "consistency"]
+    assert sg.check_rule(sg.shapley, axioms, runways).ok
+    (finding,) = sg.check_rule(sg.equal_division, "individual rationality", runways).findings
+    assert finding.message.endswith("player 1 is 9/4, and should be at most 1.")
 
 
 def test_a_crash_is_a_finding_and_the_search_goes_on():
@@ -186,7 +286,8 @@ def test_an_axiom_of_ones_own():
             yield sg.Claim(f"The payoff of {player}", rule(game)[player], ">=", 0)
 
     (finding,) = sg.check_rule(sg.shapley, sg.Axiom("positive", non_negative, players=1)).findings
-    assert finding.message.endswith("is -1/2, and should be at least 0.")
+    assert finding.message.endswith(f"is {finding.found}, and should be at least 0.")
+    assert sg.shapley(finding.witness)["A"] == finding.found < 0 <= min(table(finding.witness))
     assert sg.check_rule(sg.shapley, sg.Axiom("silent", lambda *_: ())).verdict == "undecided"
 
 
