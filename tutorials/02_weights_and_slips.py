@@ -179,21 +179,21 @@ print(weight(0, 10) / weight(4, 10))
 # %% [markdown] tags=["solution"]
 # A's value is
 # $\tfrac13 \cdot 4 + \tfrac16 \cdot 9 + \tfrac16 \cdot 5 + \tfrac13 \cdot 9 = 20/3$. A
-# decimal is right if it is right to the digits shown, so the first two are.
+# decimal is right if it is right to the digits shown, and shows two or more, so the
+# first two are. `player` says that the question asks for A's value alone.
 
 # %% tags=["solution"]
 quiz = sg.Game({"A": 4, "B": 0, "C": 1, "A,B": 9, "A,C": 6, "B,C": 3, "A,B,C": 12})
 for answer in ["6.7", "6.67", "6.60"]:
-    print(answer, "is", sg.check_work(quiz, values={"A": answer}).verdict)
+    print(answer, "is", sg.check_work(quiz, values={"A": answer}, player="A").verdict)
 
 # %% tags=["hidden"]
 assert weight(0, 10) / weight(4, 10) == 126
 assert 3 * sg.shapley(quiz)["A"] == 20
-assert [sg.check_work(quiz, values={"A": a}).ok for a in ["6.7", "6.67", "6.60"]] == [
-    1,
-    1,
-    0,
+marked = [
+    sg.check_work(quiz, values={"A": a}, player="A") for a in ["6.7", "6.67", "6.60"]
 ]
+assert [report.verdict for report in marked] == ["right", "right", "wrong"]
 
 # %% [markdown]
 # **Exercise 3.** Show that with two players the Shapley value gives each their own

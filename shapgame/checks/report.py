@@ -24,7 +24,8 @@ class Finding:
     """One fault: what was `found` where `expected` belongs, and the `witness` that shows it.
 
     `root` is false where the fault only follows from an earlier one. `subject` says what it is
-    about, such as an axiom's name.
+    about, such as an axiom's name. In marked work, `code` is a stable name for the kind of slip,
+    which its consequences share.
 
     Examples
     --------
@@ -40,15 +41,17 @@ class Finding:
     witness: Any = field(default=None, repr=False)
     root: bool = True
     subject: str = ""
+    code: str = ""
 
     def to_json(self) -> dict[str, Any]:
-        """Return the `message`, `expected` and `found` as text or None, and `root`."""
-        return {
+        """Return the `message`, `expected` and `found` as text or None, `root`, and any `code`."""
+        data = {
             "message": self.message,
             "expected": _as_text(self.expected),
             "found": _as_text(self.found),
             "root": self.root,
         }
+        return data | {"code": self.code} if self.code else data
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -66,6 +69,10 @@ class Report(Displayable):
         Each part of the check, such as an axiom, and how it came out.
     details : sequence
         More to display, such as a marked table.
+    score : rational or None
+        For marked work, from 0 to 1.
+    missing : tuple of str
+        For marked work, the parts of the answer that it does not give.
 
     Examples
     --------
@@ -82,6 +89,8 @@ class Report(Displayable):
     findings: tuple[Finding, ...] = ()
     outcomes: Mapping[Any, str] = field(default_factory=dict)
     details: Sequence[Block] = ()
+    score: Any = None
+    missing: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -95,13 +104,19 @@ class Report(Displayable):
         return f"<Report: {self.verdict}. {self.message}>"
 
     def to_json(self) -> dict[str, Any]:
-        """Return the `verdict`, `message`, `outcomes` and all `findings` as plain data."""
-        return {
+        """Return the `verdict`, `message`, `outcomes` and all `findings` as plain data.
+
+        Marked work also has its `score` and what is `missing`.
+        """
+        data = {
             "verdict": self.verdict,
             "message": self.message,
             "outcomes": {str(name): outcome for name, outcome in self.outcomes.items()},
             "findings": [finding.to_json() for finding in self.findings],
         }
+        if self.score is None:
+            return data
+        return data | {"score": exact_text(self.score), "missing": list(self.missing)}
 
     def blocks(self) -> Sequence[Block]:
         blocks: list[Block] = [

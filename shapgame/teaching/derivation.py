@@ -1,95 +1,100 @@
-"""The working of a Shapley value, as a textbook prints it."""
+"""The working of a concept, as a textbook prints it."""
 
-from collections.abc import Iterable
-from typing import Any, Literal, TypeAlias
+from collections.abc import Mapping
+from typing import Any, Literal
 
-from shapgame.arguments import expect_one_of, whole_number
-from shapgame.display import (
-    Block,
-    Document,
-    Heading,
-)
-from shapgame.errors import LimitError
+from shapgame.arguments import whole_number
+from shapgame.display import Document, Heading
 from shapgame.games.coalitions import Player
-from shapgame.games.game import Game, expect_game
-from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.values.shapley import TITLE
-from shapgame.teaching.workings.shapley.tables import ShapleyTables
-
-Method: TypeAlias = Literal["permutations", "coalitions", "dividends", "pivots"]
-
-MAX_DERIVED_PLAYERS = 100
-
-_TITLES = {
-    "permutations": "arrival orders",
-    "coalitions": "weighted coalitions",
-    "dividends": "dividends",
-    "pivots": "pivots",
-}
+from shapgame.games.game import Game
+from shapgame.teaching.forms import Form, solved_blocks
+from shapgame.teaching.model.arguments import Work, work_of
+from shapgame.teaching.model.working import Working
+from shapgame.teaching.workings.catalogue import working_for
 
 
 class Derivation(Document):
-    """The working of a Shapley value, as `derive` returns it.
+    """The working of a concept, as `derive` returns it.
 
     It prints as text, displays in a notebook, and has `to_markdown`, `to_latex`, `to_html` and
     `to_json`.
 
     Attributes
     ----------
-    result : Allocation
-        The Shapley value that the working arrives at.
+    result
+        What the working arrives at, as the concept's own function returns it.
+    work : dict
+        All that it shows, as arguments for `check_work`.
 
     Examples
     --------
     >>> import shapgame as sg
     >>> working = sg.derive(sg.Game({"A": 5, "B": 3, "A,B": 10}), "dividends")
-    >>> working.result
-    {'A': 6, 'B': 4}
+    >>> working.result, working.work["values"]
+    ({'A': 6, 'B': 4}, {'A': 6, 'B': 4})
     >>> working.to_json()["result"]
     {'A': '6', 'B': '4'}
     """
 
-    def __init__(self, blocks: Iterable[Block], result: Allocation) -> None:
-        super().__init__(blocks)
-        self.result = result
+    def __init__(self, working: Working) -> None:
+        by = f" by {working.methods[working.method]}" if working.methods else ""
+        super().__init__([Heading(working.title + by), *solved_blocks(working, working.parts())])
+        self._working, self.result = working, working.result
+
+    @property
+    def work(self) -> Work:
+        return work_of(self._working)
+
+    def blank(self) -> Form:
+        """Return the same tables with their cells left to fill in."""
+        return Form(self._working)
 
     def to_json(self) -> dict[str, Any]:
         """Return the `result`, and the `steps`: each paragraph as a string, each table as rows."""
-        return {"result": self.result.to_json(), "steps": super().to_json()}
+        return {"result": result_to_json(self.result), "steps": super().to_json()}
+
+
+def result_to_json(result: Any) -> Any:
+    """Return a concept's result as plain data. A property's is True or False already."""
+    return result if isinstance(result, bool) else result.to_json()
 
 
 def derive(
     game: Game,
-    method: Method = "permutations",
+    method: str | None = None,
     *,
+    concept: str = "shapley",
+    options: Mapping[str, Any] | None = None,
     player: Player | None = None,
     max_rows: int | None = 32,
 ) -> Derivation:
-    """Show the working of the Shapley value, ending with the efficiency check.
+    """Show the working of a concept, step by step, as a student is expected to write it.
 
     The Shapley value gives each player the mean, over all orders of arrival, of what their arrival
-    adds. Each `method` is one way to lay that sum out by hand.
-
-    Where every row is shown, the result is the sum of those rows. Rows that are left out are
-    never listed: their totals come from `shapley`.
+    adds. Each `method` is one way to lay that sum out by hand, and ends with the efficiency check.
 
     Parameters
     ----------
     game : Game
-        A game of up to 100 players. Its values may hold symbols.
-    method : {"permutations", "coalitions", "dividends", "pivots"}
-        The table of arrival orders; each player's coalitions with marginal, weight and term;
-        dividends and their shares; or, for a simple game, the pivot of each order.
+        Of up to 100 players for the Shapley value, whose values may hold symbols. The manual gives
+        the other concepts' limits.
+    method : {"permutations", "coalitions", "dividends", "pivots"}, optional
+        For the Shapley value: the table of arrival orders; each player's coalitions with marginal,
+        weight and term; dividends and their shares; or, for a simple game, the pivot of each order.
+    concept : str
+        A concept that has a working, such as "shapley", "banzhaf_normalized" or "tau".
+    options : mapping, optional
+        The concept's own arguments, such as its `unions`.
     player : optional
-        Show this player's working alone.
+        Show this player's working alone, where it can be taken apart from the others'.
     max_rows : int or None
-        The most rows in a table. None shows them all.
+        The most rows in a table. None shows them all. The totals always cover every row.
 
     Returns
     -------
     Derivation
-        It prints as text, displays in a notebook, and has `to_markdown`, `to_latex`, `to_html`
-        and the `result`.
+        It prints as text, displays in a notebook, and has `to_markdown`, `to_latex`, `to_html`,
+        the `result`, the `work` and a `blank` form.
 
     References
     ----------
@@ -116,18 +121,9 @@ def derive(
     | **Mean** | **6** | **4** | **10** |
     ...
     """
-    expect_game(game)
-    expect_one_of(method, "method", _TITLES)
     if max_rows is not None:
         max_rows = whole_number(max_rows, "max_rows", least=1)
-    if game.n > MAX_DERIVED_PLAYERS:
-        raise LimitError(
-            f"The working is shown for up to {MAX_DERIVED_PLAYERS} players, and this game has "
-            f"{game.n:,}. shapley(game) gives the result alone."
-        )
-    tables = ShapleyTables(game, player, max_rows)
-    steps = getattr(tables, method)()
-    payoffs = [tables.payoff(i) for i in range(game.n)]
-    result = Allocation.of(game, payoffs, TITLE, tables.v.measured)
-    heading = Heading(f"{TITLE} by {_TITLES[method]}")
-    return Derivation([heading, *steps, *tables.efficiency(result)], result)
+    return Derivation(working_for(game, concept, options, method, player, max_rows))
+
+
+Method = Literal["permutations", "coalitions", "dividends", "pivots"]  # for the command's --steps

@@ -1,97 +1,148 @@
-"""Small games with tidy answers, built from their dividends.
+"""Small games that make good exercises, for the workings to draw from.
 
-A dividend that is a multiple of its coalition's size leaves every share whole.
+Every draw goes through `pick`, so that a seed gives the same game on every version of Python.
 """
 
 from collections.abc import Callable
+from functools import partial
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from shapgame.exact.subsets import membership, sizes, zeta_array
 from shapgame.exact.vector import Array
-from shapgame.games.coalitions import Player
 from shapgame.games.families.random import draw
 from shapgame.games.families.voting import weighted_voting
 from shapgame.games.game import Game
-from shapgame.games.properties.roles import dummy_players
+from shapgame.games.properties.roles import null_players, symmetry_classes, veto_players
 from shapgame.games.reshaping import with_twins
-from shapgame.solutions.values.shapley import shapley
-
-Players = tuple[Player, ...]
+from shapgame.teaching.model.problems import Players, Problem
 
 
-def _dividends(rng: Random, n: int, whole: bool = True) -> Array:
+def pick(rng: Random, low: int, high: int) -> int:
+    """Return a whole number from low to high."""
+    return int(draw(rng, 1, low, high)[0])
+
+
+def shuffled(rng: Random, items: Any) -> list[Any]:
+    """Return some items in a random order."""
+    return sorted(items, key=lambda _: rng.random())
+
+
+def _game(values: Any, players: Players, cost: bool = False) -> Game:
+    return Game.from_array(values, players, order="binary", cost=cost)
+
+
+def superadditive_game(rng: Random, players: Players, unit: int = 1) -> Game:
+    """Draw a game in which each coalition is worth a little more than its best split.
+
+    Its core may be empty or not, and it may be convex or not. The gains are multiples of `unit`.
+    """
+    n, values = len(players), [0]
+    for mask in range(1, 1 << n):
+        if mask.bit_count() == 1:
+            values.append(pick(rng, 1, 9))
+            continue
+        best = max(
+            values[part] + values[mask ^ part] for part in range(1, mask) if part & mask == part
+        )
+        most = 9 if mask.bit_count() == 2 else 7
+        values.append(best + unit * pick(rng, 1, max(most // unit, 2)))
+    return _game(values, players)
+
+
+def _whole_dividends(rng: Random, n: int) -> Array:
+    """A dividend that is a multiple of its coalition's size leaves every share whole.
+
+    Those of larger coalitions may be negative, so that the game need not be convex.
+    """
     size = sizes(n).astype(np.int64)
     rare = draw(rng, 1 << n, 0, n * n // 4) == 0  # few large coalitions, or the values balloon
-    split = draw(rng, 1 << n, 1, 3) * size if whole else draw(rng, 1 << n, 1, 7)
-    split = np.where((size == 2) | (size == n) | rare, split, 0)
-    return np.where(size == 1, draw(rng, 1 << n, 1, 9), np.where(size > 0, split, 0))
+    shares = np.where(size == 2, draw(rng, 1 << n, 1, 4), draw(rng, 1 << n, -3, 2))
+    split = np.where((size == 2) | (size == n) | rare, shares * size, 0)
+    return np.where(size == 1, draw(rng, 1 << n, 1, 9), split)
 
 
-def _game(split: Array, players: Players, cost: bool = False) -> Game:
-    return Game.from_array(zeta_array(split), players, order="binary", cost=cost)
+def whole_share_game(rng: Random, players: Players) -> Game:
+    """Draw a game whose Shapley value is whole."""
+    return _game(zeta_array(_whole_dividends(rng, len(players))), players)
 
 
-def _plain(rng: Random, players: Players) -> Game:
-    return _game(_dividends(rng, len(players), whole=False), players)
-
-
-def _integers(rng: Random, players: Players) -> Game:
-    return _game(_dividends(rng, len(players)), players)
-
-
-def _dummy(rng: Random, players: Players) -> Game:
+def game_with_a_dummy(rng: Random, players: Players) -> Game:
+    """Draw a game with a whole Shapley value, in which some player adds the same to everyone."""
     n = len(players)
-    shared = membership(np.arange(1 << n), n)[:, draw(rng, 1, 0, n - 1)[0]] & (sizes(n) > 1)
-    return _game(np.where(shared, 0, _dividends(rng, n)), players)
+    shared = membership(np.arange(1 << n), n)[:, pick(rng, 0, n - 1)] & (sizes(n) > 1)
+    return _game(zeta_array(np.where(shared, 0, _whole_dividends(rng, n))), players)
 
 
-def _symmetric(rng: Random, players: Players) -> Game:
-    i, j = np.argsort(draw(rng, len(players), 0, 10**6), kind="stable")[:2]
-    split = Game.from_array(_dividends(rng, len(players)), players, order="binary")
-    return _game(with_twins(split, players[i], players[j]).table.numerators(), players)
+def game_with_twins(rng: Random, players: Players) -> Game:
+    """Draw a game with a whole Shapley value, in which two players are symmetric."""
+    one, other, *_ = shuffled(rng, players)
+    split = with_twins(_game(_whole_dividends(rng, len(players)), players), one, other)
+    return _game(zeta_array(split.table.numerators()), players)
 
 
-def _cost(rng: Random, players: Players) -> Game:
-    n = len(players)
-    split = _dividends(rng, n)
-    savings = np.where(sizes(n) > 1, split, 0)
-    # Alone, a player pays more than all the savings that they take part in: costs only rise.
-    alone = 1 << np.arange(n, dtype=np.int64)
-    split[alone] += savings @ membership(np.arange(1 << n), n)
-    return _game(split - 2 * savings, players, cost=True)
+def as_costs(rng: Random, game: Game) -> Game:
+    """Return a cost game in which a coalition saves what it gains in a game of profit."""
+    n, values = game.n, game.table.numerators().astype(np.int64)
+    present = membership(np.arange(1 << n), n)
+    alone = values[1 << np.arange(n)]
+    savings = values - present @ alone
+    # Alone, a player pays more than their arrival can save anybody: costs only rise.
+    most = [(savings - savings[np.arange(1 << n) & ~(1 << i)]).max() for i in range(n)]
+    return _game(present @ (most + draw(rng, n, 1, 9)) - savings, game.players, cost=True)
 
 
-def _voting(rng: Random, players: Players) -> Game:
-    seats = draw(rng, len(players), 1, 9).tolist()
-    return weighted_voting(seats, sum(seats) // 2 + 1, players)
+def voting_game(rng: Random, players: Players) -> Game:
+    """Draw a weighted vote whose quota lies between a majority and everyone."""
+    seats = draw(rng, len(players), 1, 12).tolist()
+    return weighted_voting(seats, pick(rng, sum(seats) // 2 + 1, sum(seats)), players)
 
 
-BUILDERS: dict[str, Callable[[Random, Players], Game]] = {
-    "integers": _integers,
-    "dummy": _dummy,
-    "symmetric": _symmetric,
-    "cost": _cost,
-    "slip": _integers,
-    "voting": _voting,
-    "plain": _plain,
-}
+def _vote_with(wanted: Callable[[Game], bool], rng: Random, players: Players) -> Game:
+    """Draw votes that have a feature, and pick evenly among the structures of power drawn.
+
+    Few voters have few structures, and one of them would otherwise come up nearly always.
+    """
+    structures: dict[Any, Game] = {}
+    drawn = 0
+    while drawn < 8 or not structures:
+        game, drawn = voting_game(rng, players), drawn + 1
+        if wanted(game):
+            structures[tuple(sorted(map(len, symmetry_classes(game)))), len(null_players(game))] = (
+                game
+            )
+    return list(structures.values())[pick(rng, 0, len(structures) - 1)]
 
 
-def _is_instructive(game: Game, kind: str) -> bool:
-    """Whether a game has the feature asked for and no shortcut besides."""
-    payoffs = set(shapley(game).values())
-    if kind == "voting":
-        return len(payoffs) > 1 and max(payoffs) < 1
-    distinct = game.n - 1 if kind == "symmetric" else game.n
-    dummies = 1 if kind == "dummy" else 0
-    return len(payoffs) == distinct and len(dummy_players(game)) == dummies
+def _has_no_dictator(game: Game) -> bool:
+    return game.n - len(null_players(game)) > 1
 
 
-def exercise_game(rng: Random, players: Players, kind: str) -> Game:
-    """Draw games of a kind until one is instructive."""
-    while True:
-        game = BUILDERS[kind](rng, players)
-        if _is_instructive(game, kind):
-            return game
+def _is_contested(game: Game) -> bool:
+    """Nobody decides alone, and it does not take everyone."""
+    return _has_no_dictator(game) and len(veto_players(game)) < game.n
+
+
+def _has_one_powerless(game: Game) -> bool:
+    return len(null_players(game)) == 1
+
+
+def _has_one_veto(game: Game) -> bool:
+    return len(veto_players(game)) == 1 and not null_players(game)
+
+
+def voting_problems(task: str) -> dict[str, Problem]:
+    """Return the kinds of exercise that suit any measure of voting power."""
+    kinds = {
+        "voting": (_is_contested, ""),
+        "powerless": (_has_one_powerless, " Which voter has no power?"),
+        "veto": (_has_one_veto, " Which voter has a veto?"),
+    }
+    return {
+        name: Problem(
+            task + ask, partial(_vote_with, wanted), players=range(3, 7), denominator=None
+        )
+        for name, (wanted, ask) in kinds.items()
+    }

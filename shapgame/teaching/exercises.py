@@ -1,55 +1,33 @@
-"""Seeded exercises on the Shapley value, and sheets of them."""
+"""Seeded exercises on any concept that has a working, and sheets of them."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import permutations
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
+
+import sympy
 
 from shapgame.arguments import expect_one_of, whole_number
-from shapgame.display import (
-    Block,
-    Bold,
-    Displayable,
-    Document,
-    Heading,
-    Number,
-    Paragraph,
-    Table,
-    exact_text,
-)
-from shapgame.errors import InputError, LimitError
-from shapgame.exact.subsets import lexicographic
-from shapgame.exact.weights import shapley_weight
-from shapgame.games.coalitions import Player, as_players, as_text, members
-from shapgame.games.families.random import draw, letters
-from shapgame.games.families.voting import WeightedVotingGame
+from shapgame.display import Block, Bold, Displayable, Document, Heading, Paragraph, printable
+from shapgame.errors import InputError, LimitError, UndefinedError
+from shapgame.games.coalitions import Player, as_players
+from shapgame.games.families.random import letters
 from shapgame.games.game import Game
-from shapgame.games.properties.roles import dummy_players, symmetry_classes
-from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.values.marginals import KnownWorths, nth_joined, order_label
-from shapgame.solutions.values.shapley import shapley
-from shapgame.teaching.derivation import Method, derive
-from shapgame.teaching.exercise_games import BUILDERS, exercise_game
-from shapgame.teaching.marking.check_work import check_work
-
-Kind: TypeAlias = Literal["plain", "integers", "dummy", "symmetric", "cost", "voting", "slip"]
-Work: TypeAlias = dict[str, Any]
+from shapgame.teaching.derivation import Derivation, result_to_json
+from shapgame.teaching.forms import Form
+from shapgame.teaching.model.arguments import Work, work_of
+from shapgame.teaching.model.problems import Players, Problem
+from shapgame.teaching.model.working import Working
+from shapgame.teaching.planted_slips import with_a_slip
+from shapgame.teaching.workings.catalogue import find_working
+from shapgame.wording import counted
 
 MAX_EXERCISE_PLAYERS = 6
 MAX_EXERCISES = 1_000
-_MOST_BY_ORDERS = 4  # more players have too many orders for a page
-_NEED_THREE_PLAYERS = ("dummy", "voting")
-_TASKS = {
-    "plain": "Find the Shapley value of this game.",
-    "integers": "Find the Shapley value of this game.",
-    "dummy": "One player in this game is a dummy. Say who and why, and find the Shapley value.",
-    "symmetric": "Two players in this game are symmetric. Say who, and find the Shapley value.",
-    "cost": "The table gives what it costs to serve each group. Share the cost of serving "
-    "everyone by the Shapley value.",
-    "voting": "Find each voter's Shapley–Shubik power index.",
-    "slip": "The working below this game holds one slip. Find it, and correct what it spoils.",
-}
+SLIP = "slip"
+_SLIP_TASK = "The working below this game holds one slip. Find it, and correct what it spoils."
+_MOST_DRAWS = 5_000
+_TRIES_FOR_A_NEW_ANSWER = 4
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -62,8 +40,10 @@ class Exercise(Displayable):
         The kind of problem, such as "dummy".
     game : Game
         The game that the problem states.
-    answer : Allocation
-        The Shapley value.
+    concept : str
+        The concept that it asks for, with its `options` as `check_work` takes them.
+    answer
+        What the concept's own function returns, such as the Shapley value.
     problem, solution : Document
         The text to hand out, and the full working.
     work : dict
@@ -83,17 +63,25 @@ class Exercise(Displayable):
 
     kind: str
     game: Game
-    answer: Allocation
+    answer: Any
     problem: Document
     solution: Document
     work: Work
-    flawed_work: Work | None = None
+    flawed_work: Work | None
+    concept: str
+    options: dict[str, Any]
+    _working: Working = field(kw_only=True)
+    _flawed: Working | None = field(kw_only=True)
 
     def __repr__(self) -> str:
-        return f"<Exercise ({self.kind}): {self.game.describe()}>"
+        return printable(f"<Exercise ({self.kind}): {self.game.describe()}>")
 
     def blocks(self) -> Sequence[Block]:
         return self.problem.blocks()
+
+    def blank(self) -> Form:
+        """Return the tables of the solution with their cells left to fill in."""
+        return Form(self._working)
 
     def to_json(self) -> dict[str, Any]:
         """Return every attribute as plain data, the answer included, with exact numbers as text.
@@ -101,20 +89,16 @@ class Exercise(Displayable):
         The `game` is in the JSON format that `parse_game` reads, with each name as text. `work`
         and `flawed_work` are still arguments for `check_work`.
         """
-        game, flawed = self.game, self.flawed_work
         return {
             "kind": self.kind,
-            "game": {
-                "players": as_text(game.players),
-                "cost": game.cost,
-                "order": "binary",
-                "values": list(map(exact_text, game.table.tolist())),
-            },
-            "answer": self.answer.to_json(),
+            "game": self.game.to_json(),
+            "answer": result_to_json(self.answer),
             "problem": self.problem.to_json(),
             "solution": self.solution.to_json(),
-            "work": _work_to_json(game, self.work),
-            "flawed_work": None if flawed is None else _work_to_json(game, flawed),
+            "work": work_of(self._working, text=True),
+            "flawed_work": self._flawed and work_of(self._flawed, text=True),
+            "concept": self.concept,
+            "options": _plain(self.options),
         }
 
 
@@ -149,125 +133,107 @@ class ExerciseSheet(NamedTuple):
         }
 
 
-def _key_text(game: Game, key: Any) -> str:
-    """Write a player, an order or a coalition as the working shows it."""
-    if key not in game.players:
-        if isinstance(key, tuple):
-            return order_label(tuple(map(game.position, key)), game.players)
-        if isinstance(key, frozenset):
-            return game.label(game.mask(key))
-    return str(key)
+def _plain(option: Any) -> Any:
+    """Write the players and the numbers of a concept's options as text."""
+    if hasattr(option, "items"):
+        return {str(key): _plain(item) for key, item in option.items()}
+    if isinstance(option, set | frozenset):
+        return sorted(map(str, option))
+    return list(map(_plain, option)) if isinstance(option, list | tuple) else str(option)
 
 
-def _work_to_json(game: Game, work: Any) -> Any:
-    """Write the keys and the numbers of some working as text."""
-    if isinstance(work, Mapping):
-        return {_key_text(game, key): _work_to_json(game, part) for key, part in work.items()}
-    if isinstance(work, list):
-        return list(map(exact_text, work))
-    return exact_text(work)
+def _numbers(value: Any) -> Iterator[Any]:
+    if isinstance(value, sympy.Rational):
+        yield value
+    elif isinstance(value, tuple | frozenset):
+        for item in value:
+            yield from _numbers(item)
 
 
-def _added_up(game: Game, rows: dict[Any, list[Any]]) -> Work:
-    sums = [sum(column) for column in zip(*rows.values(), strict=True)]
-    return {
-        "marginals": rows,
-        "sums": dict(zip(game.players, sums, strict=True)),
-        "values": {p: total / len(rows) for p, total in zip(game.players, sums, strict=True)},
-    }
+def _answer(working: Working) -> tuple[Any, ...]:
+    return tuple(map(working.value, working.answer_cells()))
 
 
-def _right_work(game: Game) -> Work:
-    v, n, players = KnownWorths(game), game.n, game.players
-    v.fetch(range(1 << n))
-    if n <= _MOST_BY_ORDERS:
-        orders = permutations(range(n))
-        return _added_up(game, {tuple(players[i] for i in o): v.row(o) for o in orders})
-    terms = {
-        player: {
-            frozenset(members(m, players)): shapley_weight(m.bit_count(), n) * v.marginal(i, m)
-            for m in (nth_joined(place, n, i) for place in range(1 << (n - 1)))
-        }
-        for i, player in enumerate(players)
-    }
-    return {"terms": terms, "values": {p: sum(terms[p].values()) for p in players}}
+def _draw(rng: Random, concept: type[Working], problem: Problem, players: Players) -> Working:
+    """Draw games until one has the kind of answer that is wanted, and a pleasant one."""
+    for _ in range(_MOST_DRAWS):
+        drawn = problem.draw(rng, players)
+        game, options = drawn if isinstance(drawn, tuple) else (drawn, None)
+        working = concept(game, options, concept.method_for(game))
+        try:
+            working.check()
+        except UndefinedError:
+            continue
+        if problem.wanted(working):
+            largest = max((x.q for x in _numbers(_answer(working))), default=1)
+            if problem.denominator is None or largest <= problem.denominator:
+                return working
+    raise LimitError(f"No such exercise of {len(players)} players was found. Try fewer players.")
 
 
-def _work_with_a_slip(rng: Random, game: Game) -> Work:
-    """Misread a coalition, fill a row in arrival order or subtract wrongly, and carry on."""
-    n = game.n
-    how, i, mask, row, size = (
-        int(draw(rng, 1, low, high)[0])
-        for low, high in ((0, 2), (0, n - 1), (1, 2**n - 1), (0, 23), (1, 3))
-    )
-    if how == 0 or n > _MOST_BY_ORDERS:
-        table = game.table.tolist()
-        table[mask] += size
-        work = _right_work(Game.from_array(table, game.players, order="binary"))
-        one = game.players[i]  # of terms, one player's fill a page
-        return work if n <= _MOST_BY_ORDERS else {part: {one: work[part][one]} for part in work}
-    rows = _right_work(game)["marginals"]
-    order = list(rows)[row % len(rows)]
-    if how == 1:
-        rows[order] = [rows[order][game.position(player)] for player in order]
-    else:
-        rows[order][i] += size
-    return _added_up(game, rows)
-
-
-def _work_table(game: Game, work: Work) -> Table:
-    if "terms" in work:
-        ((player, terms),) = work["terms"].items()
-        rows: list[Any] = [[game.label(game.mask(s)), Number(x)] for s, x in terms.items()]
-        return Table([f"{player} joins", "Term"], rows, [["Sum", Number(work["values"][player])]])
-    rows = [
-        [order_label(tuple(range(game.n)), order), *map(Number, row)]
-        for order, row in work["marginals"].items()
-    ]
-    footer: list[Any] = [
-        [name, *map(Number, work[part].values())]
-        for name, part in (("Sum", "sums"), ("Mean", "values"))
-    ]
-    return Table(["Order", *map(str, game.players)], rows, footer)
-
-
-def _game_table(game: Game) -> list[Block]:
-    rows: list[Any]
-    if isinstance(game, WeightedVotingGame):
-        rows = [[str(p), Number(w)] for p, w in zip(game.players, game.weights, strict=True)]
-        return [Paragraph(f"A motion needs {game.quota} votes."), Table(["Voter", "Votes"], rows)]
-    rows = [[game.label(m), Number(game.at(m))] for m in lexicographic(game.n)[1:].tolist()]
-    return [Table(["Coalition", "Cost" if game.cost else "Value"], rows)]
-
-
-def _shortcut_note(game: Game, kind: str) -> list[Block]:
-    if kind == "dummy":
-        (player,) = dummy_players(game)
-        alone = game.at(1 << game.position(player))
-        text = f"{player} adds {alone} to every coalition, and so gets {alone}."
-        return [Paragraph((Bold("Dummy:"), " ", text))]
-    if kind == "symmetric":
-        one, other = max(symmetry_classes(game), key=len)
-        text = f"{one} and {other} add the same to every coalition without them, and get the same."
-        return [Paragraph((Bold("Symmetry:"), " ", text))]
-    return []
-
-
-def _exercise(rng: Random, players: tuple[Player, ...], kind: str) -> Exercise:
-    game, flawed = exercise_game(rng, players, kind), None
-    problem, notes = [Paragraph(_TASKS[kind]), *_game_table(game)], _shortcut_note(game, kind)
-    while kind == "slip" and not notes:
-        flawed = _work_with_a_slip(rng, game)
-        report = check_work(game, **flawed)
-        if len(slips := [finding for finding in report.findings if finding.root]) == 1:
-            problem.append(_work_table(game, flawed))
-            notes = [Paragraph((Bold("The slip:"), " ", slips[0].message)), *report.details]
-    method: Method = "pivots" if kind == "voting" else "permutations"
-    steps = derive(game, method if game.n <= _MOST_BY_ORDERS else "coalitions", max_rows=None)
-    solution = Document([*notes, *steps.blocks()])
+def _exercise(
+    rng: Random, concept: type[Working], kind: str, players: Players, answers: set[Any]
+) -> Exercise:
+    """Set one exercise, with an answer that is not among `answers` if one turns up."""
+    problem = _problem(concept, kind)
+    for _ in range(_TRIES_FOR_A_NEW_ANSWER):
+        working = _draw(rng, concept, problem, players)
+        if _answer(working) not in answers:
+            break
+    answers.add(_answer(working))
+    stated: list[Block] = [Paragraph(problem.task), *working.statement()]
+    notes: list[Block] = [Paragraph(problem.note(working))] if problem.note else []
+    flawed = None
+    if kind == SLIP:
+        flawed, tables, report = with_a_slip(rng, working)
+        stated += tables
+        notes = [Paragraph((Bold("The slip:"), " ", report.findings[0].message)), *report.details]
+    solution = Derivation(working)
     return Exercise(
-        kind, game, shapley(game), Document(problem), solution, _right_work(game), flawed
+        kind,
+        working.game,
+        solution.result,
+        Document(stated),
+        Document([*notes, *solution.blocks()]),
+        solution.work,
+        work_of(flawed) if flawed else None,
+        concept.concept,
+        working.options,
+        _working=working,
+        _flawed=flawed,
     )
+
+
+def _problem(concept: type[Working], kind: str) -> Problem:
+    """Return a kind of problem. A slip is planted in the working of the usual kind."""
+    if kind == SLIP:
+        return next(iter(concept.problems.values()))._replace(task=_SLIP_TASK, note=None)
+    return concept.problems[kind]
+
+
+def exercise_kinds(concept: str) -> list[str]:
+    """Return the kinds of exercise on a concept. The first is the usual one."""
+    problems = find_working(concept).problems
+    if not problems:
+        raise InputError(f"There are no exercises on {concept}.")
+    return [*problems, SLIP]
+
+
+def _kinds(concept: type[Working], asked: Any, n: int) -> list[str]:
+    """Return the kinds to take in turn: those asked for, or all that suit the number of players."""
+    every = exercise_kinds(concept.concept)
+    if asked is None:
+        return [k for k in every if n in _problem(concept, k).players] or _kinds(concept, every, n)
+    kinds = list(asked) if isinstance(asked, list | tuple) and asked else [asked]
+    for kind in kinds:
+        expect_one_of(kind, "kind", every)
+        if n not in (sizes := _problem(concept, kind).players):
+            bound = f"at least {sizes[0]}" if n < sizes[0] else f"at most {sizes[-1]}"
+            raise InputError(
+                f"An exercise on {concept.concept} of the kind {kind!r} needs {bound} players, "
+                f"and this would have {counted(n, 'player')}."
+            )
+    return kinds
 
 
 def _players(n_players: int, players: Iterable[Player] | None) -> tuple[Player, ...]:
@@ -282,31 +248,29 @@ def _players(n_players: int, players: Iterable[Player] | None) -> tuple[Player, 
     return names or letters(n)
 
 
-def _check_kind(kind: object, n: int) -> None:
-    expect_one_of(kind, "kind", BUILDERS)
-    if n < 3 and kind in _NEED_THREE_PLAYERS:
-        raise InputError(f"An exercise of the kind {kind!r} needs at least 3 players.")
-
-
 def exercise(
     n_players: int = 3,
-    seed: int = 0,
-    kind: Kind = "integers",
+    seed: int | str = 0,
+    kind: str | None = None,
     *,
+    concept: str = "shapley",
     players: Iterable[Player] | None = None,
 ) -> Exercise:
-    """Make an exercise on the Shapley value. The same arguments give the same exercise.
+    """Make an exercise on a concept. The same arguments give the same exercise.
 
     Parameters
     ----------
     n_players : int
-        From 2 to 6. The solution goes by arrival orders up to 4, and by coalitions beyond.
-    seed : int
-        A whole number of at least 0. Another seed draws another game.
-    kind : {"integers", "plain", "dummy", "symmetric", "cost", "voting", "slip"}
-        Whole answers; answers that may be fractions; exactly one dummy; exactly one symmetric
-        pair; cost sharing; a weighted vote; or working with one slip to find. All but "plain" and
-        "voting" have whole answers.
+        From 2 to 6, as far as the concept can be worked by hand.
+    seed : int or str
+        A whole number of at least 0, or text such as a student's id. Another seed draws another
+        game, which is about as hard.
+    kind : str, optional
+        The kind of answer, which the manual lists for each concept. For the Shapley value:
+        "integers" (the default), "plain", "dummy", "symmetric", "cost", "voting" or "outside_core".
+        Every concept has "slip", which is working with one slip to find.
+    concept : str
+        A concept that has a working, as `derive` takes it.
     players : sequence, optional
         Names in place of A, B, ...; they then set the number of players.
 
@@ -327,17 +291,19 @@ def exercise(
     >>> len(sg.dummy_players(task.game)), sg.check_work(task.game, **task.work).ok
     (1, True)
     """
-    return exercise_sheet(1, n_players, seed, kind, players=players).exercises[0]
+    kind = exercise_kinds(concept)[0] if kind is None else kind
+    return exercise_sheet(1, n_players, seed, kind, concept=concept, players=players).exercises[0]
 
 
 def exercise_sheet(
     count: int = 5,
     n_players: int = 3,
-    seed: int = 0,
-    kind: Kind | Sequence[Kind] | None = None,
+    seed: int | str = 0,
+    kind: str | Sequence[str] | None = None,
     *,
+    concept: str = "shapley",
     players: Iterable[Player] | None = None,
-    title: str = "The Shapley value",
+    title: str | None = None,
 ) -> ExerciseSheet:
     """Make a sheet of numbered problems and the sheet of their solutions.
 
@@ -347,15 +313,17 @@ def exercise_sheet(
         The number of exercises, from 1 to 1,000.
     n_players : int
         The number of players in each, from 2 to 6.
-    seed : int
-        A whole number of at least 0. The same arguments give the same sheet.
+    seed : int or str
+        A whole number of at least 0, or text. The same arguments give the same sheet.
     kind : str or sequence of str, optional
         One of the kinds that `exercise` lists, or several to take in turn. By default, every kind
         that suits the number of players.
+    concept : str
+        A concept that has a working, as `derive` takes it.
     players : sequence, optional
         Names in place of A, B, ...; they then set the number of players.
-    title : str
-        The heading of both sheets.
+    title : str, optional
+        The heading of both sheets. By default, the concept's.
 
     Returns
     -------
@@ -379,18 +347,23 @@ def exercise_sheet(
     """
     names = _players(n_players, players)
     count = whole_number(count, "count", least=1)
-    seed = whole_number(seed, "seed")
     if count > MAX_EXERCISES:
         raise LimitError(f"A sheet holds up to {MAX_EXERCISES:,} exercises, not {count:,}.")
-    suitable = [k for k in BUILDERS if len(names) > 2 or k not in _NEED_THREE_PLAYERS]
-    kinds = suitable if kind is None else list(kind) if isinstance(kind, list | tuple) else [kind]
-    for one in kinds or [kind]:
-        _check_kind(one, len(names))
-    rng = Random(seed)
-    tasks = tuple(_exercise(rng, names, str(kinds[k % len(kinds)])) for k in range(count))
+    working = find_working(concept)
+    kinds = _kinds(working, kind, len(names))
+    rng = Random(seed if isinstance(seed, str) else whole_number(seed, "seed"))
+    answers: set[Any] = set()
+    tasks = tuple(
+        _exercise(rng, working, kinds[k % len(kinds)], names, answers) for k in range(count)
+    )
+    if title is None:
+        title = "The Shapley value" if working.concept == "shapley" else working.title
     problems: list[Block] = [Heading(f"{title}: exercises", 1)]
     solutions: list[Block] = [Heading(f"{title}: solutions", 1)]
     for number, task in enumerate(tasks, start=1):
         problems += [Heading(f"Exercise {number}", 2), *task.problem.blocks()]
         solutions += [Heading(f"Solution {number}", 2), *task.solution.blocks()]
     return ExerciseSheet(Document(problems), Document(solutions), tasks)
+
+
+Kind = Literal["plain", "integers", "dummy", "symmetric", "cost", "voting", "slip", "outside_core"]

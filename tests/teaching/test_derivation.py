@@ -7,7 +7,7 @@ from hypothesis import given
 import shapgame as sg
 from shapgame import testing
 from shapgame.cli import main
-from shapgame.teaching.workings.shapley import tables
+from shapgame.teaching.workings.shapley import steps
 from tests import naive
 
 METHODS = ["permutations", "coalitions", "dividends"]
@@ -23,7 +23,7 @@ def test_the_working_arrives_at_the_value_whole_or_elided(game):
 
 @pytest.mark.parametrize("method", [*METHODS, "pivots"])
 def test_a_full_table_is_added_up_without_the_solver(method, monkeypatch):
-    monkeypatch.setattr(tables, "shapley", None)
+    monkeypatch.setattr(steps, "shapley", None)
     result = sg.derive(sg.weighted_voting([2, 1, 1], 3), method).result
     assert result == {1: "2/3", 2: "1/6", 3: "1/6"}
 

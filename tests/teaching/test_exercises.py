@@ -7,13 +7,14 @@ import pytest
 import shapgame as sg
 from tests import naive
 
-KINDS = ["plain", "integers", "dummy", "symmetric", "cost", "voting", "slip"]
+KINDS = ["plain", "integers", "dummy", "symmetric", "cost", "voting", "outside_core", "slip"]
+SIZES = {"dummy": range(3, 7), "voting": range(3, 7), "outside_core": range(3, 6)}
 HOSTILE = [r"\input{x}", "50% & $1_#", "田中"]
 
 
 @pytest.mark.parametrize(
     ("kind", "n"),
-    [(k, n) for k in KINDS for n in range(2, 7) if n > 2 or k not in ("dummy", "voting")],
+    [(k, n) for k in KINDS for n in range(2, 7) if n in SIZES.get(k, range(7))],
 )
 def test_every_exercise_has_its_property_and_a_solution_that_passes(kind, n):
     for task in sg.exercise_sheet(8 if n < 5 else 2, n, seed=n, kind=kind).exercises:
@@ -46,7 +47,7 @@ def test_a_whole_float_counts_as_a_seed_or_a_count():
 
 @pytest.mark.parametrize("players", ["AB", [1, 2, 3], HOSTILE, "ABCDE", [0, 1, 2, 3, 4]])
 def test_an_exercise_can_be_marked_from_its_json_alone(players):
-    sheet = sg.exercise_sheet(7, players=players)
+    sheet = sg.exercise_sheet(8, players=players)
     data = json.loads(json.dumps(sheet.to_json()))
     assert data["problems"][:2] == ["The Shapley value: exercises", "Exercise 1"]
     assert data["solutions"][:2] == ["The Shapley value: solutions", "Solution 1"]
@@ -71,10 +72,10 @@ def test_json_does_not_merge_players_who_are_written_alike():
 
 
 def test_the_problem_sheet_gives_nothing_away():
-    sheet = sg.exercise_sheet(7)
+    sheet = sg.exercise_sheet(8)
     assert sorted(task.kind for task in sheet.exercises) == sorted(KINDS)
     problems, solutions = sheet.problems.to_markdown(), sheet.solutions.to_markdown()
-    assert problems.count("## Exercise") == solutions.count("## Solution") == 7
+    assert problems.count("## Exercise") == solutions.count("## Solution") == 8
     for giveaway in ("Efficiency", "~~", "Dummy:"):
         assert giveaway in solutions and giveaway not in problems
 
@@ -87,7 +88,7 @@ def test_the_problem_sheet_gives_nothing_away():
         ({"n_players": 2, "kind": "dummy"}, "at least 3"),
         ({"kind": "hard"}, "one of"),
         ({"kind": []}, "one of"),
-        ({"seed": "x"}, "seed"),
+        ({"seed": -1}, "seed"),
         ({"count": 10**9}, "up to 1,000"),
     ],
 )
@@ -100,7 +101,7 @@ def test_bad_input(arguments, message):
 def test_a_sheet_compiles_whatever_the_names(engine, tmp_path):
     if not shutil.which(engine):
         pytest.skip(f"{engine} is not installed")
-    sheet = sg.exercise_sheet(7, players=HOSTILE, title="100% {of} it")
+    sheet = sg.exercise_sheet(8, players=HOSTILE, title="100% {of} it")
     both = sg.display.Document([*sheet.problems.blocks(), *sheet.solutions.blocks()])
     (tmp_path / "sheet.tex").write_text(both.to_latex(standalone=True), encoding="utf-8")
     command = [engine, "-halt-on-error", "-interaction=nonstopmode", "sheet.tex"]

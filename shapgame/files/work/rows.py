@@ -1,189 +1,194 @@
-"""Filing the cells of one row of working under the arguments of `check_work`."""
+"""Filing the cells of one row of a table under the cells of a working."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from shapgame.errors import InputError
-from shapgame.files.work.cells import BLANK
-from shapgame.files.work.headings import KEYS, Column, Labels
-from shapgame.games.coalitions import label
-from shapgame.solutions.values.marginals import predecessors
-from shapgame.wording import listed, quoted
+from shapgame.files.grid import is_number
+from shapgame.files.work.headings import Label, Labels
+from shapgame.teaching.model.kinds import COALITION, ORDER, PLAYER, Kind, Numbers, SetOf
+from shapgame.teaching.model.places import Keys, Place
+from shapgame.teaching.model.steps import Cell
+from shapgame.wording import quoted
 
-_FOOTERS = ("sum", "value", "baseline", "everything")
+DASHES = frozenset(["-", "–", "—"])
+BLANK = DASHES | {"", "?", "…", "...", "⋮", r"\vdots", "_", "."}
+
+_SHARE = re.compile(r"share", re.IGNORECASE)
 
 
 class FiledCell(NamedTuple):
-    """A cell, and where it goes: an argument, and a key of positions, masks and orders."""
+    """Some text, and the cell that it fills."""
 
-    argument: str
-    key: Any
-    cell: str
-
-
-@dataclass
-class _Keys:
-    """What a row is about. `player` may also come from a heading."""
-
-    order: tuple[int, ...] | None = None
-    coalition: int | None = None
-    size: int | None = None
-    player: int | None = None
-    footer: str = ""
+    cell: Cell
+    text: str
 
 
 class WorkTable:
-    """A table under a header."""
+    """A table under a header. `owner` is the player whose working it is, if a heading said so."""
 
     def __init__(
-        self, labels: Labels, columns: Sequence[Column | None], player: int | None
+        self, labels: Labels, header: Sequence[str], columns: Sequence[Label | None], owner: Keys
     ) -> None:
-        self._labels, self._columns = labels, list(columns)
-        roles = {column.role for column in columns if column}
-        if roles.isdisjoint(KEYS) and None in columns:  # a corner that is blank, or in any language
-            key = (
-                "order"
-                if roles & {"own", "pivot"}
-                else "player"
-                if roles <= {"row", "sum", "value"}
-                else "coalition"
-            )
-            self._columns[self._columns.index(None)] = Column(key)
-            roles.add(key)
-        self._roles = roles
-        owners = {column.player for column in columns if column and column.player is not None}
-        self._player = owners.pop() if len(owners) == 1 else player
-        self._seen: set[int] = set()
+        self._labels, self._header, self._columns = labels, header, list(columns)
+        self._working = labels.working
+        known = [column for column in columns if column]
+        across = {column.keys[0][0] for column in known if column.is_bare}
+        self._kinds: dict[int, Sequence[Kind]] = {
+            k: [column.kind] for k, column in enumerate(columns) if column and column.kind
+        }
+        if not self._kinds and None in columns:  # a corner that is blank, or in any language
+            self._kinds[self._columns.index(None)] = self._likely_kinds(known, across)
+        elif across and list(self._kinds.values()) == [[PLAYER]]:  # or that heads the players
+            self._kinds = dict.fromkeys(self._kinds, self._likely_kinds(known, across))
+        owners = {column.player for column in known} - {None}
+        self._owner = ((PLAYER, owners.pop()),) if len(owners) == 1 else owner
+        self._terms = {term for column in known if not column.kind for term in column.terms}
+        self._seen: set[Keys] = set()
         self._rows = 0
 
     def __len__(self) -> int:
         return len(self._columns)
 
-    def _key(self, keys: _Keys, role: str, cell: str) -> bool:
+    def holds(self, cells: Sequence[str]) -> bool:
+        """Whether a row that might pass for a header is one of this table's.
+
+        So it is if it starts with a number, or if it has a key and the table holds names.
+        """
+        steps = self._working.steps
+        holds_names = any(
+            t in steps and not isinstance(steps[t].holds, Numbers) for t in self._terms
+        )
+        if is_number(cells[0]) or not holds_names or not self._kinds:
+            return is_number(cells[0])
+        first = min(self._kinds)
+        has_key = first < len(cells) and cells[first] and not self._labels.word(cells[first])
+        return bool(has_key and any(self._labels.key(k, cells[first]) for k in self._kinds[first]))
+
+    def _likely_kinds(self, known: Sequence[Label], across: set[Kind]) -> list[Kind]:
+        """Return the kinds of key that suit the columns, the likeliest first."""
+        steps = self._working.steps
+
+        def suited(kind: Kind) -> int:
+            return sum(any(t in steps and kind in steps[t].over for t in c.terms) for c in known)
+
+        first = [ORDER] if PLAYER in across and ORDER in self._labels.kinds else []
+        kinds = sorted(self._labels.kinds, key=lambda kind: (kind in across, -suited(kind)))
+        return kinds if any("dividends" in column.terms for column in known) else [*first, *kinds]
+
+    def _label(self, number: int, cell: str) -> Label | None:
+        """Read a row's label, as a key or as a word such as Sum."""
         labels = self._labels
-        if role == "player" and (i := labels.player(cell)) is not None:
-            word = labels.word(cell)
-            if not (word and word.role in _FOOTERS and i in self._seen):  # a player called Total
-                keys.player = self._player = i
-                self._seen.add(i)
-                return True
-        elif role == "order" and (order := labels.order(cell)):
-            keys.order = order
-            return True
-        if (word := labels.word(cell)) and word.role in _FOOTERS:
-            keys.footer = word.role
-        elif role == "size" and cell.isdecimal() and len(cell) < 5:
-            keys.size = int(cell)
-        elif role == "coalition" and (found := labels.names.find(cell)) is not None:
-            keys.coalition = sum(1 << i for i in found)
-        elif role == "player" and (order := labels.order(cell)):  # a corner that heads the players
-            keys.order = order
-        else:
-            return False
-        return True
+        for kind in self._kinds[number]:
+            keys = labels.player(cell) if kind is PLAYER else labels.key(kind, cell)
+            if not keys:
+                continue
+            # Only a player's first row is theirs, should they be called Total.
+            word = labels.word(cell) if kind is PLAYER and keys in self._seen else None
+            if word and word.terms and not word.keys:
+                break
+            self._kinds[number] = [kind]
+            self._seen.add(keys)
+            return Label(keys=keys)
+        word = labels.word(cell)
+        return word if word and word.terms else None
 
-    def _keys(self, cells: Sequence[str]) -> _Keys | None:
-        keys = _Keys(player=self._player, footer="value" if self._roles.isdisjoint(KEYS) else "")
-        named = [
-            (c.role, x) for c, x in zip(self._columns, cells, strict=False) if c and c.role in KEYS
-        ]
-        for role, cell in named:
-            if cell and not self._key(keys, role, cell):
-                return None
-        if not keys.footer and ("coalition", "") in named and keys.size is None and not keys.order:
-            keys.coalition = 0
-        if keys.order and keys.player is not None:
-            joined = predecessors(keys.order)[keys.order.index(keys.player)]
-            if keys.coalition not in (None, joined, joined | 1 << keys.player):
-                players = self._labels.names.players
-                raise InputError(
-                    f"in this order {players[keys.player]} joins {label(joined, players)}, not "
-                    f"{label(keys.coalition or 0, players)}. Correct the coalition or the order."
-                )
-            keys.coalition = joined if keys.coalition is None else keys.coalition
-        if keys.coalition is not None and keys.size not in (None, keys.coalition.bit_count()):
-            raise InputError(f"the size is {keys.coalition.bit_count()}, not {keys.size}.")
-        return keys
+    def _row(self, cells: Sequence[str]) -> Label | None:
+        """Return what a row is about; None if it is not one of this table's."""
+        terms: tuple[str, ...] = ()
+        keys: Keys = ()
+        for number in self._kinds:
+            if number < len(cells) and cells[number]:
+                label = self._label(number, cells[number])
+                if label is None:
+                    return None
+                terms, keys = terms + label.terms, keys + label.keys
+        kinds = [kinds[0] for kinds in self._kinds.values()]
+        if COALITION in kinds and not terms and all(kind is PLAYER for kind, _ in keys):
+            keys += ((COALITION, frozenset()),)
+        if len(kinds) > 1 and PLAYER in dict(keys):  # a name holds for the rows below it
+            self._owner = ((PLAYER, dict(keys)[PLAYER]),)
+        return Label(terms, keys)
 
-    def _footer(self, keys: _Keys, column: Column) -> tuple[str, Any] | None:
-        role, summed = column.role, keys.footer == "sum"
-        who = keys.player if column.player is None else column.player
-        if keys.footer in ("baseline", "everything"):
-            return "worths", (1 << self._labels.n) - 1 if keys.footer == "everything" else 0
-        if role == "row":
-            return ("totals", column.order) if summed else None
-        if role == "own" or (role == "marginal" and "order" in self._roles):
-            return "sums" if summed and "dividend" not in self._roles else "values", who
-        if role == "term":
-            return "values", who
-        if role == "sum":
-            return "totals", "sums" if summed else "values"
-        totals = {"value": "values", "dividend": "values", "weight": "weights"}
-        return ("totals", totals[role]) if summed and role in totals else None
+    def _claims(self, row: Label, cells: Sequence[str]) -> list[FiledCell]:
+        """File what a row says by standing under a heading such as "Winning coalition"."""
+        items = []
+        for number in () if row.terms else self._kinds:
+            column = self._columns[number]
+            if not column or not column.claim or number >= len(cells) or not cells[number]:
+                continue
+            step, value = column.claim
+            items.append(FiledCell(Cell(step, (dict(row.keys)[column.kind],)), value))  # type: ignore[index]
+        return items
 
-    def _place(self, keys: _Keys, column: Column) -> tuple[str, Any] | None:
-        role, mask = column.role, keys.coalition
-        who = keys.player if column.player is None else column.player
-        if keys.footer:
-            return self._footer(keys, column)
-        if order := column.order or keys.order:
-            if role in ("own", "row", "marginal"):
-                return "marginals", (order, who)
-            if role == "sum":
-                return "totals", order
-        if mask is None:
-            if role == "weight" and keys.size is not None:
-                return "weights", (keys.size,)
-            by_player = "player" in self._roles and role in ("sum", "value", "own")
-            return ("sums" if role == "sum" else "values", who) if by_player else None
-        # Some books list the coalition with the player in it.
-        bit = 0 if who is None else 1 << who
-        return {
-            "worth": ("worths", mask),
-            "value": ("worths", mask),
-            "before": ("worths", mask & ~bit),
-            "after": ("worths", mask | bit if bit else None),
-            "weight": ("weights", mask & ~bit),
-            "marginal": ("contributions", (who, mask & ~bit)),
-            "term": ("terms", (who, mask & ~bit)),
-            "dividend": ("dividends", mask),
-            "own": ("shares", (who, mask)) if "dividend" in self._roles else None,
-        }.get(role)
+    def _is_row_number(self, number: int, cell: str) -> bool:
+        """Whether a cell is the index that pandas writes under a blank heading."""
+        return (
+            number == 0 and not self._header[0] and cell in (str(self._rows - 1), str(self._rows))
+        )
 
-    def _pivot(self, order: tuple[int, ...], cell: str) -> Iterator[FiledCell]:
-        pivot = self._labels.player(cell)
-        if pivot is None:
-            players = listed(self._labels.names.players)
-            raise InputError(f"the pivot {quoted(cell)} is not one of the players {players}.")
-        yield from (FiledCell("marginals", (order, i), str(int(i == pivot))) for i in order)
+    def _cell(self, row: Label, number: int, text: str) -> Cell | None:
+        column = self._columns[number] if number < len(self) else None
+        if column is None or (self._kinds and not (row.keys or row.terms)):
+            return None
+        working = self._working
+        table = frozenset([*self._terms, *(kinds[0] for kinds in self._kinds.values())])
+        place = Place(column.terms, row.terms, row.keys + column.keys, self._owner, table)
+        cell = working.locate(place)
+        if (
+            cell
+            and cell.step == "values"
+            and "%" in text
+            and _SHARE.fullmatch(self._header[number])
+        ):
+            is_a_part = working.totals("values").is_Rational and abs(working.totals("values")) > 1
+            return cell._replace(step="proportions") if is_a_part else cell
+        if cell == Cell("totals", ("values",)) and text == "100%" and working.totals("values") != 1:
+            return Cell("totals", ("proportions",))
+        unnamed = cell and not (column.terms or row.terms) and ORDER not in table
+        return (
+            None if cell and unnamed and len(cell.key) > 1 and working.value(cell) is None else cell
+        )
+
+    def _is_blank(self, row: Label, number: int, text: str) -> bool:
+        """Where a cell holds a set, a dash is the empty one."""
+        if text not in DASHES:
+            return text in BLANK
+        column = self._columns[number] if number < len(self) else None
+        steps = [self._working.steps.get(term) for term in (column.terms if column else ())]
+        holds_sets = any(s and (s.holds is COALITION or isinstance(s.holds, SetOf)) for s in steps)
+        return bool(row.terms) or not holds_sets
 
     def read(self, cells: Sequence[str]) -> list[FiledCell] | None:
         """File a row's cells; None if the row is not one of this table's."""
-        keys = self._keys(cells)
-        if keys is None:
+        row = self._row(cells)
+        if row is None:
             return None
-        if self._roles.isdisjoint(KEYS) and self._rows:
+        if not self._kinds and self._rows:
             raise InputError("the rows of this table need labels. Add a column headed 'Order'.")
         self._rows += 1
-        items: list[FiledCell] = []
-        for number, cell in enumerate(cells):
+        items, filled = self._claims(row, cells), dict[Cell, int]()
+        for number, text in enumerate(cells):
             column = self._columns[number] if number < len(self) else None
-            if cell in BLANK or (column and column.role in (*KEYS, "remark")):
+            if number in self._kinds or (column and column.is_remark):
                 continue
-            if column and column.role == "pivot" and keys.order:
-                items += self._pivot(keys.order, cell)
-            elif column and (place := self._place(keys, column)):
-                if place[1] is None or (isinstance(place[1], tuple) and None in place[1]):
-                    raise InputError(
-                        "it is not said whose working this is. Put a line such as "
-                        f"'Player {self._labels.names.players[0]}' above the table."
-                    )
-                items.append(FiledCell(*place, cell))
-            elif any(map(str.isdigit, cell)):
+            if self._is_blank(row, number, text) or (
+                not column and self._is_row_number(number, text)
+            ):
+                continue
+            cell = self._cell(row, number, text)
+            if cell is None:
                 raise InputError(
-                    f"it is not clear what {quoted(cell)} in column {number + 1} is. Label its row "
-                    "and column (such as Order, a player, Weight, Term or Sum), or head the "
-                    "column 'Note' to leave it unmarked."
+                    f"it is not clear what {quoted(text)} in column {number + 1} is. Label its row "
+                    "and column as the working of `derive` does, or head the column 'Note' to "
+                    "leave it unmarked."
                 )
+            first = filled.setdefault(cell, number)
+            if first != number and "%" not in text + cells[first]:
+                raise InputError(
+                    f"the columns {quoted(self._header[first])} and {quoted(self._header[number])} "
+                    f"both seem to hold {self._working.label(cell)}. Head one of them 'Note'."
+                )
+            items.append(FiledCell(cell, text))
         return items

@@ -1,5 +1,5 @@
 """Marking somebody's working.
 
-`sheet` files each written number as one of the `entries`, `check_work` has the wrong ones explained
-by the concept's folder in `workings`, and `marked_sheet` shows the result.
+The `sheet` files what is written as `entries`, and `follow_through` explains those that are off.
+`check_work` gives the verdict, with the `score` and the `marked_sheet`.
 """

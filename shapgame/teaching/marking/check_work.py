@@ -1,17 +1,18 @@
-"""Marking somebody's working of a Shapley value."""
+"""Marking somebody's working of any concept."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from shapgame.checks.report import Report
-from shapgame.display import Paragraph
-from shapgame.games.game import Game, expect_game
+from shapgame.checks.report import Report, Verdict
+from shapgame.display import Block, Paragraph
+from shapgame.games.coalitions import Player
+from shapgame.games.game import Game
+from shapgame.teaching.marking.follow_through import mark_sheet
 from shapgame.teaching.marking.marked_sheet import finding_for, marked_tables
+from shapgame.teaching.marking.score import score
 from shapgame.teaching.marking.sheet import Sheet
-from shapgame.teaching.workings.shapley.follow_through import FollowThrough
-from shapgame.teaching.workings.shapley.slips import mark_steps, mark_weights
-from shapgame.teaching.workings.shapley.wrong_formulas import name_mistakes
-from shapgame.wording import counted
+from shapgame.teaching.workings.catalogue import working_for
+from shapgame.wording import counted, listed
 
 Part = Mapping[Any, Any] | None
 
@@ -24,19 +25,20 @@ def check_work(
     sums: Any = None,
     values: Any = None,
     *,
-    totals: Part = None,
-    worths: Part = None,
-    contributions: Part = None,
-    dividends: Part = None,
-    shares: Part = None,
+    concept: str = "shapley",
+    options: Mapping[str, Any] | None = None,
+    player: Player | None = None,
+    **steps: Any,
 ) -> Report:
-    """Mark whole or partial working of the Shapley value, as a fair marker does.
+    """Mark whole or partial working, as a fair marker does.
 
-    Every wrong entry is a finding. It is a `root` if it is a slip of its own, and not if it
-    follows from the writer's earlier entries or repeats the same mistake. A decimal or a float
-    is judged by its printed precision, and rounding that is carried forward is no slip.
+    Work is right when it has no slip and answers the question. With no slip but part of the
+    answer missing, it is undecided. Every wrong entry is a finding. It is a `root` if it is a slip
+    of its own, and not if it follows from the writer's earlier entries or repeats the same mistake.
 
-    Any entry may be None for a blank, or a list if it was written more than once.
+    A decimal or a float counts if the true number rounds to it, and it keeps two significant digits
+    or is exact. Any entry may be None for a blank, and a number that was written more than once may
+    be a list.
 
     Parameters
     ----------
@@ -50,25 +52,27 @@ def check_work(
         Player to {coalition joined: weight times marginal}.
     sums, values : mapping or sequence
         Each player's column total, and final value.
-    totals : mapping
-        An order, `"sums"`, `"values"` or `"weights"`, to the total of those entries.
-    worths : mapping
-        Coalition to its value, as the writer copied it.
-    contributions : mapping
-        Player to {coalition joined: marginal}.
-    dividends, shares : mapping
-        Coalition to dividend, and player to {coalition: share of its dividend}.
+    concept : str
+        The concept that is worked out, as `derive` takes it.
+    options : mapping, optional
+        The concept's own arguments, such as its `unions`.
+    player : optional
+        The question asks for this player's value alone.
+    **steps
+        The other steps of the concept's working, which the manual lists and `derive(...).work`
+        shows. Every concept has `worths`, from coalition to its value as the writer copied it, and
+        `totals`, from a step's name to the total of its entries.
 
     Returns
     -------
     Report
-        Its `details` hold the marked tables. A finding's `subject` is the argument's name in the
-        singular, and its `witness` the place, such as (order, player).
+        With a `score` from 0 to 1, what is `missing`, and the marked tables in its `details`. The
+        slips come before their consequences. A finding's `subject` is the step's name in the
+        singular, its `witness` the key, such as (order, player), and its `code` the kind of slip.
 
     References
     ----------
-    Shapley, L. S. (1953). A value for n-person games. *Contributions to the Theory of Games II*,
-    307-317.
+    The shapgame manual, *Show and mark the working* (docs/working.md).
 
     Examples
     --------
@@ -79,35 +83,52 @@ def check_work(
     ...     print(finding.root, finding.message)
     True The marginal of A in C → B → A is 15 − 7 = 8, not 7.
     False The value for A is 13/2 (6.5), not 6.33. It follows from the marginal of A in C → B → A.
+    >>> report = sg.check_work(game, concept="tau", utopia=[8, 7, 5], values={"A": "6.5"})
+    >>> report.verdict, report.missing
+    ('undecided', ('the value for B', 'the value for C'))
     """
-    expect_game(game)
-    work = {
-        "marginals": marginals, "weights": weights, "terms": terms, "sums": sums, "values": values,
-        "totals": totals, "worths": worths, "contributions": contributions, "dividends": dividends,
-        "shares": shares,
-    }  # fmt: skip
-    sheet = Sheet(game, work)
-    mark_weights(sheet)
-    mark_steps(sheet)
-    follow_through = FollowThrough(sheet)
-    for subject in ("dividend", "share", "sum", "value", "total"):
-        follow_through.follow(subject)
-        if subject in ("sum", "value"):
-            name_mistakes(follow_through, subject)
+    work = {"marginals": marginals, "weights": weights, "terms": terms, "sums": sums}
+    # With one row, a working takes its totals from the solver, where it can.
+    working = working_for(game, concept, options, player=player, max_rows=1)
+    sheet = Sheet(working, {**work, "values": values, **steps})
+    mark_sheet(sheet)
+    return _report(sheet)
 
-    entries = list(sheet)
-    if not entries:
-        return Report("undecided", "There is no work to mark.")
-    findings = tuple(finding_for(sheet, entry) for entry in entries if entry.wrong)
-    details, size = list(marked_tables(sheet)), counted(len(entries), "entry", "entries")
-    rounded = sum(not e.wrong and not e.written.agrees(e.truth) for e in entries)
-    if rounded:
-        note = f"{counted(rounded, 'entry is', 'entries are')} off only by earlier rounding."
-        details.append(Paragraph(note))
-    if not findings:
-        return Report("right", f"No slip in {size}.", details=details)
-    slips = sum(finding.root for finding in findings)
-    message = f"{counted(slips, 'slip')} in {size}"
-    if following := len(findings) - slips:
-        message += f", with {counted(following, 'consequence')}"
-    return Report("wrong", f"{message}.", findings, details=details)
+
+def _notes(sheet: Sheet) -> list[Block]:
+    notes = []
+    sound = [entry for entry in sheet if not entry.wrong]
+    if rounded := sum(not (e.coarse or e.written.agrees(e.truth)) for e in sound):
+        notes.append(f"{counted(rounded, 'entry is', 'entries are')} off only by earlier rounding.")
+    if coarse := [sheet.working.label(entry.cell) for entry in sound if entry.coarse]:
+        notes.append(
+            f"Rounded too far to count: {listed(coarse, 6)}. Keep two significant digits or more "
+            "at every step, or use fractions."
+        )
+    return [Paragraph(note) for note in notes]
+
+
+def _report(sheet: Sheet) -> Report:
+    working, entries = sheet.working, list(sheet)
+    answer = working.laid_out(working.method, None).answer_cells()
+    lacking = [cell for cell in answer if cell not in sheet.entries or sheet.entries[cell].coarse]
+    missing = tuple(map(working.label, lacking))
+    findings = [finding_for(sheet, entry) for entry in entries if entry.wrong]
+    findings.sort(key=lambda finding: not finding.root)
+    slips, size = sum(f.root for f in findings), counted(len(entries), "entry", "entries")
+
+    verdict: Verdict
+    if findings:
+        verdict, message = "wrong", f"{counted(slips, 'slip')} in {size}"
+        if following := len(findings) - slips:
+            message += f", with {counted(following, 'consequence')}"
+    elif not entries:
+        verdict, message = "undecided", "There is no work to mark"
+    elif missing:
+        verdict, message = "undecided", f"No slip in {size}, but it lacks {listed(missing, 6)}"
+    else:
+        verdict, message = "right", f"No slip in {size}"
+    details = [*marked_tables(sheet), *_notes(sheet)]
+    return Report(
+        verdict, f"{message}.", tuple(findings), {}, details, score(sheet, answer), missing
+    )

@@ -1,122 +1,83 @@
-"""One number in somebody's working, and the mark that it gets."""
+"""One cell of somebody's working, the mark that it gets, and theories of what went wrong."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
-from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
-import sympy
+from shapgame.teaching.model.steps import Cell
+from shapgame.teaching.model.written import Written
 
-from shapgame.display import exact_text
-from shapgame.exact.numbers import Exact, is_float, is_zero, to_exact
-from shapgame.exact.numerals import Mark, parse_numeral
-
-ZERO = sympy.S.Zero
-_NOISE = sympy.Rational(1, 10**12)  # a calculator's last digits are not the writer's claim
-
-
-class Written(str):
-    """A number as it was printed, with its `value` and the `slack` that its precision allows."""
-
-    value: Exact
-    slack: Exact
-
-    def __new__(cls, text: str, value: Exact = ZERO, slack: Exact = ZERO) -> Written:
-        self = super().__new__(cls, text)
-        self.value, self.slack = value, slack
-        return self
-
-    def agrees(self, number: Exact) -> bool:
-        """Whether this is the number, as far as it is printed."""
-        if self.value == number:
-            return True
-        gap = self.value - number
-        return bool(abs(gap) <= self.slack) if self.slack and gap.is_number else is_zero(gap)
-
-
-@lru_cache(maxsize=4096)
-def read_written(text: str, mark: Mark | None = None) -> Written:
-    """Read a numeral. A decimal stands for anything that rounds to it.
-
-    Examples
-    --------
-    >>> read_written("6.17").agrees(sympy.Rational(37, 6)), read_written("6.33").slack
-    (True, 1/200)
-    """
-    value, step = parse_numeral(text, mark)
-    return Written(
-        text.strip(), sympy.Rational(*value), sympy.Rational(*step) / 2 if step else ZERO
-    )
-
-
-def as_written(given: Any, scale: Exact, measured: bool) -> Written:
-    """Read any number. `scale` is the size of the game's values, which sets their float noise."""
-    if isinstance(given, Written):
-        written = given
-    elif isinstance(given, str):
-        written = read_written(given)
-    elif is_float(given) or isinstance(given, Decimal):
-        to_exact(given)  # refuses NaN
-        written = read_written(str(float(given) if isinstance(given, sympy.Float) else given), ".")
-    else:
-        value = to_exact(given)
-        return Written(exact_text(value), value)
-    size = abs(written.value) if written.slack or measured else ZERO
-    if written.slack and written.slack < _NOISE * size:
-        return Written(written, written.value, _NOISE * max(size, scale))
-    if measured and not written.slack and "/" not in written:
-        # A measured 5.0000001 is displayed, to six digits, as 5.
-        return Written(written, written.value, min(size / 200_000, sympy.Rational(1, 200)))
-    return written
+# A right entry that a theory would make wrong outweighs this many that it explains.
+_RIGHT_ENTRY_WEIGHT = 4
 
 
 class Route(NamedTuple):
-    """The number that the writer's own earlier entries lead to."""
+    """The value that the writer's own earlier entries lead to."""
 
-    value: Exact
+    value: Any
     sources: Sequence[Entry]
+
+
+class Diagnosis(NamedTuple):
+    """A kind of slip: its stable `code`, and a sentence for the student."""
+
+    code: str = ""
+    note: str = ""
+
+
+UNNAMED = Diagnosis()
 
 
 @dataclass(eq=False, slots=True)
 class Entry:
-    """A place in the working: what is `written` there, and the `truth`.
+    """A cell of the working: what is `written` there, and the `truth`.
 
-    `meant` is the unrounded number behind what is written. An entry is `open` while it is off
-    and nothing explains that yet. `cause` is the slip that it follows from. `repeats` are other,
-    different numbers written for the same place.
+    `meant` is the unrounded value behind what is written. An entry is `open` while it is off and
+    nothing explains that yet. One that is rounded too far to count is `coarse`, and not wrong.
+    `cause` is the slip that it follows from. `repeats` are other, different values written there.
     """
 
-    subject: str
-    key: Any
+    cell: Cell
     written: Written
-    truth: Exact
-    meant: Exact = None
+    truth: Any
+    meant: Any = None
     open: bool = False
     wrong: bool = False
+    coarse: bool = False
     cause: Entry | None = None
-    note: str = ""
+    diagnosis: Diagnosis = UNNAMED
     repeats: list[Entry] = field(default_factory=list)
 
     @staticmethod
-    def of(subject: str, key: Any, writings: Sequence[Written], truth: Exact) -> Entry:
+    def of(cell: Cell, writings: Sequence[Written], truth: Any) -> Entry:
         """Make the entry for one or more writings. The first that is off speaks for it."""
         off: list[Entry] = []
         for written in writings:
             if not written.agrees(truth) and not any(
                 written.agrees(other.value) or other.written.agrees(written.value) for other in off
             ):
-                off.append(Entry(subject, key, written, truth, written.value, True, True))
-        if not off:
-            return Entry(subject, key, writings[-1], truth, truth)
-        off[0].repeats = off[1:]
-        return off[0]
+                off.append(Entry(cell, written, truth, written.value, open=True, wrong=True))
+        if off:
+            off[0].repeats = off[1:]
+            return off[0]
+        counting = [written for written in writings if written.counts(truth)]
+        return Entry(cell, (counting or writings)[-1], truth, truth, coarse=not counting)
 
     @property
-    def value(self) -> Exact:
+    def step(self) -> str:
+        return self.cell.step
+
+    @property
+    def key(self) -> Any:
+        """The cell's key, as `check_work` takes it: a key of one part is that part."""
+        key = self.cell.key
+        return key[0] if len(key) == 1 else key
+
+    @property
+    def value(self) -> Any:
         return self.written.value
 
     @property
@@ -124,41 +85,72 @@ class Entry:
         """This entry and its repeats."""
         return [self, *self.repeats]
 
-    def explain(self, meant: Exact, cause: Entry | None = None, note: str = "") -> None:
+    @property
+    def root(self) -> Entry:
+        """The slip at the start of the chain that leads here."""
+        return self.cause.root if self.cause else self
+
+    def explain(
+        self, meant: Any, cause: Entry | None = None, diagnosis: Diagnosis = UNNAMED
+    ) -> None:
         """Close the entry: as a slip of its own, or as following from another."""
-        self.open, self.meant, self.note = False, meant, note
-        self.cause = cause and (cause.cause or cause)
+        self.open, self.meant, self.diagnosis = False, meant, diagnosis
+        self.cause = cause if cause and cause.root is not self else None
 
     def follow(self, routes: Callable[[], Iterable[Route]]) -> None:
         """Give follow-through credit, if a route from earlier entries ends here.
 
-        Where those entries are right, and only rounded, this one is right too.
+        Where those entries are right, and only rounded, this one is right too. Where they are
+        rounded too far, so is this one.
         """
         for entry in self.versions:
             if not entry.open:
                 continue
-            causes = {
-                next((source for source in route.sources if source.wrong), None): route.value
-                for route in routes()
-                if entry.written.agrees(route.value)
-            }
-            if causes:
-                cause = None if None in causes else next(iter(causes))
-                entry.explain(causes[cause], cause)
-                entry.wrong = cause is not None
+            fits = [route for route in routes() if entry.written.agrees(route.value)]
+            if not fits:
+                continue
+            value, sources = min(fits, key=lambda route: any(e.wrong for e in route.sources))
+            entry.explain(value, next((source for source in sources if source.wrong), None))
+            entry.wrong = any(source.wrong for source in sources)
+            if not entry.wrong:
+                entry.coarse = any(e.coarse for e in sources) or not entry.written.counts(value)
 
 
-Reading: TypeAlias = Callable[[Entry], Exact]
+Reading: TypeAlias = Callable[[Entry], Any]
 
 READINGS: tuple[Reading, ...] = (attrgetter("value"), attrgetter("meant"))
 """People carry forward either what they wrote, or the unrounded number behind it."""
 
 
-def carried(truth: Exact, parts: Iterable[tuple[Any, Entry]]) -> list[Route]:
-    """Redo a weighted sum with the writer's entries in it. Parts not written count as right."""
-    off = [(factor, entry) for factor, entry in parts if entry.value != entry.truth]
-    sources = [entry for _, entry in off]
-    return [
-        Route(sympy.Add(truth, *(f * (read(e) - e.truth) for f, e in off)), sources)
-        for read in READINGS
-    ]
+class Theory(NamedTuple):
+    """A slip, and what it would put in some entries. It must explain `least` of them."""
+
+    diagnosis: Diagnosis
+    entries: Sequence[Entry]
+    predict: Callable[[Entry], Any]
+    least: int = 2
+    belief: Any = None
+
+    def explained(self) -> list[Entry]:
+        """Return the open entries that fit; none, if the evidence is against the theory."""
+        fit, against = [], 0
+        for entry in self.entries:
+            if entry.wrong and not entry.open:
+                continue
+            if not entry.written.agrees(self.predict(entry)):
+                against += 1 if entry.wrong else _RIGHT_ENTRY_WEIGHT
+                if against > len(self.entries):
+                    return []
+            elif entry.open:
+                fit.append(entry)
+        return fit if len(fit) >= max(self.least, against) else []
+
+    def adopt(self) -> Entry | None:
+        """Mark the first entry that fits as the slip, and the others as following from it."""
+        fit = self.explained()
+        for entry in fit:
+            if entry is fit[0]:
+                entry.explain(self.predict(entry), diagnosis=self.diagnosis)
+            else:
+                entry.explain(self.predict(entry), cause=fit[0])
+        return fit[0] if fit else None

@@ -1,123 +1,139 @@
-"""The marked sheet: findings in words, and the tables with their corrections."""
+"""The marked sheet: findings in words, and the working's tables with their corrections."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from shapgame.checks.report import Finding
-from shapgame.display import (
-    Block,
-    Correction,
-    Inline,
-    Number,
-    Paragraph,
-    Table,
-    number_text,
-)
-from shapgame.exact.numbers import Exact
-from shapgame.solutions.values.marginals import order_label
-from shapgame.teaching.marking.entries import Entry
-from shapgame.teaching.marking.sheet import Sheet, player_and_joined
+from shapgame.display import Block, Correction, Heading, Inline, Paragraph, Table, number_text
+from shapgame.teaching.marking.entries import Diagnosis, Entry
+from shapgame.teaching.marking.sheet import Sheet
+from shapgame.teaching.model.kinds import Numbers
+from shapgame.teaching.model.layout import Content, Grid, cells_in, filled
+from shapgame.teaching.model.steps import Cell
 
 _SHOWN_ROWS = 32
-
-Row = tuple[str, Sequence[Entry | None]]
-
-
-def _subtraction(sheet: Sheet, entry: Entry) -> str:
-    def operand(value: Exact) -> str:
-        text = number_text(value, sheet.v.measured)
-        return f"({text})" if text[0] == "-" or " " in text else text
-
-    i, joined = player_and_joined(entry.subject, entry.key)
-    return f"{operand(sheet.v[joined | 1 << i])} − {operand(sheet.v[joined])} = "
+_CUT_OFF = Diagnosis("cut_off_decimal", "The decimal is cut off, and not rounded.")
 
 
-def _hint(sheet: Sheet, entry: Entry) -> str:
-    if entry.cause:
-        relation = "repeats the slip in" if entry.cause.subject == entry.subject else "follows from"
-        return f"It {relation} {sheet.place(entry.cause.subject, entry.cause.key)}."
-    gap, slack = abs(entry.truth) - abs(entry.value), entry.written.slack
-    if not entry.note and gap.is_Rational and slack < gap < 2 * slack:
-        return "The decimal is cut off, and not rounded."
-    return entry.note
+def _sentence_case(label: str) -> str:
+    return "The" + label[3:] if label.startswith("the") else label  # v(S) keeps its small letter
+
+
+def _diagnosis(sheet: Sheet, slip: Entry) -> Diagnosis:
+    code, note = slip.diagnosis
+    if not note and slip.written.slack and slip.truth is not None:
+        gap, slack = abs(slip.truth) - abs(slip.value), slip.written.slack
+        if gap.is_Rational and slack < gap < 2 * slack:
+            return _CUT_OFF
+    return Diagnosis(code or f"wrong_{sheet.working.steps[slip.step].subject}", note)
+
+
+def _correction(sheet: Sheet, entry: Entry) -> str:
+    working = sheet.working
+    step, label = working.steps[entry.step], working.label(entry.cell)
+    if entry.truth is None:
+        return f"There is no such thing as {label}, which is given as {entry.written}."
+    if isinstance(step.holds, Numbers):
+        measured = working.measured and step.holds.in_units
+        truth = number_text(entry.truth, measured, beside=bool(entry.written.slack))
+    else:
+        truth = step.holds.text(entry.truth, working.game, working.measured)
+    if step.how:
+        truth = f"{step.how(working, *entry.cell.key)} = {truth}"
+    verb = "may be" if step.flaw and entry.diagnosis.note and not entry.diagnosis.code else "is"
+    return f"{_sentence_case(label)} {verb} {truth}, not {entry.written}."
 
 
 def finding_for(sheet: Sheet, entry: Entry) -> Finding:
     """Put a wrong entry in words."""
-    place = sheet.place(entry.subject, entry.key)
-    steps = _subtraction(sheet, entry) if entry.subject in ("marginal", "contribution") else ""
-    truth = number_text(entry.truth, sheet.v.measured, beside=bool(entry.written.slack))
-    if place.startswith("the"):  # v(S) keeps its small letter
-        place = "The" + place.removeprefix("the")
-    message = f"{place} is {steps}{truth}, not {entry.written}. {_hint(sheet, entry)}".strip()
-    witness = sheet.witness(entry.subject, entry.key)
-    return Finding(message, entry.truth, entry.value, witness, not entry.cause, entry.subject)
+    slip = entry.root
+    code, hint = _diagnosis(sheet, slip)
+    if slip is not entry:
+        relation = "repeats the slip in" if slip.step == entry.step else "follows from"
+        hint = f"It {relation} {sheet.working.label(slip.cell)}."
+    message = f"{_correction(sheet, entry)} {hint}".strip()
+    subject = sheet.working.steps[entry.step].subject
+    return Finding(message, entry.truth, entry.value, entry.key, slip is entry, subject, code)
 
 
-def _cell(sheet: Sheet, entry: Entry | None) -> Inline:
-    if entry is None:
-        return ""
-    wrong = [version for version in entry.versions if version.wrong]
-    if not wrong:
-        return str(entry.written)
-    truth = Number(entry.truth, sheet.v.measured)
-    return Correction(", ".join(e.written for e in wrong), truth, any(not e.cause for e in wrong))
+class _MarkedTables:
+    """The working's own tables, cut down to the rows and columns that the writer filled in."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, self._working = sheet, sheet.working
+        # A coalition's value is copied into many tables, and makes none of them worth showing.
+        self._unshown = {cell: None for cell in sheet.entries if cell.step != "worths"}
+        self._keys: dict[Any, dict[Any, None]] = {}
+        for cell in sheet.entries:
+            over = self._working.steps[cell.step].over
+            if len(over) > 1:
+                self._keys.setdefault(over, {})[cell.key] = None
+            for kind, part in zip(over, cell.key, strict=True):
+                self._keys.setdefault((kind.of(part),), {})[part] = None
+
+    def _marked(self, cell: Cell) -> Inline:
+        entry = self._sheet.entries.get(cell)
+        if entry is None:
+            return ""
+        wrong = [version for version in entry.versions if version.wrong]
+        if not wrong:
+            return str(entry.written)
+        truth = self._working.show(cell, entry.truth)
+        return Correction(
+            ", ".join(e.written for e in wrong), truth, any(not e.cause for e in wrong)
+        )
+
+    def _entries(self, content: Content) -> list[Entry]:
+        entries = self._sheet.entries
+        return [e for cell in cells_in(content) if cell in entries for e in entries[cell].versions]
+
+    def _table(
+        self, header: Sequence[Inline], labels: int, body: list[Any], foot: list[Any], align: str
+    ) -> Iterator[Block]:
+        for cell in cells_in([body, foot]):
+            self._unshown.pop(cell, None)
+        used = [
+            k
+            for k in range(len(header))
+            if k < labels or any(self._entries(row[k]) for row in body + foot)
+        ]
+        count = len(body)
+        if count > _SHOWN_ROWS:
+            body = [row for row in body if any(e.wrong for e in self._entries(row))][:_SHOWN_ROWS]
+        rows, footer = (
+            [[filled(row[k], self._marked) for k in used] for row in part] for part in (body, foot)
+        )
+        gap = [None] if len(rows) < count else []
+        sides = "".join(align[k] for k in used)
+        yield Table([header[k] for k in used], [*rows, *gap], footer, sides)
+        if gap:
+            yield Paragraph(f"{len(rows)} of the {count:,} rows are shown, for their corrections.")
+
+    def _grid(self, grid: Grid) -> Iterator[Block]:
+        keys = (
+            self._keys.get(grid.over, ())
+            if grid.over
+            else map(grid.rows.nth, range(grid.rows.size))
+        )
+        rows = (self._working.row(grid, key) for key in keys)
+        body = [row for row in rows if any(cell in self._unshown for cell in cells_in(row))]
+        if body:
+            if grid.title:
+                yield Heading(grid.title, 4)
+            foot = [row for row in grid.footer if self._entries(row)]
+            yield from self._table(grid.headings, len(grid.header), body, foot, grid.align)
+
+    def blocks(self) -> Iterator[Block]:
+        working = self._working
+        for method in working.methods or [""]:
+            for part in working.laid_out(method, _SHOWN_ROWS, everyone=True).layout():
+                if isinstance(part, Grid) and self._unshown:
+                    yield from self._grid(part)
+        miscopied = [entry.cell for entry in self._sheet.of("worths") if entry.wrong]
+        if rest := [[_sentence_case(working.label(c)), c] for c in (*miscopied, *self._unshown)]:
+            yield from self._table(["Entry", "Written"], 1, rest, [], "lr")
 
 
-def _table(
-    sheet: Sheet, header: Sequence[str], rows: Iterable[Row], footer: Iterable[Row] = ()
-) -> Iterator[Block]:
-    """Lay out entries, without the rows and columns that nobody filled in."""
-    body, foot = ([row for row in part if any(row[1])] for part in (rows, footer))
-    if not body:
-        return
-    used = [k for k in range(len(header) - 1) if any(row[k] for _, row in body + foot)]
-    count = len(body)
-    if count > _SHOWN_ROWS:
-        body = [row for row in body if any(e and e.wrong for e in row[1])][:_SHOWN_ROWS]
-
-    def cells(part: list[Row]) -> list[list[Inline]]:
-        return [[name, *(_cell(sheet, row[k]) for k in used)] for name, row in part]
-
-    gap = [None] if len(body) < count else []
-    yield Table([header[0], *(header[k + 1] for k in used)], [*cells(body), *gap], cells(foot))
-    if gap:
-        yield Paragraph(f"{len(body)} of the {count:,} rows are shown, for their corrections.")
-
-
-def marked_tables(sheet: Sheet) -> Iterator[Block]:
+def marked_tables(sheet: Sheet) -> list[Block]:
     """Show the work with its corrections."""
-    game, label = sheet.game, sheet.game.label
-    names, everyone = list(map(str, game.players)), range(game.n)
-    worths, cells, added, weights, terms, dividends, shares, sums, values, totals = (
-        sheet.entries.values()
-    )
-    yield from _table(
-        sheet, ["Coalition", "Value"], ((label(m), [e]) for m, e in worths.items() if e.wrong)
-    )
-    orders = dict.fromkeys([*(o for o, _ in cells), *(o for o in totals if isinstance(o, tuple))])
-    rows = (
-        (order_label(o, names), [*(cells.get((o, i)) for i in everyone), totals.get(o)])
-        for o in orders
-    )
-    footer: list[Row] = [
-        ("Sum", [*map(sums.get, everyone), totals.get("sums")]),
-        ("Mean", [*map(values.get, everyone), totals.get("values")]),
-    ]
-    yield from _table(sheet, ["Order", *names, "Total"], rows, footer)
-    sized = ((f"size {s}" if m is None else label(m), [e]) for (s, m), e in weights.items())
-    yield from _table(
-        sheet, ["Coalition joined", "Weight"], sized, [("Sum", [totals.get("weights")])]
-    )
-    for i in everyone:
-        joined = dict.fromkeys(m for j, m in (*added, *terms) if j == i)
-        steps = ((label(m), [added.get((i, m)), terms.get((i, m))]) for m in joined)
-        yield from _table(sheet, [f"{names[i]} joins", "Marginal", "Term"], steps)
-    split = (
-        (label(m), [dividends.get(m), *(shares.get((i, m)) for i in everyone)])
-        for m in dict.fromkeys([*dividends, *(m for _, m in shares)])
-    )
-    yield from _table(sheet, ["Coalition", "Dividend", *names], split)
-    if not orders:
-        finals: list[Row] = [(names[i], [sums.get(i), values.get(i)]) for i in everyone]
-        finals.append(("Total", [totals.get("sums"), totals.get("values")]))
-        yield from _table(sheet, ["Player", "Sum", "Shapley value"], finals)
+    return list(_MarkedTables(sheet).blocks())

@@ -124,7 +124,7 @@ def test_weights_and_terms(read, work_game):
     ]  # fmt: skip
     inside = read("Player,Coalition,v(S),v(S - i),Term\nB,AB,10,5,5/6\n,ABC,15,8,7/3")
     assert inside["terms"] == {"B": {frozenset("A"): "5/6", frozenset("AC"): "7/3"}}
-    assert sg.check_work(work_game, **inside).ok
+    assert sg.check_work(work_game, **inside).message.startswith("No slip in 6 entries")
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t", " | ", "  "])
@@ -211,7 +211,7 @@ def test_every_sheet_of_a_workbook_is_read(tmp_path, work_game):
         ("A = 6.5\nB ends up with 5", "line 2"),
         ("Coalition,Term\nB,7/6", "line 2.*whose"),
         ("Order,Coalition,A\nBAC,C,7", "line 2.*A joins {B}"),
-        ("Order,Pivot\nABC,D", "line 2.*pivot 'D'"),
+        ("Order,Pivot\nABC,D", "line 2.*'D' is not a player"),
         ("Order  A  B  C\nABC  5  5  5\nACB  5  7  3\nMean  5", "line 4.*dash"),
         ("Order\tA\nABC\t1,250", "1250.*1.25"),
         ("A = 1/0", "not a number"),
@@ -237,4 +237,4 @@ def test_any_text_gives_work_or_a_clear_error(read, rows, separator):
     game = sg.Game.from_array(WORK, "ABC", order="binary")
     with contextlib.suppress(sg.ShapgameError):
         report = sg.check_work(game, **read("\n".join(map(separator.join, rows))))
-        assert report.verdict in ("right", "wrong")
+        assert report.verdict in ("right", "wrong", "undecided")

@@ -50,7 +50,8 @@ def test_published_worked_examples(name):
     game, work, wrong = SOLUTIONS[name]
     report = sg.check_work(game, **work)
     assert {(finding.subject, finding.witness) for finding in report.findings} == wrong
-    assert report.ok == (not wrong)
+    finished = None not in work.get("values", [None])
+    assert report.verdict == ("wrong" if wrong else "right" if finished else "undecided")
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,7 @@ def test_right_work_is_never_flagged(seed, n, places):
     game, weights = game_of(table), true_weights(n)
     assert sg.check_work(game, **add_up(order_rows(table), places)).ok
     assert sg.check_work(game, **add_terms(term_columns(table, weights, places), places)).ok
-    rounded = {size: f"{float(w):.2f}" for size, w in weights.items()}
+    rounded = {size: f"{float(w):.2g}" for size, w in weights.items()}
     work = add_terms(term_columns(table, rounded, places), places)
     assert sg.check_work(game, weights=rounded, **work).ok
     assert sg.check_work(game, weights=rounded, sums=work["values"], terms=work["terms"]).ok
@@ -239,7 +240,7 @@ def test_a_forgotten_baseline_is_one_slip():
 def test_symbolic_work():
     a, b, c = sympy.symbols("a b c")
     game = sg.Game({"A": a, "B": b, "A,B": c})
-    assert sg.check_work(game, {"A,B": [a, c - a]}, values=[(a + c - b) / 2, None]).ok
+    assert sg.check_work(game, {"A,B": [a, c - a]}, values=[(a + c - b) / 2, None], player="A").ok
     report = sg.check_work(game, {"A,B": [a, c]}, values={"B": (b + c) / 2})
     assert [f.root for f in report.findings] == [True, False]
 
@@ -247,14 +248,17 @@ def test_symbolic_work():
 def test_rows_of_a_game_too_large_for_a_table():
     game = sg.Game.from_function(range(40), lambda coalition: len(coalition) ** 2)
     row = [2 * k + 1 for k in range(40)]
-    assert sg.check_work(game, {tuple(range(40)): row}).ok
+    report = sg.check_work(game, {tuple(range(40)): row})
+    assert (report.verdict, len(report.missing)) == ("undecided", 40)
     assert len(sg.check_work(game, {tuple(range(40)): [2, *row[1:]]}).findings) == 1
 
 
 def test_numbered_players_keep_sizes_and_coalitions_apart():
     game = sg.Game.from_array(WORK, order="binary")
-    assert sg.check_work(game, {"132": [5, 7, 3]}, {"0": "1/3", "1": "1/6", "2": "1/3"}).ok
-    assert sg.check_work(game, weights={2: "1/3", "2": "1/6", (2, 3): "1/3"}).ok
+    values = [6.5, 5, 3.5]
+    sizes = {"0": "1/3", "1": "1/6", "2": "1/3"}
+    assert sg.check_work(game, {"132": [5, 7, 3]}, sizes, values=values).ok
+    assert sg.check_work(game, weights={2: "1/3", "2": "1/6", (2, 3): "1/3"}, values=values).ok
 
 
 def test_no_work_is_undecided(work_game):

@@ -1,5 +1,6 @@
-"""The working of the Shapley value, and its typical mistakes.
+"""The working of the Shapley value, which has four layouts and a marker of its own.
 
-`tables` shows the working. In marking, `slips` explains wrong marginals and terms,
-`follow_through` carries them on to the sums and values, and `wrong_formulas` explains the rest.
+`steps` has the rules, `tables` the layouts, and `working` puts the parts together. In marking,
+`slips` explains wrong marginals and terms, `follow_through` carries them on to the sums and values
+without listing all n! orders, and `wrong_formulas` explains the rest.
 """

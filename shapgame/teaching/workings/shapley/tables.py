@@ -1,227 +1,235 @@
-"""The four tables by which a textbook works out the Shapley value."""
+"""The four tables by which a textbook works out the Shapley value, and how they are read."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, partial
 from math import factorial
 from typing import Any
 
-import sympy
-
-from shapgame.display import (
-    Block,
-    Bold,
-    Heading,
-    Inline,
-    Math,
-    Number,
-    Paragraph,
-    Table,
-    elide,
-)
-from shapgame.errors import LimitError, UndefinedError
-from shapgame.exact.numbers import Exact, divide, is_zero
-from shapgame.exact.weights import shapley_weight
-from shapgame.games.coalitions import Player
-from shapgame.games.game import Game
-from shapgame.games.properties.predicates import is_simple
+from shapgame.display import Bold, Math, Number, Paragraph
+from shapgame.errors import InputError
+from shapgame.exact.numbers import is_zero
+from shapgame.games.coalitions import Coalition, Player, nth_mask
 from shapgame.solutions.allocation import Allocation
-from shapgame.solutions.values.dividends import dividends
-from shapgame.solutions.values.marginals import (
-    KnownWorths,
-    Order,
-    nth_joined,
-    nth_order,
-    order_label,
-    predecessors,
-)
-from shapgame.solutions.values.shapley import shapley
-
-MAX_CELLS = 1_000_000
+from shapgame.solutions.values.marginals import nth_joined, nth_order
+from shapgame.teaching.model.kinds import COALITION, ORDER, PLAYER
+from shapgame.teaching.model.layout import Column, Many, Part, Sentence
+from shapgame.teaching.model.places import Place
+from shapgame.teaching.model.steps import Cell
+from shapgame.teaching.model.working import FUNCTION, NOBODY
+from shapgame.teaching.workings.shapley.steps import SIZE, TOTALLED, Order, ShapleySteps, before
 
 _BEFORE = Math("v(S)", "v(S)")
 _AFTER = Math("v(S ∪ {i})", r"v(S \cup \{i\})")
 _WEIGHT = Math("s!(n−s−1)!/n!", r"\frac{s!\,(n-s-1)!}{n!}")
 _WORTH = Math("v(N) − v(∅)", r"v(N) - v(\emptyset)")
+_PLAYER = r" ?\\?\{? ?(?P<who>.*?) ?\\?\}? ?\)"
 
 
-class ShapleyTables:
-    """`permutations`, `coalitions`, `dividends` and `pivots` each return one way of working.
+class ShapleyTables(ShapleySteps):
+    """`by_permutations`, `by_coalitions`, `by_dividends` and `by_pivots` each lay out one way."""
 
-    A table that shows every row is added up, and its totals are kept in `added`. Where rows are
-    left out, `payoff` asks `shapley` instead.
-    """
-
-    def __init__(self, game: Game, player: Player | None, max_rows: int | None) -> None:
-        self.game, self.max_rows, self.v = game, max_rows, KnownWorths(game)
-        self.one_player = player is not None
-        self.shown = [game.position(player)] if self.one_player else list(range(game.n))
-        self.names = [str(name) for name in game.players]
-        self.added: dict[int, Exact] = {}
+    key_kinds = (SIZE,)
+    other_headings = {
+        "after": rf"after|with|{FUNCTION} ?\( ?s ?(?:∪|\\cup|u|\+){_PLAYER}",
+        "before": rf"before|without|{FUNCTION} ?\( ?s ?(?:\\setminus|\\(?!\{{)|∖|-|−){_PLAYER}",
+        "baseline": "baseline",
+        "everything": r"baseline \+ total",
+    }
 
     @cached_property
-    def _solved(self) -> list[Exact]:
-        solved = shapley(self.game)
-        self.v.measured |= solved.measured
-        return list(solved.values())
+    def result(self) -> Allocation:
+        payoffs = [self.values(i) for i in self.players]
+        return Allocation.of(self.game, payoffs, self.title, self.measured)
 
-    def payoff(self, i: int) -> Exact:
-        """Return a player's Shapley value, from the table if it was added up."""
-        return self.added[i] if i in self.added else self._solved[i]
+    def check(self) -> None:
+        if self.method == "pivots":
+            self.expect_simple()
 
-    def number(self, value: Exact, beside: bool = False) -> Number:
-        return Number(value, self.v.measured, beside)
+    def _orders(self) -> Many:
+        n, players = self.game.n, self.players
+        return Many(factorial(n), lambda k: tuple(players[i] for i in nth_order(k, n)))
 
-    def _rows_to_show(self, count: int, what: str) -> tuple[list[int | None], list[Block]]:
-        """Choose the rows to show, with a note if that is not all of them."""
-        rows = min(count, self.max_rows or count)
-        if rows * self.game.n > MAX_CELLS:
-            raise LimitError(
-                f"{rows:,} {what} of {self.game.n} players are past the limit of {MAX_CELLS:,} "
-                "cells of working. Pass a smaller max_rows; the totals still cover every row."
-            )
-        places = elide(count, self.max_rows)
-        if rows == count:
-            return places, []
-        note = Paragraph(f"Only {rows:,} of the {count:,} {what} are shown. The totals cover all.")
-        return places, [note]
-
-    def _orders(self) -> tuple[list[Order | None], list[Block]]:
-        """Choose the orders to show, and total each player's column."""
-        n = self.game.n
-        places, note = self._rows_to_show(factorial(n), "orders")
-        orders = [None if place is None else nth_order(place, n) for place in places]
-        self.v.fetch(room for order in orders if order for room in predecessors(order))
-        self.rows = {order: self.v.row(order) for order in orders if order}
-        if not note:
-            for i, column in enumerate(zip(*self.rows.values(), strict=True)):
-                self.added[i] = divide(sympy.Add(*column), factorial(n))
-        return orders, note
-
-    def _column_sum(self, i: int) -> Exact:
-        return sympy.expand(self.payoff(i) * factorial(self.game.n))
-
-    def _marginal_cells(self, i: int, joined: int) -> list[Inline]:
-        values = self.v[joined | 1 << i], self.v[joined], self.v.marginal(i, joined)
-        return [self.game.label(joined), *map(self.number, values)]
-
-    def permutations(self) -> list[Block]:
+    def by_permutations(self) -> Iterator[Part]:
         """Show what each player adds in each arrival order, and the mean of each column."""
-        orders, note = self._orders()
-        sums, means = (
-            [self._column_sum(i) for i in self.shown],
-            [self.payoff(i) for i in self.shown],
-        )
-        header: list[Inline]
-        if self.one_player:
-            (i,) = self.shown
-            header, gap = ["Coalition joined", _AFTER, _BEFORE, self.names[i]], ["", "", ""]
-            cells = {
-                order: self._marginal_cells(i, predecessors(order)[order.index(i)])
-                for order in self.rows
-            }
-        else:
-            header, gap = [*self.names, "Total"], []
-            for row in (*self.rows.values(), sums, means):
-                row.append(sympy.Add(*row))
-            cells = {order: [*map(self.number, row)] for order, row in self.rows.items()}
-        table = Table(
-            ["Order", *header],
-            [[order_label(o, self.names), *cells[o]] if o else None for o in orders],
-            [["Sum", *gap, *map(self.number, sums)], ["Mean", *gap, *map(self.number, means)]],
-            align="ll" if self.one_player else "l",
-        )
-        lead = (
+        yield Paragraph(
             "The players arrive one by one, and each is credited with the change in "
             f"{'cost' if self.game.cost else 'value'} that their arrival makes. The Shapley value "
             "is the mean over all arrival orders."
         )
-        return [Paragraph(lead), table, *note]
+        sums, means = ([step.at(i) for i in self.shown] for step in (self.sums, self.values))
+        columns: list[Any] = [self.marginals, Column("Total", self.totals.at)]
+        footer = [
+            ["Sum", *sums, self.totals.at("sums")],
+            ["Mean", *means, self.totals.at("values")],
+        ]
+        if self.one_player:
+            (i,) = self.shown
+            columns = [
+                Column("Coalition joined", lambda o: COALITION.show(before(o, i), self.game), "l"),
+                Column(_AFTER, lambda order: self.worths.at(before(order, i) | {i})),
+                Column(_BEFORE, lambda order: self.worths.at(before(order, i))),
+                self.marginals,
+            ]
+            footer = [["Sum", "", "", "", *sums], ["Mean", "", "", "", *means]]
+        yield self.table(ORDER, self._orders(), columns, footer=footer)
 
-    def coalitions(self) -> list[Block]:
+    def _terms_of(self, i: Player) -> Part:
+        game = self.game
+        joined = Many(
+            1 << (game.n - 1), lambda k: game.coalition(nth_joined(k, game.n, game.position(i)))
+        )
+        columns = [
+            Column(_AFTER, lambda S: self.worths.at(S | {i})),
+            Column(_BEFORE, self.worths.at),
+            Column("Marginal", partial(self.contributions.at, i)),
+            Column("Weight", lambda S: None if i in S else self.weights.at(S)),
+            Column("Term", partial(self.terms.at, i)),
+        ]
+        footer = [["Sum", "", "", "", "", self.values.at(i)]]
+        return self.table(
+            COALITION,
+            joined,
+            columns,
+            footer=footer,
+            corner=["Coalition joined"],
+            title=f"Player {i}",
+        )
+
+    def by_coalitions(self) -> Iterator[Part]:
         """Show each coalition that a player joins, with its marginal, weight and term."""
-        n = self.game.n
-        places, note = self._rows_to_show(1 << (n - 1), "coalitions")
-        joined = {i: [p if p is None else nth_joined(p, n, i) for p in places] for i in self.shown}
-        self.v.fetch(m | b for i in joined for m in joined[i] if m is not None for b in (0, 1 << i))
-        lead = (
+        yield Sentence(
             "Player i joins each coalition S of s others. The marginal contribution is ",
             (_AFTER, " − ", _BEFORE, ", and its weight ", _WEIGHT),
             " is the share of arrival orders in which that happens. The terms add up to the "
             "Shapley value.",
         )
-        blocks: list[Block] = [Paragraph(lead)]
-        header: list[Inline] = ["Coalition joined", _AFTER, _BEFORE, "Marginal", "Weight", "Term"]
-        for i, masks in joined.items():
-            weights = {m: shapley_weight(m.bit_count(), n) for m in masks if m is not None}
-            terms = {m: sympy.expand(w * self.v.marginal(i, m)) for m, w in weights.items()}
-            if not note:
-                self.added[i] = sympy.Add(*terms.values())
-            footer: list[Inline] = ["Sum", "", "", "", "", self.number(self.payoff(i))]
-            rows = [
-                None if m is None else
-                [*self._marginal_cells(i, m), Number(weights[m]), self.number(terms[m])]
-                for m in masks
-            ]  # fmt: skip
-            blocks += [Heading(f"Player {self.names[i]}", 4), Table(header, rows, [footer])]
-        return [*blocks, *note]
+        yield from map(self._terms_of, self.shown)
 
-    def dividends(self) -> list[Block]:
+    def by_dividends(self) -> Iterator[Part]:
         """Show each coalition's dividend, and its members' equal shares."""
-        game, split = self.game, dividends(self.game)
-        note = self._rows_to_show(len(split), "coalitions")[1]
-        masks = split.masks(self.max_rows)
-        amounts = {m: split[game.coalition(m)] for m in masks if m}
-        shares = {m: divide(amount, m.bit_count()) for m, amount in amounts.items()}
-        self.v.fetch(amounts)
-        if not note:
-            for i in range(game.n):
-                self.added[i] = sympy.Add(*(share for m, share in shares.items() if m >> i & 1))
-
-        def row(m: int) -> list[Inline]:
-            cells: list[Inline] = [self.number(shares[m]) if m >> i & 1 else "" for i in self.shown]
-            return [game.label(m), self.number(self.v[m]), self.number(amounts[m]), *cells]
-
-        table = Table(
-            ["Coalition", _BEFORE, "Dividend", *(self.names[i] for i in self.shown)],
-            [row(m) if m else None for m in masks],
-            [["Sum", "", "", *(self.number(self.payoff(i)) for i in self.shown)]],
-        )
+        game = self.game
         baseline = "the baseline and " if game.baseline != 0 else ""
-        lead = (
+        yield Paragraph(
             f"A coalition's dividend is its {'cost' if game.cost else 'value'}, less "
-            f"{baseline}the dividends of the smaller coalitions "
-            "inside it. Its members share it equally, and a player's shares add up to the "
-            "Shapley value."
+            f"{baseline}the dividends of the smaller coalitions inside it. Its members share it "
+            "equally, and a player's shares add up to the Shapley value."
         )
-        return [Paragraph(lead), table, *note]
 
-    def pivots(self) -> list[Block]:
+        def share(i: Player, S: Coalition) -> Cell | None:
+            return self.shares.at(i, S) if i in S else None
+
+        yield self.table(
+            COALITION,
+            Many((1 << game.n) - 1, lambda k: game.coalition(nth_mask(k + 1, game.n))),
+            [self.worths, self.dividends, *(Column(str(i), partial(share, i)) for i in self.shown)],
+            footer=[["Sum", "", "", *map(self.values.at, self.shown)]],
+        )
+
+    def pivot_columns(self) -> list[Any]:
+        """Return the columns of the table of pivots."""
+        return [self.pivots]
+
+    def by_pivots(self) -> Iterator[Part]:
         """Show who turns a loss into a win in each arrival order, and how often each does."""
-        if not is_simple(self.game):
-            raise UndefinedError(
-                "Pivots need a simple game: every coalition is worth 0 or 1, all players together "
-                "win, and nobody turns a win into a loss. Use method='permutations' for this game."
-            )
-        orders, note = self._orders()
-        rows = [
-            [order_label(o, self.names), self.names[self.rows[o].index(1)]] if o else None
-            for o in orders
-        ]
-        counts: list[Any] = [[self.names[i], Number(self._column_sum(i))] for i in self.shown]
-        lead = (
+        yield Paragraph(
             "In each arrival order, the pivot is the player who turns a losing coalition into a "
             "winning one. The Shapley value, or Shapley–Shubik index, is the share of orders in "
             "which a player is the pivot."
         )
-        table = Table(["Order", "Pivot"], rows, align="ll")
-        return [Paragraph(lead), table, *note, Table(["Player", "Pivots"], counts)]
+        yield self.table(ORDER, self._orders(), self.pivot_columns())
+        yield self.table(PLAYER, self.shown, [Column("Pivots", self.sums.at)])
 
-    def efficiency(self, result: Allocation) -> Sequence[Block]:
-        """Show the result, and compare its total with what there is to share."""
-        total, worth = result.total, self.game.worth
+    def layout(self) -> Iterator[Part]:
+        yield from getattr(self, f"by_{self.method}")()
+        table = self.payoff_table()
+        table = replace(table, columns=[table.columns[0]._replace(heading=self.title)])
+        if self.game.baseline != 0:
+            levels = [
+                ["Baseline", self.worths.at(NOBODY)],
+                ["Baseline + total", self.worths.at(self.N)],
+            ]
+            table = replace(table, footer=[*table.footer, *levels])
+        yield table
+
+    def conclusion(self) -> Iterator[Paragraph]:
+        total, worth = self.totals("values"), self.v(self.N)
         relation = "which equals" if is_zero(total - worth) else "which differs from"
-        sentence = (
-            (Bold("Efficiency:"), " the payoffs sum to ", self.number(total), f", {relation} "),
-            (_WORTH, " = ", self.number(worth), "."),
+        yield Sentence(
+            (Bold("Efficiency:"), " the payoffs sum to ", self.totals.at("values")),
+            (f", {relation} ", _WORTH, " = ", Number(worth, self.measured), "."),
         )
-        return [result.to_table(), Paragraph(sentence)]
+
+    def _footer_cell(self, place: Place, who: Player | None) -> Cell | None:
+        """What Sum means depends on what is summed: terms and shares add up to the value."""
+        column, row, summed = place.column, place.row, "totals" in place.row
+        order = dict(place.keys).get(ORDER)
+        if "baseline" in row or "everything" in row:
+            return self.worths.at(NOBODY if "baseline" in row else self.N)
+        if order and not column:
+            return self.totals.at(order) if summed else super().locate(place)
+        if "dividends" in column:
+            return self.totals.at("values") if summed else None
+        is_mean_or_sum = summed or "values" in row
+        if is_mean_or_sum and ("terms" in column or (not column and "dividends" in place.table)):
+            return self.values.at(self._whose(who))
+        if is_mean_or_sum and "marginals" in column and ORDER in place.table:
+            return (self.sums if summed else self.values).at(self._whose(who))
+        if "weights" in (*column, *row) and (size := dict(place.keys).get(SIZE)) is not None:
+            return self.weights.at(size)
+        if summed and not (column or place.keys or place.table):
+            return self.totals.at("values") if self.game.n > 1 else None
+        cell = super().locate(place._replace(owner=()))
+        return None if cell and cell.step == "totals" and cell.key[0] not in TOTALLED else cell
+
+    def _whose(self, who: Player | None) -> Player:
+        if who is None:
+            raise InputError(
+                "it is not said whose working this is. Put a line such as "
+                f"'Player {self.players[0]}' above the table."
+            )
+        return who
+
+    def _joined(self, order: Order, who: Player, written: Coalition | None) -> Coalition:
+        joined = before(order, who)
+        if written not in (None, joined, joined | {who}):
+            true, other = (COALITION.text(S, self.game) for S in (joined, written))
+            raise InputError(
+                f"in this order {who} joins {true}, not {other}. "
+                "Correct the coalition or the order."
+            )
+        return joined
+
+    def locate(self, place: Place) -> Cell | None:
+        keys, column = dict((*place.owner, *place.keys)), place.column
+        who, order, S, size = (keys.get(kind) for kind in (PLAYER, ORDER, COALITION, SIZE))
+        if place.row:
+            return self._footer_cell(place, who)
+        if order and who is not None and (S is not None or column):
+            joined = self._joined(order, who, S)
+            S = joined if S is None else S
+        if S is not None and size not in (None, len(S)):
+            raise InputError(f"the size is {len(S)}, not {size}.")
+        if order and "totals" in column:
+            return self.totals.at(order)
+        if order and ("marginals" in column or (not column and who is not None)):
+            return self.marginals.at(order, self._whose(who))
+        if S is None:
+            return (
+                self.weights.at(size)
+                if "weights" in column and size is not None
+                else super().locate(place)
+            )
+        # Some books list the coalition with the player in it.
+        if "after" in column:
+            return self.worths.at(S | {self._whose(who)})
+        if "before" in column:
+            return self.worths.at(S - {who})
+        if "weights" in column:
+            return self.weights.at(S - {who})
+        for step in (self.contributions, self.terms):
+            if step.step.name in column:
+                return step.at(self._whose(who), S - {who})
+        if not column:
+            return self.shares.at(who, S) if "dividends" in place.table else None
+        return super().locate(place)

@@ -1,0 +1,113 @@
+"""Explaining wrong entries: by each step's rule on the writer's own inputs, or by a mistake."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from shapgame.errors import ShapgameError
+from shapgame.teaching.marking.entries import READINGS, Diagnosis, Entry, Reading, Route, Theory
+from shapgame.teaching.marking.sheet import Sheet
+from shapgame.teaching.model.steps import Cell, Mistake
+
+# A rule is written for true inputs. On a student's it may divide by zero, or find no pivot.
+NO_RESULT = (ShapgameError, ArithmeticError, LookupError, TypeError, ValueError, StopIteration)
+
+
+class _View:
+    """The working as the writer has it. A blank is worked out from their entries, if `deep`."""
+
+    def __init__(
+        self, marker: "Marker", read: Reading, deep: bool = True, mistake: Mistake | None = None
+    ) -> None:
+        self._marker, self._read, self._deep = marker, read, deep
+        self._working = marker.sheet.working.variant(mistake=mistake, source=self._input)
+        self._routes: dict[Cell, Route] = {}
+        self._sources: list[dict[Entry, None]] = []  # those of each rule that is being applied
+
+    def _input(self, cell: Cell) -> Any:
+        sheet = self._marker.sheet
+        if entry := sheet.entries.get(cell):
+            self._marker.follow(entry)
+            if self._read(entry) != entry.truth:
+                self._sources[-1][entry] = None
+            return self._read(entry)
+        if not self._deep:
+            return sheet.working.value(cell)
+        route = self._apply(cell)
+        self._sources[-1].update(dict.fromkeys(route.sources))
+        return route.value
+
+    def _apply(self, cell: Cell) -> Route:
+        if cell not in self._routes:
+            self._sources.append({})
+            try:
+                value = self._working.compute(cell)
+            finally:
+                sources = self._sources.pop()
+            self._routes[cell] = Route(value, list(sources))
+        return self._routes[cell]
+
+    def route(self, cell: Cell) -> Route:
+        """Apply a cell's rule to the writer's inputs. The value is None if that cannot be done."""
+        with suppress(*NO_RESULT):
+            return self._apply(cell)
+        return Route(None, [])
+
+    def predict(self, entry: Entry) -> Any:
+        return self.route(entry.cell).value
+
+
+class Marker:
+    """Marks a sheet one step at a time."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self._followed: set[Entry] = set()
+        self._views: list[_View] = []
+
+    def _routes(self, cell: Cell) -> Iterator[Route]:
+        # Only a cell that is off can excuse another, so a route from none of them is no excuse.
+        return (route for view in self._views if (route := view.route(cell)).sources)
+
+    def follow(self, entry: Entry) -> None:
+        """Give an entry credit if it follows from its inputs, which are marked first."""
+        if entry.open and entry not in self._followed:
+            self._followed.add(entry)
+            entry.follow(partial(self._routes, entry.cell))
+
+    def _theories(self, entries: list[Entry]) -> Iterator[Theory]:
+        """A mistake may be made in this step, or in an earlier one that is not written down."""
+        for mistake in self.sheet.working.mistakes:
+            if mistake.step == entries[0].step or not self.sheet.of(mistake.step):
+                diagnosis = Diagnosis(mistake.rule.__name__, mistake.note)
+                view = _View(self, READINGS[1], mistake=mistake)
+                yield Theory(diagnosis, entries, view.predict, least=1)
+
+    def mark(self, step: str) -> None:
+        """Explain the entries of one step that are off."""
+        entries = self.sheet.of(step)
+        if not any(entry.open for entry in entries):
+            return
+        self._views = [_View(self, read, deep) for deep in (True, False) for read in READINGS]
+        for entry in entries:
+            self.follow(entry)
+        if any(entry.open for entry in entries):
+            for theory in sorted(self._theories(entries), key=lambda t: -len(t.explained())):
+                self._adopt(theory)
+
+    def _adopt(self, theory: Theory) -> None:
+        """Adopt a theory. A mistake that has been found before is the same slip."""
+        before = next((e for e in self.sheet if e.diagnosis == theory.diagnosis), None)
+        if (slip := theory.adopt()) and before:
+            slip.explain(slip.meant, cause=before)
+
+
+def mark_sheet(sheet: Sheet) -> None:
+    """Explain every entry that is off, as far as that can be done."""
+    if own_marker := type(sheet.working).marker:
+        own_marker(sheet)
+        return
+    marker = Marker(sheet)
+    for step in sheet.working.steps:
+        marker.mark(step)

@@ -1,0 +1,54 @@
+"""The score of a marked sheet, from 0 to 1."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import sympy
+
+from shapgame.exact.numbers import Exact
+from shapgame.teaching.marking.sheet import Sheet
+from shapgame.teaching.model.kinds import Numbers
+from shapgame.teaching.model.steps import Cell
+from shapgame.teaching.model.written import ZERO
+
+KEPT_AFTER_A_SLIP = sympy.Rational(4, 5)
+_ENOUGH_ROWS = 120  # who has written this many rows of a table has shown the method
+
+
+def _share_shown(sheet: Sheet) -> Exact:
+    """Return the part of the working that is written down, in the layout that has the most."""
+    working = sheet.working
+    earning = {n for n, step in working.steps.items() if not (step.optional or n in working.answer)}
+    written = Counter(cell.step for cell in sheet.entries if cell.step in earning)
+    if not written:
+        return ZERO
+
+    def needs_writing(cell: Cell) -> bool:
+        """A set that is empty, such as the critical voters of a loser, goes without saying."""
+        is_number = isinstance(working.steps[cell.step].holds, Numbers)
+        return (
+            is_number or cell.step not in written or working.value(cell) not in (None, frozenset())
+        )
+
+    shares = [ZERO]
+    for method in working.methods or [""]:
+        cells = set(working.laid_out(method, _ENOUGH_ROWS).cells())
+        wanted = Counter(c.step for c in cells if c.step in earning and needs_writing(c))
+        parts = [sympy.Rational(min(written[name], size), size) for name, size in wanted.items()]
+        shares.append(sum(parts, ZERO) / max(len(parts), 1))
+    return max(shares)
+
+
+def score(sheet: Sheet, answer: Sequence[Cell]) -> Exact:
+    """Score a sheet, as docs/working.md states the rule."""
+    entries = [e for cell in answer if (e := sheet.entries.get(cell)) and not e.coarse]
+    wrong = sum(any(version.wrong for version in entry.versions) for entry in entries)
+    right, missing = len(entries) - wrong, len(answer) - len(entries)
+    slips = sum(entry.wrong and not entry.cause for entry in sheet)
+    if not (slips or missing):
+        return sympy.S.One
+    shown = _share_shown(sheet)
+    if wrong and not shown:  # a guess is right here and there by chance
+        return sympy.Rational(max(right - wrong, 0), len(answer))
+    earned = (right + wrong * shown + missing * shown / 2) / len(answer)
+    return earned * KEPT_AFTER_A_SLIP**slips

@@ -1,0 +1,212 @@
+"""The working of the Banzhaf value: critical votes in a simple game, and otherwise marginals."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from shapgame.display import Math, Number, Paragraph
+from shapgame.errors import UndefinedError
+from shapgame.exact.numbers import Exact
+from shapgame.games.coalitions import Coalition, Player
+from shapgame.games.families.voting import WeightedVotingGame
+from shapgame.games.properties.predicates import expect_simple, is_simple
+from shapgame.teaching.exercise_games import voting_problems
+from shapgame.teaching.model.kinds import COALITION, PLAYER, RATIO, Words
+from shapgame.teaching.model.layout import Part
+from shapgame.teaching.model.steps import mistake, step
+from shapgame.teaching.model.working import ANSWER, NOBODY, TOTAL, Working
+
+OUTCOME = Words({"win": r"wins|winning|w|yes|1|passes", "lose": r"loses|losing|l|no|0|fails"})
+_INDEX = (
+    rf"{ANSWER}|(?:normali[sz]ed )?(?:banzhaf(?: power)?(?: index| value| distribution)?|index)"
+    r"|power(?: index)?|bpi|β|\\?beta"
+)
+
+
+class VotingWorking(Working):
+    """The steps with which the working of a voting game starts: who wins, and who is critical."""
+
+    @cached_property
+    def is_simple(self) -> bool:
+        has_symbols = not all(value.is_Rational for value in self.game.table.tolist())
+        return not has_symbols and is_simple(self.game)
+
+    @cached_property
+    def votes(self) -> dict[Player, Exact]:
+        """Each voter's weight; nothing, unless the game is given by weights."""
+        if isinstance(self.game, WeightedVotingGame):
+            return dict(zip(self.players, self.game.weights, strict=True))
+        return {}
+
+    @property
+    def quota(self) -> Exact:
+        return self.game.quota  # type: ignore[attr-defined]
+
+    @step(
+        "the weight of {}",
+        COALITION,
+        heading="Weight",
+        holds=RATIO,
+        also=rf"(?:total |coalition )?(?:weights?|votes|seats)|{TOTAL}",
+        optional=True,
+    )
+    def weights(self, S: Coalition) -> Exact:
+        if not self.votes:
+            raise UndefinedError("This game has no weights. Build it with weighted_voting.")
+        return sum(self.votes[i] for i in S)
+
+    @step(
+        "the outcome for {}",
+        COALITION,
+        heading="Outcome",
+        holds=OUTCOME,
+        also=r"result|win(?:s|ning)?\??|win ?(?:or|/) ?lose\??|w/l",
+        optional=True,
+        listed_as={"winning coalitions?": "win", "losing coalitions?": "lose"},
+    )
+    def outcomes(self, S: Coalition) -> str:
+        if not self.is_simple:
+            expect_simple(self.game, "Winning and losing")
+        wins = self.weights(S) >= self.quota if self.votes else self.v(S) == 1
+        return "win" if wins else "lose"
+
+    @step(
+        "the marginal of {} for {}",
+        PLAYER,
+        COALITION,
+        heading="Marginal",
+        also=r"marginals?(?: contributions?)?|contributions?",
+    )
+    def contributions(self, i: Player, S: Coalition) -> Exact | None:
+        if i in S:
+            return None
+        if self.is_simple:
+            return self.wins(S | {i}) - self.wins(S)
+        return self.v(S | {i}) - self.v(S)
+
+    @step(
+        "the set of critical voters in {}",
+        COALITION,
+        heading="Critical voters",
+        holds=COALITION,
+        also=r"(?:critical|swing)(?: players?| voters?| members?)?",
+    )
+    def critical(self, S: Coalition) -> Coalition:
+        if not self.wins(S):
+            return NOBODY
+        return frozenset(i for i in S if self.contributions(i, S - {i}) == 1)
+
+    def wins(self, S: Coalition) -> bool:
+        """Whether a coalition wins."""
+        return bool(self.outcomes(S) == "win")
+
+    @mistake("outcomes", "A coalition wins on reaching the quota, and need not exceed it.")
+    def quota_must_be_exceeded(self, S: Coalition) -> str:
+        return "win" if self.weights(S) > self.quota else "lose"
+
+    @mistake("critical", "A member is critical only if the coalition loses without them.")
+    def every_member_critical(self, S: Coalition) -> Coalition:
+        return S if self.wins(S) else NOBODY
+
+    def coalition_table(self) -> Iterator[Part]:
+        """Lay out each coalition with its weight, its outcome and its critical voters."""
+        rule = ("A coalition wins with ", Number(self.quota), " votes. ") if self.votes else ""
+        yield Paragraph((rule, "A member of a winner is critical if it loses without them."))
+        columns = [self.weights] if self.votes else []
+        yield self.table(COALITION, self.coalitions, [*columns, self.outcomes, self.critical])
+
+
+class Swings(VotingWorking):
+    concept = "swings"
+    title = "Critical votes"
+    answer = ("sums",)
+    problems = voting_problems(
+        "List the winning coalitions, and count each voter's critical votes."
+    )
+
+    @step(
+        "the count for {}",
+        PLAYER,
+        heading="Count",
+        also=rf"{TOTAL}|counts?|swings|critical (?:counts?|votes)|times critical|(?-i:B)|η",
+    )
+    def sums(self, i: Player) -> Exact:
+        if self.is_simple:
+            return sum(i in self.critical(S) for S in self.coalitions)
+        return sum(self.contributions(i, S) for S in [NOBODY, *self.coalitions] if i not in S)
+
+    @mistake("sums", "This counts the winning coalitions of the voter, critical there or not.")
+    def memberships_counted(self, i: Player) -> Exact:
+        return sum(i in S and self.wins(S) for S in self.coalitions)
+
+    @mistake("sums", "Each swing is counted twice: in the winning coalition and in the losing one.")
+    def blocking_counted_too(self, i: Player) -> Exact:
+        return 2 * sum(i in self.critical(S) for S in self.coalitions)
+
+    @mistake("sums", "A winning coalition is left out of the table.")
+    def coalition_left_out(self, i: Player) -> Exact | None:
+        listed = [S for S in self.coalitions if self.critical.at(S) in self.written]
+        return sum(i in self.critical(S) for S in listed) if listed else None
+
+    def layout(self) -> Iterator[Part]:
+        yield from self.coalition_table()
+        yield self.payoff_table()
+
+
+class Banzhaf(Swings):
+    concept = "banzhaf"
+    title = "Banzhaf value"
+    answer = ("values",)
+    problems = voting_problems("Find the share of the others' coalitions that each voter swings.")
+    division: Any = (
+        ("Each count is divided by ", Math("2ⁿ⁻¹", "2^{n-1}")),
+        ", the number of coalitions of the other players.",
+    )
+
+    @step("the value for {}", PLAYER, heading="Banzhaf value", also=_INDEX)
+    def values(self, i: Player) -> Exact:
+        return self.sums(i) / 2 ** (self.game.n - 1)
+
+    @mistake("values", "The count is divided by the total count, which gives the normalised index.")
+    def wrong_divisor(self, i: Player) -> Exact:
+        return self.sums(i) / self.totals("sums")
+
+    @mistake("values", "The count is divided by the number of all the coalitions.")
+    def divided_by_all_coalitions(self, i: Player) -> Exact:
+        return self.sums(i) / 2**self.game.n
+
+    @mistake("values", "This is the voter's share of the votes, which is not their power.")
+    def share_of_the_votes(self, i: Player) -> Exact:
+        return self.votes[i] / sum(self.votes.values())
+
+    def layout(self) -> Iterator[Part]:
+        if self.is_simple:
+            yield from self.coalition_table()
+        else:
+            yield Paragraph(
+                "The table gives what each player adds on joining each coalition of the others. "
+                "A player's count is the sum of their column."
+            )
+            joined = [NOBODY, *self.coalitions[:-1]]
+            yield self.table(COALITION, joined, [self.contributions], corner=["Coalition joined"])
+        yield Paragraph(self.division)
+        yield self.payoff_table(self.sums)
+
+
+class NormalizedBanzhaf(Banzhaf):
+    concept = "banzhaf_normalized"
+    title = "Normalised Banzhaf value"
+    problems = voting_problems("Find the Banzhaf power distribution, which sums to 1.")
+    division = "Each count is divided by the total of the counts."
+
+    @step("the value for {}", PLAYER, heading="Normalised Banzhaf value", also=_INDEX)
+    def values(self, i: Player) -> Exact:
+        return self.sums(i) / self.totals("sums")
+
+    @mistake("values", "This is the raw Banzhaf value, which is not scaled to sum to 1.")
+    def wrong_divisor(self, i: Player) -> Exact:
+        return self.sums(i) / 2 ** (self.game.n - 1)
+
+    @mistake("values", "The count is divided by the number of winning coalitions.")
+    def divided_by_winning_coalitions(self, i: Player) -> Exact:
+        return self.sums(i) / sum(map(self.wins, self.coalitions))

@@ -1,0 +1,58 @@
+"""Every concept that has a working, once. `derive`, `check_work` and `exercise` read this."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from shapgame.arguments import expect_one_of
+from shapgame.errors import InputError, InputTypeError
+from shapgame.games.coalitions import Player
+from shapgame.games.game import Game, expect_game
+from shapgame.solutions.catalogue import plain_name
+from shapgame.teaching.model.working import Working
+from shapgame.teaching.workings.banzhaf import Banzhaf, NormalizedBanzhaf, Swings
+from shapgame.teaching.workings.shapley.working import Shapley, ShapleyShubik
+from shapgame.teaching.workings.tau import Tau
+from shapgame.wording import quoted
+
+_LISTED: list[type[Working]] = [
+    Shapley,
+    ShapleyShubik,
+    Swings,
+    Banzhaf,
+    NormalizedBanzhaf,
+    Tau,
+]
+
+WORKINGS: Mapping[str, type[Working]] = {working.concept: working for working in _LISTED}
+
+
+def find_working(concept: str) -> type[Working]:
+    """Return the working of a concept, or say which concepts have one."""
+    if working := WORKINGS.get(plain_name(concept)):
+        return working
+    raise InputError(
+        f"There is no working for {quoted(concept)}. Choose from {', '.join(WORKINGS)}."
+    )
+
+
+def working_for(
+    game: Game,
+    concept: str,
+    options: Mapping[str, Any] | None = None,
+    method: str | None = None,
+    player: Player | None = None,
+    max_rows: int | None = None,
+) -> Working:
+    """Return a concept's working on a game, once the arguments are found in order."""
+    expect_game(game)
+    kind = find_working(concept)
+    if method is not None and not kind.methods:
+        raise InputError(f"The working of {kind.concept} has one layout. Leave the method out.")
+    if method is not None:
+        expect_one_of(method, "method", kind.methods)
+    if options is not None and not isinstance(options, Mapping):
+        raise InputTypeError(f"options must be a mapping, not {quoted(options)}.")
+    kind.expect(game, options or {})
+    working = kind(game, options, method, player, max_rows)
+    working.check()
+    return working
