@@ -7,11 +7,12 @@ from shapgame.models.checks.properties import (
     check_local_accuracy,
     check_missingness,
 )
-from shapgame.models.explain_model import explain
+from shapgame.models.explain_model import Explainer, explain, explainer
 from shapgame.models.explanation import Explanation
 from shapgame.models.games.prediction import model_game
-from shapgame.models.interactions import tree_interactions
-from shapgame.models.libraries.base import Library, ModelOutput
+from shapgame.models.interactions import TreeInteractions, tree_interactions
+from shapgame.models.libraries.base import Library
+from shapgame.models.libraries.outputs import ModelOutput
 from shapgame.models.libraries.registry import register_library
 from shapgame.models.libraries.tree_format import TreeEnsemble, TreeNodes
 from shapgame.models.lime_surrogate import lime
@@ -23,6 +24,7 @@ from shapgame.models.maskers.text import Words
 __all__ = [
     "Background",
     "EmpiricalConditional",
+    "Explainer",
     "Explanation",
     "GaussianConditional",
     "Library",
@@ -30,6 +32,7 @@ __all__ = [
     "ModelOutput",
     "Superpixels",
     "TreeEnsemble",
+    "TreeInteractions",
     "TreeNodes",
     "UnsupportedModelError",
     "Words",
@@ -38,6 +41,7 @@ __all__ = [
     "check_local_accuracy",
     "check_missingness",
     "explain",
+    "explainer",
     "lime",
     "model_game",
     "register_library",

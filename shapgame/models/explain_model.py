@@ -1,147 +1,80 @@
-"""`explain`: the Shapley values of a model's predictions."""
+"""`explain` and `explainer`: the Shapley values of a model's predictions."""
 
 import warnings
 from collections.abc import Mapping
-from functools import partial
+from dataclasses import dataclass
 from typing import Any, Literal
 
-import numpy as np
-
 from shapgame.arguments import expect_one_of, whole_number
-from shapgame.errors import (
-    LimitError,
-    MissingExtraError,
-    UnreadableModelError,
-    UnsupportedModelError,
-)
-from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
+from shapgame.models.background_sample import GROUPS, solve_sample
 from shapgame.models.explanation import Explanation
-from shapgame.models.libraries.batch_caller import Caller, batch_rows
-from shapgame.models.methods.exact import solve_pairs
-from shapgame.models.methods.linear import solve_linear
-from shapgame.models.methods.row_game import MAX_EXACT_INPUTS, RowGame
-from shapgame.models.parallel import Solved, check_jobs, row_by_row, run, to_explanation
-from shapgame.models.row_batches import (
-    MaskerBatch,
-    RowBatch,
-    TableBatch,
-    make_batch,
-    needs_background,
-)
-from shapgame.models.trees.solve import read_trees, solve_trees
-from shapgame.sampling.dispatch import default_budget, estimate
-
-METHODS = ("auto", "exact", "tree", "linear", "kernel", "sampling")
-MAX_EXACT_PLAYERS = 24
-AFFORDABLE_COALITIONS = 2**14  # for each row of a table, on average
-AFFORDABLE_INPUTS = 2**24  # for all the rows together
+from shapgame.models.libraries.model import Model
+from shapgame.models.method_choice import METHODS, Plan, Refusals, by_evaluation, by_structure
+from shapgame.models.parallel import Solved, check_jobs, to_explanation
+from shapgame.models.row_batches import RowBatch, TableBatch, make_batch
 
 
-def _by_structure(batch: RowBatch, method: str, faults: list[str]) -> tuple[str, Solved] | None:
-    """Try the methods that read the model itself. None leaves the game to the others.
+@dataclass(frozen=True, eq=False, repr=False)
+class Explainer:
+    """A model with its background and options, which `explainer` returns. Call it with rows.
 
-    Where a model should have been readable and was not, the reason is added to `faults`.
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> sg.explainer(lambda rows: rows.prod(axis=1), background=[0, 0])
+    <Explainer of function, in model output>
     """
-    if isinstance(batch, MaskerBatch) or batch.conditional:
-        if method in ("tree", "linear"):
-            raise UnsupportedModelError(
-                f"method={method!r} solves the game of a plain background, not the "
-                f"{batch.labels()['game']} game. Use method='auto'."
-            )
-        return None
-    tabular = batch.tabular
-    with tabular.progress:
-        if tabular.background is None and method != "linear":
-            with needs_background():
-                if method in ("auto", "tree"):
-                    return "tree", Solved(*solve_trees(tabular))
-                read_trees(tabular)
-        for name, solver in (("tree", solve_trees), ("linear", solve_linear)):
-            if method in (name, "auto"):
-                try:
-                    return name, Solved(*solver(tabular))
-                except (UnsupportedModelError, MissingExtraError) as reason:
-                    if method == name:
-                        raise
-                    if isinstance(reason, UnreadableModelError):
-                        faults.append(f"The {name} method could not be used. {reason}")
-    return None
 
+    model: Model
+    background: Any
+    groups: Mapping[Player, Any] | None
+    method: str
+    budget: int | None
+    background_size: int | None
+    n_jobs: int | None
+    seed: int
 
-def _exact_costs(batch: RowBatch, method: str, budget: int | None) -> Array | None:
-    """Return each row's model inputs if the exact method is to be used."""
-    if method not in ("auto", "exact"):
-        return None
-    allowed = float(MAX_EXACT_INPUTS)
-    total = np.inf
-    if method == "auto" and (budget or not batch.by_pairs):
-        allowed = min(allowed, (budget or default_budget(batch.width)) * batch.copies)
-    elif method == "auto":
-        total = max(AFFORDABLE_INPUTS, AFFORDABLE_COALITIONS * batch.copies * len(batch))
-    parts = [np.zeros(0)]
-    for players, costs in batch.exact_costs():
-        total -= costs.sum()
-        if players <= MAX_EXACT_PLAYERS and total >= 0 and (costs <= allowed).all():
-            parts.append(costs)
-        elif method == "auto":
-            return None
-        else:
-            row = sum(map(len, parts)) + int(costs.argmax()) if len(costs) else 0
-            raise LimitError(
-                f"The exact method would enumerate up to {players:,} players, and row {row} alone "
-                f"would take {costs.max(initial=0):.3g} model evaluations. The limit is "
-                f"{MAX_EXACT_PLAYERS} players and {MAX_EXACT_INPUTS:.3g} evaluations a row. Use "
-                "method='auto' with a budget for an estimate with error bars, or fewer players."
-            )
-    return np.concatenate(parts)
+    def __post_init__(self) -> None:
+        expect_one_of(self.method, "method", METHODS)
+        check_jobs(self.n_jobs)
+        for name, least in (("budget", 1), ("background_size", 1), ("seed", 0)):
+            if name == "seed" or getattr(self, name) is not None:
+                number = whole_number(getattr(self, name), name, least=least)
+                object.__setattr__(self, name, number)
 
+    def __repr__(self) -> str:
+        return f"<Explainer of {type(self.model.estimator).__name__}, in {self.model.unit}>"
 
-def _solve_exactly(batch: RowBatch, call: Caller) -> Solved:
-    if isinstance(batch, TableBatch) and batch.by_pairs:
-        call_size = batch_rows(batch.model, batch.tabular.rows)
-        return Solved(*solve_pairs(batch.columns, call, call_size, batch.first))
-    return row_by_row(RowGame.solve, batch, call)
+    def __call__(self, X: Any) -> Explanation:
+        """Return what `explain` returns for these rows."""
+        return self._explain(X)
 
+    def _batch(self, X: Any, background_size: int | None) -> RowBatch:
+        options = {"groups": self.groups, "n_jobs": self.n_jobs, "seed": self.seed}
+        return make_batch(
+            self.model, X, self.background, background_size=background_size, **options
+        )
 
-def _estimate(budget: int, method: str, seed: int, game: RowGame) -> tuple[Array, Array, Array]:
-    if budget >= 1 << len(game.live):
-        values, base = game.solve()
-        return values, base, np.zeros_like(values)
-    bases: list[Array] = []
+    def _solve(self, X: Any, batch: RowBatch, plan: Plan) -> Solved:
+        if not (isinstance(batch, TableBatch) and batch.tabular.sampled_from and len(batch)):
+            return plan.solved or plan.solve(batch, self.seed)
+        pilot = batch if (self.background_size or 0) >= GROUPS else self._batch(X, GROUPS)
+        assert isinstance(pilot, TableBatch)
+        return solve_sample(batch, pilot, plan.solve, self.seed, plan.solved)
 
-    def evaluate(coalitions: Array) -> Array:
-        results = game.evaluate(coalitions)
-        if not bases:
-            bases.append(results[0].copy())  # the empty coalition comes first
-        return results
-
-    values, stderr, _ = estimate(evaluate, len(game.live), budget, method, seed)
-    return values, bases[0], stderr
-
-
-def _by_evaluation(
-    batch: RowBatch,
-    method: str,
-    budget: int | None,
-    n_jobs: int | None,
-    seed: int,
-    drawn: int | None,
-) -> Explanation:
-    """Solve the game from the model's outputs alone. `drawn` seeded the background's sample."""
-    advice = (
-        "For less, pass a smaller background_size or " if batch.copies > 1 else "For less, pass "
-    )
-    if (costs := _exact_costs(batch, method, budget)) is not None:
-        advice += "a budget with method='auto'. n_jobs shares the rows among workers."
-        solved = run(batch, _solve_exactly, costs, n_jobs, advice)
-        return to_explanation(batch, solved, "exact", seed=drawn)
-    budget = budget or default_budget(batch.width)
-    advice += f"a budget below {budget:,}. n_jobs shares the rows among workers."
-    costs = np.full(len(batch), float(min(budget, 1 << batch.width) * batch.copies))
-    solve = partial(row_by_row, partial(_estimate, budget, method, seed))
-    solved = run(batch, solve, costs, n_jobs, advice)
-    return to_explanation(batch, solved, method, budget=budget, seed=seed)
+    def _explain(self, X: Any) -> Explanation:
+        batch, refusals = self._batch(X, self.background_size), Refusals()
+        plan = by_structure(batch, self.method, refusals)
+        reason = " ".join(refusals.reasons) if plan is None and self.method == "auto" else None
+        plan = plan or by_evaluation(batch, self.method, self.budget, self.n_jobs)
+        solved = self._solve(X, batch, plan)
+        for fault in refusals.faults:
+            way = "exactly" if plan.budget is None else "by an estimate"
+            warnings.warn(f"{fault} The same game was solved another way, {way}.", stacklevel=3)
+        seed = None if plan.budget is None and self.background_size is None else self.seed
+        records = {"budget": plan.budget, "seed": seed, "reason": reason}
+        return to_explanation(batch, solved, plan.method, **records)
 
 
 def explain(
@@ -149,7 +82,7 @@ def explain(
     X: Any,
     background: Any = None,
     *,
-    output: Literal["raw", "probability"] = "raw",
+    output: Literal["raw", "probability", "prediction"] = "raw",
     target: Any = None,
     groups: Mapping[Player, Any] | None = None,
     method: Literal["auto", "exact", "tree", "linear", "kernel", "sampling"] = "auto",
@@ -167,15 +100,18 @@ def explain(
     Parameters
     ----------
     model : object
-        A fitted estimator, a Pipeline, a torch module, or a function of a batch of rows.
-    X : array, frame, or a single row
-        Or whatever a masker takes, such as texts or images.
+        A fitted estimator, one of its methods, a Pipeline, a torch module, a Hugging Face pipeline,
+        or a function of a batch of rows.
+    X : array, frame, sparse matrix, DMatrix, Pool, or a single row
+        Or whatever a masker takes, such as texts or images. In rows of several axes, each cell is
+        a player.
     background : array, frame, single row, Background or Masker, optional
         What stands in for absent features. See also `GaussianConditional`,
         `EmpiricalConditional`, `Words` and `Superpixels`.
-    output : {"raw", "probability"}
+    output : {"raw", "probability", "prediction"}
         "raw" is a boosted model's margin, an isolation forest's mean path length, and otherwise
-        the first of `decision_function`, `predict_proba` and `predict`.
+        the first of `decision_function`, `predict_proba` and `predict`. "prediction" is what
+        `predict` returns, with an output for each class or cluster if that is a label.
     target : class or index, optional
         The one output to explain. A binary classifier's is its positive class.
     groups : mapping, optional
@@ -185,7 +121,7 @@ def explain(
     budget : int, optional
         The most coalitions that an estimate may evaluate for each row.
     background_size : int, optional
-        Use a random sample of so many background rows.
+        Use a random sample of so many background rows. `stderr` then includes its error.
     n_jobs : int, optional
         joblib's workers, among which the rows are shared. It never changes the result.
     seed : int
@@ -211,20 +147,55 @@ def explain(
     >>> e.values, e.base_values, e.method
     (array([[3., 3., 1.]]), array([0.]), 'exact')
     """
-    expect_one_of(method, "method", METHODS)
-    if budget is not None:
-        budget = whole_number(budget, "budget", least=1)
-    seed = whole_number(seed, "seed")
-    check_jobs(n_jobs)
-    options = {"output": output, "target": target, "groups": groups, "n_jobs": n_jobs}
-    batch = make_batch(model, X, background, background_size=background_size, seed=seed, **options)
-    drawn = None if background_size is None else seed
-    faults: list[str] = []
-    if structured := _by_structure(batch, method, faults):
-        result = to_explanation(batch, structured[1], structured[0], seed=drawn)
-    else:
-        result = _by_evaluation(batch, method, budget, n_jobs, seed, drawn)
-    for fault in faults:
-        way = "exactly" if result.budget is None else "by an estimate"
-        warnings.warn(f"{fault} The same game was solved another way, {way}.", stacklevel=2)
-    return result
+    adapted = Model(model, output, target)
+    prepared = Explainer(adapted, background, groups, method, budget, background_size, n_jobs, seed)
+    return prepared._explain(X)
+
+
+def explainer(
+    model: Any,
+    background: Any = None,
+    *,
+    output: Literal["raw", "probability", "prediction"] = "raw",
+    target: Any = None,
+    groups: Mapping[Player, Any] | None = None,
+    method: Literal["auto", "exact", "tree", "linear", "kernel", "sampling"] = "auto",
+    budget: int | None = None,
+    background_size: int | None = None,
+    n_jobs: int | None = None,
+    seed: int = 0,
+) -> Explainer:
+    """Prepare to explain one model many times, as in a service that explains a row at a time.
+
+    `explainer(model, background)(X)` equals `explain(model, X, background)`, but the model is read
+    only once. After fitting the model again, make a new explainer.
+
+    Parameters
+    ----------
+    model : object
+        A fitted estimator, a Pipeline, a torch module, or a function of a batch of rows.
+    background : array, frame, single row, Background or Masker, optional
+        What stands in for absent features.
+    output, target, groups
+        Which game is solved, as in `explain`.
+    method, budget, background_size, n_jobs, seed
+        How it is solved, as in `explain`.
+
+    Returns
+    -------
+    Explainer
+        A function from rows to their `Explanation`.
+
+    References
+    ----------
+    "Explain a model", in the manual.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> explain_rows = sg.explainer(lambda rows: rows.prod(axis=1), background=[0, 0])
+    >>> explain_rows([2, 3]).values, explain_rows([4, 5]).values
+    (array([[3., 3.]]), array([[10., 10.]]))
+    """
+    adapted = Model(model, output, target)
+    return Explainer(adapted, background, groups, method, budget, background_size, n_jobs, seed)

@@ -18,6 +18,7 @@ from shapgame.wording import counted
 
 _SHOWN_PLAYERS = 20
 _SHOWN_OUTPUTS = 5
+_ROUNDING = 16 * np.finfo(np.float64).eps
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -40,9 +41,17 @@ class Explanation(Displayable):
     stderr : array
         The standard error of each value; 0 where it is exact.
     method, game, output, unit : str
-        How it was solved, which game, the `output` asked for, and what the numbers measure.
+        How it was solved, which game, the `output` asked for, and what the numbers measure. For
+        an estimate, the method is the estimator that ran.
+    reason : str or None
+        Why `method="auto"` could use neither the tree nor the linear method.
     background_size, budget, seed : int or None
         The background rows used, and an estimate's coalitions per row and its seed.
+    sampled_from : int or None
+        The rows in the whole background, if those used are a sample of it.
+    rest, rest_size : array or None, int
+        In a slice of players, the sum of the others' values, shaped like `base_values`, and how
+        many they are.
     sources : tuple
         For text or images, each row's `TextSource` or `ImageSource`. Rows with fewer players
         than the longest are padded with zeros, which `e[i]` drops.
@@ -75,6 +84,10 @@ class Explanation(Displayable):
     background_size: int | None = None
     budget: int | None = None
     seed: int | None = None
+    sampled_from: int | None = None
+    reason: str | None = None
+    rest: Any = None
+    rest_size: int = 0
     sources: tuple[TextSource | ImageSource, ...] = ()
     fidelity: Any = None
     index: Any = None
@@ -125,7 +138,7 @@ class Explanation(Displayable):
     @property
     def is_estimate(self) -> bool:
         """Whether the values carry sampling error."""
-        return self.budget is not None and bool(np.any(self.stderr))
+        return bool((self.budget or self.sampled_from) and np.any(self.stderr))
 
     @property
     def source(self) -> TextSource | ImageSource | None:
@@ -134,9 +147,9 @@ class Explanation(Displayable):
 
     @property
     def predictions(self) -> Any:
-        """The base value plus the players' values: with all players, the model's output."""
+        """The model's output: the base value plus every player's value, even in a slice."""
         added = self.values.sum(self.axes.index("player")) if "player" in self.axes else self.values
-        return self.base_values + added
+        return self.base_values + added + (0.0 if self.rest is None else self.rest)
 
     def _rebuild(self, axes: tuple[str, ...], picks: Sequence[Any], **changes: Any) -> Explanation:
         """Apply one slice or index array to each of the three axes, and keep only `axes`."""
@@ -156,6 +169,19 @@ class Explanation(Displayable):
         """Return the same result with all three axes: rows, players and outputs."""
         return self._rebuild(AXES, [slice(None)] * 3)
 
+    def _setting_aside(self, kept: Any) -> Explanation:
+        """Add to `rest` the values of the players that are not kept."""
+        players = self._sizes[1]
+        # A player who is picked twice counts as -1 here, so that the total still stands.
+        left_out = 1 - np.bincount(np.arange(players)[kept], minlength=players)
+        if not left_out.any():
+            return self
+        others = np.flatnonzero(left_out)
+        values = np.reshape(self.values, self._sizes)[:, others] * left_out[others, None]
+        rest = values.sum(axis=1).reshape(self._shape("player"))
+        rest = rest if self.rest is None else rest + self.rest
+        return replace(self, rest=rest, rest_size=self.rest_size + int((left_out > 0).sum()))
+
     def __getitem__(self, key: Any) -> Explanation:
         names = [range(self._sizes[0]), self.feature_names, self.output_names]
         axes, picks = parse_key(key, self.axes, names)
@@ -165,7 +191,7 @@ class Explanation(Displayable):
         if whole and len(sources) == 1 < len(self.sources):
             features = sources[0].players
             picks[1] = slice(len(features))
-        return self._rebuild(
+        return (self if whole else self._setting_aside(picks[1]))._rebuild(
             axes,
             picks,
             index=None if self.index is None else self.index[picks[0]],
@@ -200,7 +226,7 @@ class Explanation(Displayable):
         """Return every attribute but `sources` as plain data for `json.dumps`. NaN is None."""
         found = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "sources"}
         found["index"] = None if self.index is None else list(self.index)
-        return {name: _plain(value) for name, value in found.items()}
+        return {name: plain(value) for name, value in found.items()}
 
     def to_shap(self) -> Any:
         """Return a `shap.Explanation`, which shap's own plots accept."""
@@ -221,9 +247,12 @@ class Explanation(Displayable):
         """Say which game this is and how it was solved."""
         facts = [f"{self.game} game", f"method {self.method}"]
         if self.background_size is not None:
-            facts.insert(1, counted(self.background_size, "background row"))
+            sampled = f" sampled from {self.sampled_from:,}" if self.sampled_from else ""
+            facts.insert(1, counted(self.background_size, "background row") + sampled)
         if self.budget is not None:
-            facts += [f"budget {self.budget:,}", f"seed {self.seed}"]
+            facts.append(f"budget {self.budget:,}")
+        if self.budget is not None or self.sampled_from:
+            facts.append(f"seed {self.seed}")
         return ", ".join([*facts, f"in {self.unit}"])
 
     def __repr__(self) -> str:
@@ -241,6 +270,7 @@ _ARRAYS = (
     ("data", "output", np.nan),
     ("stderr", "", 0.0),
     ("fidelity", "player", None),
+    ("rest", "player", None),
 )
 
 
@@ -248,12 +278,12 @@ def _pick(items: Sequence[Any], pick: Any) -> list[Any]:
     return list(items[pick]) if isinstance(pick, slice) else [items[i] for i in pick]
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Return a value as JSON holds it: NaN as None, and whatever it has no type for as text."""
     if isinstance(value, np.ndarray | np.generic):
         value = (value.astype(str) if value.dtype.kind in "mM" else value).tolist()
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     if isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else str(value)
     return value if isinstance(value, str | int | float | None) else str(value)
@@ -304,7 +334,7 @@ class Importance(Displayable):
 
     def to_json(self) -> dict[str, Any]:
         """Return the names and the means as plain data for `json.dumps`."""
-        return {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+        return {field.name: plain(getattr(self, field.name)) for field in fields(self)}
 
     def __repr__(self) -> str:
         return self.to_text()
@@ -322,6 +352,32 @@ def by_word(full: Explanation) -> Explanation:
     data = np.full(values.shape[:2], np.nan)
     names = words.tolist()
     return replace(full, values=values, stderr=stderr, data=data, feature_names=names, sources=())
+
+
+def _noise(full: Explanation) -> Array:
+    """Return a bound on the rounding in the sums of each row and output."""
+    size = np.abs(np.nan_to_num(full.base_values)) + np.abs(full.values).sum(axis=1)
+    return np.asarray(_ROUNDING * (size if full.rest is None else size + np.abs(full.rest)))
+
+
+def _zero_within(numbers: Array, noise: Array) -> Array:
+    return np.where((np.abs(numbers) <= noise) & np.isfinite(noise), 0.0, numbers)
+
+
+def without_noise(full: Explanation) -> Explanation:
+    """Return an expanded explanation for display, with 0 for what is left when floats cancel."""
+    noise = _noise(full)
+    return replace(
+        full,
+        values=_zero_within(full.values, noise[:, None]),
+        base_values=_zero_within(full.base_values, noise),
+        rest=None if full.rest is None else _zero_within(full.rest, noise),
+    )
+
+
+def shown_predictions(full: Explanation) -> Array:
+    """Return the predictions of an expanded explanation, likewise."""
+    return _zero_within(full.predictions, _noise(full))
 
 
 def _importance(full: Explanation) -> Importance:
@@ -342,7 +398,9 @@ def _local(full: Explanation) -> Table:
         own = full.data[0, i]
         return [str(full.feature_names[i]), "" if full.sources else _cell(own), *numbers]
 
-    totals = {"Base value": full.base_values, "Base value + total": full.predictions}
+    totals = {"Base value": full.base_values, "Base value + total": shown_predictions(full)}
+    if full.rest is not None:
+        totals = {f"Sum of {counted(full.rest_size, 'other')}": full.rest, **totals}
     if full.fidelity is not None:
         totals["Fidelity (R²)"] = full.fidelity
     footer = [[name, "", *map(_cell, row[0, :_SHOWN_OUTPUTS])] for name, row in totals.items()]
@@ -358,8 +416,10 @@ def _blocks(full: Explanation) -> list[Block]:
     if outputs == 1 and full.output_names != ["output"]:
         subject += f" for output {full.output_names[0]}"
     parts: list[Block] = [Paragraph(f"Explanation of {subject}: {full.describe()}.")]
+    if full.reason and full.budget is not None and full.method != "exact":
+        parts.append(Paragraph(f"{full.reason} Enumeration is too dear, so these are estimates."))
     if rows == 1:
-        parts.append(_local(full))
+        parts.append(_local(without_noise(full)))
     elif rows:
         means = _importance(full)
         parts += means.blocks()

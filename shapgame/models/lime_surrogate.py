@@ -64,7 +64,7 @@ def lime(
     X: Any,
     background: Any = None,
     *,
-    output: Literal["raw", "probability"] = "raw",
+    output: Literal["raw", "probability", "prediction"] = "raw",
     target: Any = None,
     groups: Mapping[Player, Any] | None = None,
     kernel_width: float = 0.75,
@@ -87,7 +87,7 @@ def lime(
         The rows that are explained, or whatever a masker takes, such as texts or images.
     background : array, frame, single row, Background or Masker, optional
         What stands in for absent features, as in `explain`.
-    output : {"raw", "probability"}
+    output : {"raw", "probability", "prediction"}
         Which of the model's outputs is explained, as in `explain`.
     target : class or index, optional
         The one output to explain. A binary classifier's is its positive class.

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from operator import call
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -57,8 +58,13 @@ def _pieces(
     # With n_jobs=None, joblib.parallel_config decides; without joblib nobody has configured it.
     parallel = len(starts) > 1 and n_jobs != 1 and (n_jobs or "joblib" in sys.modules)
     if parallel and (joblib := require("joblib", "n_jobs")).effective_n_jobs(n_jobs) > 1:
-        tasks = (joblib.delayed(_in_worker)(solve, batch.part(i, i + step)) for i in starts)
-        results = joblib.Parallel(n_jobs, return_as="generator", batch_size=1)(tasks)
+        tasks = (partial(_in_worker, solve, batch.part(i, i + step)) for i in starts)
+        if joblib.parallel.get_active_backend()[0].supports_return_generator:
+            pool = joblib.Parallel(n_jobs, return_as="generator", batch_size=1)
+        else:  # the multiprocessing backend, whose plain pickle cannot send a lambda either
+            pool = joblib.Parallel(n_jobs, batch_size=1)
+            tasks = (joblib.wrap_non_picklable_objects(task, keep_wrapper=False) for task in tasks)
+        results = pool(joblib.delayed(call)(task) for task in tasks)
         for result, start, share in zip(results, starts, shares, strict=True):
             progress.advance(share)
             yield start, result
@@ -71,7 +77,8 @@ def _pieces(
             progress.advance(done := min(inputs / total, left))
             left -= done
 
-        yield start, solve(batch.part(start, start + step), Caller(batch.model, tick))
+        part = batch.part(start, start + step)
+        yield start, solve(part, Caller(part.model, tick))
         progress.advance(left)
 
 

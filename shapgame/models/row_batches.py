@@ -14,7 +14,7 @@ from shapgame.errors import InputError, UnsupportedModelError
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player, as_players
 from shapgame.models.frames.hybrids import Columns
-from shapgame.models.frames.rows import take
+from shapgame.models.frames.sparse import SparseRows
 from shapgame.models.libraries.batch_caller import MAX_CELLS, Caller, batch_rows, floor_power
 from shapgame.models.libraries.model import Model
 from shapgame.models.maskers.base import Masker
@@ -87,8 +87,9 @@ class TableBatch:
         """Return a run of the rows as a batch of its own."""
         if stop - start >= len(self):
             return self
-        tabular = replace(self.tabular, rows=take(self.tabular.rows, slice(start, stop)))
-        return TableBatch(tabular, self.conditional, self.first + start)
+        return TableBatch(
+            self.tabular.part(slice(start, stop)), self.conditional, self.first + start
+        )
 
     def games(self, call: Caller) -> Iterator[RowGame]:
         """Yield each row's game."""
@@ -122,6 +123,8 @@ class TableBatch:
     @property
     def most_rows(self) -> int:
         """How many rows can be taken together in bounded memory."""
+        if self.tabular.shifts is not None:  # each row has a model of its own
+            return 1
         return max(MAX_CELLS // (self.copies * len(self.tabular.owners)), 1)
 
     def exact_costs(self) -> Iterator[tuple[int, Array]]:
@@ -133,6 +136,16 @@ class TableBatch:
             counts = self.part(start, start + self.most_rows).columns.differences().sum(axis=0)
             yield int(counts.max()), np.exp2(np.minimum(counts, 999)).sum(axis=1)
 
+    def live_counts(self) -> set[int]:
+        """Return the numbers of players that can matter in a row."""
+        if not self.by_pairs:
+            return {self.width}
+        counts: set[int] = set()
+        for start in range(0, len(self), self.most_rows):
+            differ = self.part(start, start + self.most_rows).columns.differences()
+            counts.update(differ.any(axis=2).sum(axis=0).tolist())
+        return counts
+
     def labels(self) -> dict[str, Any]:
         """Return what an Explanation records of the rows and the game."""
         background = self.tabular.background
@@ -143,6 +156,7 @@ class TableBatch:
             "index": getattr(self.tabular.rows, "index", None),
             "game": "path-dependent" if background is None else name,
             "background_size": None if background is None else len(background),
+            "sampled_from": self.tabular.sampled_from,
         }
 
 
@@ -182,6 +196,10 @@ class MaskerBatch:
     def exact_costs(self) -> Iterator[tuple[int, Array]]:
         """Yield the most players to enumerate, and each row's model inputs."""
         yield self.width, np.exp2([min(len(p), 999) for p in self._players]) * self.copies
+
+    def live_counts(self) -> set[int]:
+        """Return the numbers of players in a row."""
+        return set(map(len, self._players))
 
     def _measure(self, row: int) -> tuple[int, int]:
         """Return the inputs for each coalition, and the most in a call."""
@@ -230,15 +248,29 @@ class MaskerBatch:
 RowBatch: TypeAlias = TableBatch | MaskerBatch
 
 
+def _whole_input(masker: Masker, x: Any) -> Any:
+    return masker.mask(x, np.ones((1, len(masker.players(x))), dtype=bool))
+
+
 def make_batch(model: Any, X: Any, background: Any, **options: Any) -> RowBatch:
     """Read the arguments that `explain` and its relatives share. The options are `prepare`'s."""
     if isinstance(background, type):
         raise InputError(f"background needs an instance: write {background.__name__}().")
     if not isinstance(background, Masker):
         conditional = background if isinstance(background, Conditional) else None
-        return TableBatch(prepare(model, X, background, **options), conditional)
+        tabular = prepare(model, X, background, **options)
+        if conditional and isinstance(tabular.rows, SparseRows):
+            raise InputError(
+                f"The {conditional.name} game fills in every column, so it takes no sparse matrix. "
+                "Use a plain background."
+            )
+        return TableBatch(tabular, conditional)
     for name in ("groups", "background_size"):
         if options.get(name) is not None:
             raise InputError(f"{name} is for tables, and {background.name} sets its own players.")
-    adapted = Model(model, options.get("output", "raw"), options.get("target"))
-    return MaskerBatch(adapted, background, list(background.split(X)))
+    if not isinstance(model, Model):
+        model = Model(model, options.get("output", "raw"), options.get("target"))
+    inputs = list(background.split(X))
+    if inputs:
+        model.verify(partial(_whole_input, background, inputs[0]))
+    return MaskerBatch(model, background, inputs)

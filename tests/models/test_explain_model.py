@@ -100,7 +100,8 @@ def test_estimates_keep_to_the_budget_and_drop_null_players(method):
     model = Counted(bumpy)
     e = sg.explain(model, X[0], X[1:], method=method, budget=300, seed=4)
     assert sum(model.sizes) <= 300 * 3
-    assert (e.method, e.budget, e.seed, e.is_estimate) == (method, 300, 4, True)
+    ran = "gaussian_process" if method == "auto" else method
+    assert (e.method, e.budget, e.seed, e.is_estimate) == (ran, 300, 4, True)
     assert e.values[0, 3] == e.stderr[0, 3] == 0
     assert e.predictions[0] == pytest.approx(bumpy(X[:1])[0])
     error = np.abs(e.values[0] - shapley_of(table_of(bumpy, X[0], X[1:])))

@@ -57,7 +57,7 @@ class Comparison:
     @property
     def sampled(self) -> bool:
         """Whether the true values are only estimated."""
-        return self.truth.budget is not None and self.truth.budget < 2**self.batch.width
+        return self.truth.budget is not None and self.truth.method != "exact"
 
     @cached_property
     def excess(self) -> Array:

@@ -47,6 +47,9 @@ def _report(name: str, findings: list[Finding], faults: int, cases: int, noun: s
 
 def _predict(batch: RowBatch) -> Array:
     call = Caller(batch.model)
+    if isinstance(batch, TableBatch) and batch.tabular.shifts is not None:
+        margins = batch.model.margins()(batch.tabular.rows) + batch.tabular.shifts
+        return batch.model.select(batch.model.from_margins(margins))
     if isinstance(batch, TableBatch):
         return call(partial(take, batch.tabular.rows, np.arange(len(batch))), "row {}".format)
     return np.vstack(
@@ -60,7 +63,7 @@ def check_local_accuracy(
     X: Any,
     background: Any = None,
     *,
-    output: Literal["raw", "probability"] | None = None,
+    output: Literal["raw", "probability", "prediction"] | None = None,
     target: Any = None,
     groups: Mapping[Player, Any] | None = None,
     tolerance: float | None = None,
@@ -79,7 +82,7 @@ def check_local_accuracy(
         The rows that are explained, or whatever a masker takes, such as texts or images.
     background : Masker, optional
         Needed only for texts, images and other inputs that a masker splits.
-    output : {"raw", "probability"}, optional
+    output : {"raw", "probability", "prediction"}, optional
         By default the one that an Explanation of ours records, as for `target`; otherwise "raw".
     target : class or index, optional
         The one output to explain. A binary classifier's is its positive class.
@@ -211,7 +214,7 @@ def check_consistency(
     background: Any = None,
     *,
     values: tuple[Any, Any] | None = None,
-    output: Literal["raw", "probability"] | None = None,
+    output: Literal["raw", "probability", "prediction"] | None = None,
     target: Any = None,
     groups: Mapping[Player, Any] | None = None,
     tolerance: float | None = None,
@@ -232,7 +235,7 @@ def check_consistency(
         What stands in for absent features, as in `explain`.
     values : pair of Explanations or arrays, optional
         The attributions of `model` and of `other`. By default, their Shapley values.
-    output : {"raw", "probability"}, optional
+    output : {"raw", "probability", "prediction"}, optional
         By default the one that an Explanation of ours records, as for `target`; otherwise "raw".
     target : class or index, optional
         The one output to explain. A binary classifier's is its positive class.

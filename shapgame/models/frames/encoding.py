@@ -9,8 +9,7 @@ from shapgame.errors import UnsupportedModelError
 from shapgame.exact.vector import Array
 from shapgame.models.class_names import is_a
 from shapgame.models.frames.rows import is_pandas, is_polars
-
-MAX_DENSE = 2**28  # floats that a transformer's sparse output may be expanded to
+from shapgame.models.frames.sparse import MAX_DENSE, is_sparse
 
 
 def to_floats(
@@ -24,11 +23,11 @@ def to_floats(
     The columns in `categories` become positions in their lists, or NaN. `absent` is what a sparse
     matrix holds where it stores nothing.
     """
-    if hasattr(rows, "tocoo"):
+    if is_sparse(rows):
         if rows.shape[0] * rows.shape[1] > MAX_DENSE:
             raise UnsupportedModelError(
-                f"The Pipeline makes {rows.shape[1]:,} columns of {rows.shape[0]:,} rows, which is "
-                "too many to hold. Pass fewer rows at a time."
+                f"{rows.shape[1]:,} columns of {rows.shape[0]:,} sparse rows are too many to hold. "
+                "Pass fewer rows at a time."
             )
         stored, rows = rows.tocoo(), np.full(rows.shape, absent, dtype=dtype)
         rows[stored.row, stored.col] = stored.data

@@ -15,6 +15,7 @@ import numpy as np
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
 from shapgame.models.frames.rows import Rows, is_pandas
+from shapgame.models.frames.sparse import SparseRows, sparse_cells
 
 _Decoder = Callable[[Array], Any]
 
@@ -91,7 +92,8 @@ def _encode(first: Rows, second: Rows) -> tuple[Array, Callable[[Array], Rows]]:
 class Columns:
     """Some rows and the distinct rows of a background as cells, columns by rows.
 
-    Both tables are of one kind, with the same dtypes. `owners` gives each column's player.
+    Both tables are of one kind, with the same dtypes. `owners` gives each column's player. Of
+    sparse rows, only the columns in which some row stores an entry are kept.
 
     Attributes
     ----------
@@ -112,7 +114,12 @@ class Columns:
         owners: Array,
         weights: Array | None = None,
     ) -> None:
-        cells, self.decode = _encode(rows, background)
+        self.decode: Callable[[Array], Rows]
+        if isinstance(rows, SparseRows):
+            used, cells, self.decode = sparse_cells(rows, background)
+            owners = owners[used]
+        else:
+            cells, self.decode = _encode(rows, background)
         self.owners, self.players = owners, players
         self.rows, background = np.split(cells, [len(rows)], axis=1)
         if weights is not None:
@@ -128,9 +135,14 @@ class Columns:
         """Return whether each player tells each row from each background row, in that order."""
         differ = self.rows[:, rows, None] != self.background[:, None, :]
         order = np.argsort(self.owners, kind="stable")
-        starts = np.searchsorted(self.owners[order], np.arange(len(self.players)))
+        players, starts = np.unique(self.owners[order], return_index=True)
         grouped = len(starts) < len(order)
-        return np.logical_or.reduceat(differ[order], starts) if grouped else differ[order]
+        differ = np.logical_or.reduceat(differ[order], starts) if grouped else differ[order]
+        if len(players) == len(self.players):
+            return differ
+        everyone = np.zeros((len(self.players), *differ.shape[1:]), dtype=bool)
+        everyone[players] = differ
+        return everyone
 
     def hybrids(self, row: int, present: Array) -> Rows:
         """Return, coalition after coalition, each background row with its players set to x's."""

@@ -6,13 +6,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from shapgame.errors import InputError, InputTypeError, require
+from shapgame.errors import InputError, require
 from shapgame.exact.vector import Array
 from shapgame.models.class_names import is_a
+from shapgame.models.frames.sparse import SparseRows, from_matrix, is_sparse
 from shapgame.wording import listed, quoted
 
 Rows: TypeAlias = Any
-"""A two-dimensional numpy array, a pandas DataFrame or a polars DataFrame."""
+"""A two-dimensional numpy array, a pandas or a polars DataFrame, or `SparseRows`."""
 
 
 def is_pandas(rows: Rows) -> bool:
@@ -32,12 +33,17 @@ def is_frame(data: Any) -> bool:
 
 def column_names(rows: Rows) -> list[Any] | None:
     """Return a frame's column names, or None for an array."""
-    return None if isinstance(rows, np.ndarray) else list(rows.columns)
+    return None if isinstance(rows, np.ndarray | SparseRows) else list(rows.columns)
 
 
 def take(rows: Rows, indices: Any) -> Rows:
     """Return the rows at an index array or a slice."""
     return rows.iloc[indices] if is_pandas(rows) else rows[indices]
+
+
+def take_columns(rows: Any, columns: Sequence[int]) -> Any:
+    """Return the columns at some positions."""
+    return rows.iloc[:, list(columns)] if is_pandas(rows) else rows[:, list(columns)]
 
 
 def _frame(data: Any, names: Sequence[Any]) -> Rows:
@@ -46,21 +52,16 @@ def _frame(data: Any, names: Sequence[Any]) -> Rows:
 
 def _array(data: Any, role: str) -> Array:
     if hasattr(data, "detach"):
-        data = data.detach().cpu().numpy()
-    if hasattr(data, "toarray"):
-        raise InputTypeError(f"{role} is a sparse matrix. Pass its .toarray().")
+        narrow = data.is_floating_point() and data.element_size() < 4  # numpy has no bfloat16
+        data = (data.float() if narrow else data).detach().cpu().numpy()
     try:
         array = np.asarray(data)
         if array.dtype.kind in "US" and not isinstance(data, np.ndarray):
             array = np.array(data, dtype=object)  # numpy would turn the numbers into text
     except ValueError:
         raise InputError(f"The rows of {role} must all have the same length.") from None
-    if array.ndim not in (1, 2):
-        hint = ""
-        if isinstance(data, str):
-            hint = " For text, pass background=Words()."
-        elif array.ndim > 2:
-            hint = " For images, pass background=Superpixels()."
+    if not array.ndim:
+        hint = " For text, pass background=Words()." if isinstance(data, str) else ""
         raise InputError(f"{role} must be one row or a table, not of shape {array.shape}.{hint}")
     return np.atleast_2d(array)
 
@@ -68,13 +69,17 @@ def _array(data: Any, role: str) -> Array:
 def as_rows(data: Any, role: str) -> Rows:
     """Read a table or a single row. A frame or a matrix is not copied.
 
+    An array keeps any further axes, as for rows of shape (steps, features).
+
     Examples
     --------
     >>> as_rows([1.5, 2], "X")
     array([[1.5, 2. ]])
     """
-    if is_frame(data):
+    if is_frame(data) or isinstance(data, SparseRows):
         rows = data
+    elif is_sparse(data):
+        rows = from_matrix(data)
     elif is_a(data, "pandas", "Series"):
         rows = _frame(data.to_numpy()[None], data.index)
     elif isinstance(data, Mapping):
@@ -82,7 +87,7 @@ def as_rows(data: Any, role: str) -> Rows:
         rows = _frame(dict(data) if table else [list(data.values())], list(data))
     else:
         rows = _array(data, role)
-    if not rows.shape[1]:
+    if not all(rows.shape[1:]):
         raise InputError(f"{role} has no columns.")
     if is_pandas(rows) and not rows.columns.is_unique:
         twice = rows.columns[rows.columns.duplicated()][0]
@@ -145,6 +150,8 @@ def to_array(rows: Rows) -> Array:
     """Return a copy of the values, as numbers if all columns are, and otherwise as objects."""
     if isinstance(rows, np.ndarray):
         return rows.copy()
+    if isinstance(rows, SparseRows):
+        return np.asarray(rows.matrix.toarray())
     if is_polars(rows):
         numeric = all(dtype.is_numeric() for dtype in rows.dtypes)
         array = rows.to_numpy() if numeric else np.array(rows.rows(), dtype=object)

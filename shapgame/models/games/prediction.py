@@ -129,7 +129,7 @@ def model_game(
     x: Any,
     background: Any = None,
     *,
-    output: Literal["raw", "probability"] = "raw",
+    output: Literal["raw", "probability", "prediction"] = "raw",
     target: Any = None,
     groups: Mapping[Player, Any] | None = None,
 ) -> Game:
@@ -147,7 +147,7 @@ def model_game(
         The row whose prediction is shared out, or one text or image.
     background : array, frame, single row, Background or Masker, optional
         What stands in for absent features. Without it, a tree model has its path-dependent game.
-    output : {"raw", "probability"}
+    output : {"raw", "probability", "prediction"}
         Which of the model's outputs is explained, as in `explain`.
     target : class or index, optional
         The output to take, where the model has several.

@@ -1,96 +1,47 @@
-"""`Library`: the record of everything that is particular to one library's models.
+"""`Library`: the record of everything that is particular to one library's models."""
 
-The functions here are its defaults, which suit a plain function and any object that follows the
-usual conventions of estimators: `predict`, `predict_proba`, `classes_` and so on.
-"""
-
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from shapgame.errors import InputTypeError, UnreadableModelError, UnsupportedModelError
+from shapgame.errors import UnreadableModelError, UnsupportedModelError
 from shapgame.exact.vector import Array
+from shapgame.models.libraries.links import Link
+from shapgame.models.libraries.outputs import (
+    ModelOutput,
+    usual_classes,
+    usual_columns,
+    usual_prediction_output,
+    usual_probability_output,
+    usual_raw_output,
+)
 from shapgame.models.libraries.tree_format import TreeEnsemble
 
 CACHED_ROWS = 2**14  # a batch that stays in cache, for models that cost little to call
 LARGE_ROWS = 2**16  # for frames and ensembles, whose every call costs milliseconds
 OUTPUT_METHODS = ("predict", "predict_proba", "decision_function", "score_samples", "transform")
 
-Link: TypeAlias = Literal["identity", "log", "logit", "softmax", "unknown"]
-"""How a boosted model's margin, the sum of its trees, is related to its prediction."""
 
+class Member(NamedTuple):
+    """One of the models that an ensemble averages, or puts side by side.
 
-class ModelOutput(NamedTuple):
-    """One output of a model: a function from a batch of rows to numbers, and their unit.
-
-    Examples
-    --------
-    >>> import shapgame as sg
-    >>> output = sg.ModelOutput(lambda rows: [sum(row) for row in rows], "log-odds")
-    >>> output.function([[1, 2]]), output.unit
-    ([3], 'log-odds')
+    `method` is its bound method, `columns` are the ensemble's columns that it takes, and `outputs`
+    are the ensemble's outputs that its own go to.
     """
 
-    function: Callable[[Any], Any]
-    unit: str
-
-
-def usual_columns(model: Any) -> Any:
-    """Return the names of the columns that an estimator was fitted on, or None."""
-    return getattr(model, "feature_names_in_", getattr(model, "feature_names_", None))
-
-
-def usual_classes(model: Any) -> tuple[Any, ...]:
-    """Return an estimator's `classes_`, unless it has a list of them for each target."""
-    classes = getattr(model, "classes_", None)
-    if classes is None or any(np.ndim(label) for label in classes):
-        return ()
-    return tuple(np.asarray(classes).tolist())
-
-
-def _probabilities(model: Any, rows: Any) -> Any:
-    chances = model.predict_proba(rows)
-    if isinstance(chances, list) and all(np.ndim(part) == 2 for part in chances):
-        # There is one array for each of several targets.
-        return np.hstack([part[:, 1:] if part.shape[1] == 2 else part for part in chances])
-    return chances
-
-
-def usual_probability_output(model: Any) -> ModelOutput | None:
-    """Return an estimator's `predict_proba`, if it has one."""
-    if hasattr(model, "predict_proba"):
-        return ModelOutput(partial(_probabilities, model), "probability")
-    return None
-
-
-def usual_raw_output(model: Any) -> ModelOutput:
-    """Return the first of `decision_function`, `predict_proba`, `predict` and the model itself."""
-    by_pairs = getattr(model, "decision_function_shape", "") == "ovo"
-    if hasattr(model, "decision_function") and not (by_pairs and len(usual_classes(model)) > 2):
-        return ModelOutput(model.decision_function, "decision function")
-    if probabilities := usual_probability_output(model):
-        return probabilities
-    if hasattr(model, "predict"):
-        return ModelOutput(model.predict, "prediction")
-    if callable(model):
-        return ModelOutput(model, "model output")
-    raise InputTypeError(
-        f"A model is a fitted estimator, a Pipeline, a torch module or a function of a batch of "
-        f"rows, not {type(model).__name__}."
-    )
+    method: Any
+    columns: Array
+    outputs: Array
 
 
 @dataclass(frozen=True)
 class Library:
     """How to recognise one library's models, call them, and read what they are made of.
 
-    Pass it to `register_library`. Each field but the name is a function of the model. Only
-    `matches` is required: the defaults suit an estimator with `predict`. Whatever is read is
-    checked against `raw_output`, and a model that fails the check is solved another way.
+    Pass it to `register_library`. Each field is a function of the model, unless it says otherwise.
+    Only `matches` is required: the defaults suit an estimator with `predict`. Whatever is read is
+    checked against the model's own output, and a model that fails the check is solved another way.
 
     Parameters
     ----------
@@ -108,11 +59,22 @@ class Library:
         The `ModelOutput` that `output="raw"` explains.
     probability_output : function
         The `ModelOutput` with a column of probabilities for each class, or None.
+    prediction_output : function
+        The `ModelOutput` that `output="prediction"` explains, or None if that is the raw one.
+    link : function
+        How the raw output leads to the probabilities, or else to the prediction: "identity",
+        "log", "logit", "half logit", "softmax", "square root", "softplus" or None. It is tested on
+        the user's rows, and if it fails, the raw output's unit is only called a margin.
+    decision_names : function
+        The names of the columns of its `decision_function`, if those are not its classes.
     read_trees : function
         The raw output as a `TreeEnsemble`, or None if the model has no trees. It raises
         `UnsupportedModelError` to say why some trees cannot be read.
     read_linear : function
         The raw output as (slopes[columns, outputs], intercepts[outputs]), or None.
+    members : function
+        For an ensemble of other models, a `(bound method, columns, outputs)` for each. Each of its
+        raw outputs is the mean over the members that add to it. Otherwise empty.
     unwrap : function
         For a wrapper such as a Pipeline, its transformers and the model at its end, which may be
         another library's. Each transformer has a `transform` method.
@@ -120,6 +82,14 @@ class Library:
         The player of each column that they put out, or None if they may mix columns.
     recodes_categories : function
         Whether it reads categories through a frame's dtypes, and an array as their codes.
+    read_table : function of any data
+        The rows in one of the library's own containers, or None for anything else.
+    read_offsets : function of the model and such a container
+        What the container's offsets add to each row's raw output, and that output, by rows.
+    absent_is_missing : bool
+        Whether an entry that a sparse matrix does not store is a missing value, rather than 0.
+    own_contributions : bool
+        Whether the library gives attributions itself, with the base value in a last column.
     batch_rows : function
         The most rows to pass in one call.
     round_thresholds : function
@@ -151,11 +121,19 @@ class Library:
     classes: Callable[[Any], Sequence[Any]] = usual_classes
     raw_output: Callable[[Any], ModelOutput] = usual_raw_output
     probability_output: Callable[[Any], ModelOutput | None] = usual_probability_output
+    prediction_output: Callable[[Any], ModelOutput | None] = usual_prediction_output
+    link: Callable[[Any], Link | None] = lambda model: None
+    decision_names: Callable[[Any], Sequence[Any]] = lambda model: ()
     read_trees: Callable[[Any], TreeEnsemble | None] = lambda model: None
     read_linear: Callable[[Any], tuple[Array, Array] | None] = lambda model: None
+    members: Callable[[Any], Sequence[Member]] = lambda model: ()
     unwrap: Callable[[Any], tuple[list[Any], Any]] = lambda model: ([], model)
     trace_columns: Callable[[Sequence[Any], Array], Array | None] = lambda steps, owners: None
     recodes_categories: Callable[[Any], bool] = lambda model: False
+    read_table: Callable[[Any], Any] = lambda data: None
+    read_offsets: Callable[[Any, Any], tuple[Array, Array] | None] = lambda model, data: None
+    absent_is_missing: bool = False
+    own_contributions: bool = False
     batch_rows: Callable[[Any], int] = lambda model: CACHED_ROWS
     round_thresholds: Callable[[Any], Any] = lambda model: None
 
@@ -178,44 +156,21 @@ def reading(library: Library) -> Iterator[None]:
         ) from error
 
 
-def link_of(objective: Any, links: Mapping[Link, Collection[str]]) -> Link:
-    """Return the first link with a word in an objective's name. A function's link is unknown."""
-    if not isinstance(objective, str):
-        return "unknown"
-    for link, words in links.items():
-        if any(word in objective.lower() for word in words):
-            return link
-    return "identity"
-
-
-def margin_unit(link: Link, classes: int) -> str:
-    """Name the unit of the margin of a boosted model with so many classes, or 0."""
-    if link == "softmax" or classes > 2:
-        return "logit"
-    if link == "logit":
-        return "log-odds"
-    if link == "log":
-        return "log of the prediction"
-    return "margin" if classes or link == "unknown" else "prediction"
-
-
-def both_classes(predict: Callable[[Any], Any], rows: Any) -> Array:
-    """Return a column of probabilities for each class, where `predict` may give one of two."""
-    chance = np.asarray(predict(rows), dtype=np.float64)
-    return np.column_stack([1 - chance, chance]) if chance.ndim == 1 else chance
+def own_method(
+    model: Any, packages: Collection[str], methods: Collection[str] = OUTPUT_METHODS
+) -> str | None:
+    """Return one of `methods` that a model has from outside `packages`, as a subclass may."""
+    added = [c for c in type(model).__mro__ if c.__module__.partition(".")[0] not in packages]
+    for owner in (model, *added):
+        for name in methods:
+            if name in getattr(owner, "__dict__", ()):
+                return name
+    return None
 
 
 def expect_library_code(
     model: Any, packages: Collection[str], methods: Collection[str] = OUTPUT_METHODS
 ) -> None:
-    """Refuse a model with one of `methods` from outside `packages`, as a subclass may have.
-
-    It computes its own output, and no check on some rows could vouch for that.
-    """
-    added = [c for c in type(model).__mro__ if c.__module__.partition(".")[0] not in packages]
-    for owner in (model, *added):
-        for name in methods:
-            if name in getattr(owner, "__dict__", ()):
-                raise UnsupportedModelError(
-                    f"This {type(model).__name__} has its own {name} method."
-                )
+    """Refuse a model that computes its own output: no check on some rows could vouch for that."""
+    if name := own_method(model, packages, methods):
+        raise UnsupportedModelError(f"This {type(model).__name__} has its own {name} method.")

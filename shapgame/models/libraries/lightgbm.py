@@ -13,28 +13,31 @@ from shapgame.errors import UnsupportedModelError
 from shapgame.exact.vector import Array
 from shapgame.models.class_names import is_a
 from shapgame.models.frames.encoding import categorical_columns, to_floats
-from shapgame.models.libraries.base import (
-    LARGE_ROWS,
-    Library,
-    Link,
+from shapgame.models.libraries.base import LARGE_ROWS, Library, expect_library_code, own_method
+from shapgame.models.libraries.links import Link, margin_unit
+from shapgame.models.libraries.outputs import (
     ModelOutput,
     both_classes,
-    expect_library_code,
-    link_of,
-    margin_unit,
+    scaled,
     usual_classes,
     usual_probability_output,
+    usual_raw_output,
 )
 from shapgame.models.libraries.tree_format import TreeEnsemble, TreeNodes, counting
 
 _ZERO = float(np.float32(1e-35))  # magnitudes up to this are zeros to LightGBM
 _NOTHING_MISSING, _ZERO_MISSING = 0, 1
-# Parts of the names of objectives, each of which has several spellings.
-_LINKS: dict[Link, tuple[str, ...]] = {
-    "softmax": ("multiclass", "softmax"),
-    "logit": ("binary", "entropy", "ova"),
-    "log": ("poisson", "gamma", "tweedie"),
-    "unknown": ("custom",),
+_PACKAGES = "lightgbm", "sklearn"
+# By the objective's name in the model string, where each has one spelling.
+_LINKS: dict[str, Link] = {
+    "binary": "logit",
+    "cross_entropy": "logit",
+    "multiclassova": "logit",
+    "multiclass": "softmax",
+    "cross_entropy_lambda": "softplus",
+    "poisson": "log",
+    "gamma": "log",
+    "tweedie": "log",
 }
 
 
@@ -42,17 +45,29 @@ def _booster(model: Any) -> Any:
     return model if is_a(model, "lightgbm", "Booster") else model.booster_
 
 
-def _header(booster: Any) -> dict[str, str]:
-    header = booster.model_to_string(num_iteration=1).partition("\n\n")[0]
+def _fields(header: str) -> dict[str, str]:
     return dict(line.partition("=")[::2] for line in header.splitlines())
 
 
-def _link(model: Any) -> Link:
-    if is_a(model, "lightgbm", "Booster"):
-        objective = model.params.get("objective") or _header(model).get("objective")
-    else:
-        objective = model.objective_
-    return link_of(objective, _LINKS)
+def _header(booster: Any) -> dict[str, str]:
+    return _fields(booster.model_to_string(num_iteration=1).partition("\n\n")[0])
+
+
+def _objective(header: dict[str, str]) -> tuple[Link, float]:
+    """Return the link, and the factor that LightGBM applies to the sum of the trees before it."""
+    name, *options = header.get("objective", "custom").split()
+    if "sqrt" in options:
+        return "square root", 1.0
+    settings = dict(option.partition(":")[::2] for option in options)
+    return _LINKS.get(name, "identity"), float(settings.get("sigmoid", 1))
+
+
+def _is_subclassed(model: Any) -> bool:
+    return not is_a(model, "lightgbm", "Booster") and bool(own_method(model, _PACKAGES))
+
+
+def _link(model: Any) -> Link | None:
+    return None if _is_subclassed(model) else _objective(_header(_booster(model)))[0]
 
 
 def _columns(model: Any) -> Any:
@@ -67,20 +82,23 @@ def _classes(model: Any) -> tuple[Any, ...]:
     return usual_classes(model)
 
 
-def _margin(model: Any, divisor: int, rows: Any) -> Any:
-    return model.predict(rows, raw_score=True) / divisor
-
-
 def _raw_output(model: Any) -> ModelOutput:
-    booster, divisor = _booster(model), 1
-    if "average_output" in _header(booster):  # in forest mode, the raw score is still a sum
-        divisor = int(max(booster.best_iteration, 0) or booster.current_iteration())
-    unit = margin_unit(_link(model), len(_classes(model)))
-    return ModelOutput(partial(_margin, model, divisor), unit)
+    if _is_subclassed(model):
+        return usual_raw_output(model)
+    booster = _booster(model)
+    header = _header(booster)
+    link, factor = _objective(header)
+    if "average_output" in header:  # in forest mode, the raw score is still a sum
+        factor /= int(max(booster.best_iteration, 0) or booster.current_iteration())
+    custom = header.get("objective", "custom") == "custom"
+    unit = "margin" if link == "identity" and (custom or _classes(model)) else margin_unit(link)
+    return ModelOutput(partial(scaled, partial(model.predict, raw_score=True), factor), unit)
 
 
 def _probability_output(model: Any) -> ModelOutput | None:
-    if is_a(model, "lightgbm", "Booster") and _classes(model):
+    if _link(model) not in ("logit", "softmax", None):  # predict_proba then gives other numbers
+        return None
+    if is_a(model, "lightgbm", "Booster"):
         return ModelOutput(partial(both_classes, model.predict), "probability")
     return usual_probability_output(model)
 
@@ -106,7 +124,7 @@ def _leaf_counts(text: str) -> Array:
 
 
 def _read_trees(model: Any) -> TreeEnsemble:
-    expect_library_code(model, ("lightgbm", "sklearn"))
+    expect_library_code(model, _PACKAGES)
     booster = _booster(model)
     header, _, text = booster.model_to_string().partition("\n\n")
     if "\nis_linear=1" in text:
@@ -137,6 +155,7 @@ def _read_trees(model: Any) -> TreeEnsemble:
     if mixed.any():
         raise UnsupportedModelError(f"LightGBM reads column {column[mixed][0]} in two ways.")
     splits = np.flatnonzero(inner)[listed]
+    value = _field(text, "leaf_value", np.float64) * _objective(_fields(header))[1]
     nodes = TreeNodes(
         sizes,
         children("left_child"),
@@ -145,7 +164,7 @@ def _read_trees(model: Any) -> TreeEnsemble:
         spread(threshold, 0, np.float64),
         spread(missing_left, 0, np.uint8),
         spread(_field(text, "internal_count"), _leaf_counts(text), np.float64),
-        spread(0, _field(text, "leaf_value", np.float64), np.float64)[:, None],
+        spread(0, value, np.float64)[:, None],
         _sets(text, splits, tree[listed], threshold[listed]) if len(splits) else {},
     )
 
@@ -161,7 +180,10 @@ def _read_trees(model: Any) -> TreeEnsemble:
     count = booster.num_model_per_iteration()
     divisor = len(sizes) // count if "\naverage_output" in header else 1
     outputs = np.arange(len(sizes), dtype=np.int64) % count
-    return TreeEnsemble(nodes, np.zeros(count), outputs=outputs, encode=encode, divisor=divisor)
+    cellwise = not (len(truncated) or len(blanked) or booster.pandas_categorical)
+    return TreeEnsemble(
+        nodes, np.zeros(count), outputs=outputs, encode=encode, divisor=divisor, cellwise=cellwise
+    )
 
 
 LIGHTGBM = Library(
@@ -172,7 +194,9 @@ LIGHTGBM = Library(
     classes=_classes,
     raw_output=_raw_output,
     probability_output=_probability_output,
+    link=_link,
     read_trees=_read_trees,
+    own_contributions=True,
     recodes_categories=lambda model: bool(_booster(model).pandas_categorical),
     batch_rows=lambda model: LARGE_ROWS,
 )

@@ -1,18 +1,20 @@
 """The libraries that shapgame knows, and the way to add one."""
 
+import warnings
 from typing import Any
 
 from shapgame.errors import InputTypeError
 from shapgame.models.libraries.base import Library
 from shapgame.models.libraries.catboost import CATBOOST
+from shapgame.models.libraries.huggingface import HUGGING_FACE
 from shapgame.models.libraries.lightgbm import LIGHTGBM
-from shapgame.models.libraries.sklearn import SKLEARN
+from shapgame.models.libraries.sklearn.record import SKLEARN
 from shapgame.models.libraries.torch import TORCH
 from shapgame.models.libraries.xgboost import XGBOOST
 from shapgame.wording import quoted
 
 # The first that matches is used. scikit-learn is last, since others derive from its classes.
-_LIBRARIES = [XGBOOST, LIGHTGBM, CATBOOST, TORCH, SKLEARN]
+_LIBRARIES = [XGBOOST, LIGHTGBM, CATBOOST, HUGGING_FACE, TORCH, SKLEARN]
 _ANY_OTHER = Library("the model's library", matches=lambda model: True)
 
 
@@ -54,4 +56,22 @@ def register_library(library: Library) -> None:
 
 def library_of(model: Any) -> Library:
     """Return the record for a model; one of defaults if no library claims it."""
-    return next((library for library in _LIBRARIES if library.matches(model)), _ANY_OTHER)
+    for library in _LIBRARIES:
+        try:
+            if library.matches(model):
+                return library
+        except Exception as error:  # one library's slip must not stop the models of the others
+            warnings.warn(
+                f"The library {quoted(library.name)} was passed over, since its matches function "
+                f"raised {type(error).__name__}: {error}. It must answer for any object.",
+                stacklevel=1,
+            )
+    return _ANY_OTHER
+
+
+def open_table(data: Any) -> Any:
+    """Return the rows in a library's own container, such as a DMatrix, and other data as it is."""
+    for library in _LIBRARIES:
+        if (rows := library.read_table(data)) is not None:
+            return rows
+    return data

@@ -70,6 +70,10 @@ class TreeNodes:
             shape = array.shape[:1] if name == "value" and array.ndim == 2 else array.shape
             if shape != (count,):
                 raise InputError(f"{name} has shape {array.shape}, but there are {count:,} nodes.")
+            if array.dtype.kind not in "biuf":
+                raise InputError(
+                    f"{name} must hold a number for every node. At a leaf, the children are -1."
+                )
             setattr(self, name, array)
         self.value = self.value.reshape(count, -1)
 
@@ -87,6 +91,15 @@ class TreeNodes:
         sets = {node: self.sets[kept[node]] for node in listed}
         arrays = {name: getattr(self, name)[kept] for name in _PER_NODE}
         return TreeNodes(sizes, sets=sets, **arrays)
+
+
+def join_nodes(parts: Sequence[TreeNodes]) -> TreeNodes:
+    """Return the trees of all the parts, end to end."""
+    starts = np.cumsum([0, *(len(part.left) for part in parts)]).tolist()
+    pairs = zip(starts, parts, strict=False)
+    sets = {start + node: codes for start, part in pairs for node, codes in part.sets.items()}
+    arrays = {n: np.concatenate([getattr(p, n) for p in parts]) for n in ("sizes", *_PER_NODE)}
+    return TreeNodes(sets=sets, **arrays)
 
 
 class NodeSource(Protocol):
@@ -120,6 +133,12 @@ class TreeEnsemble:
         1 for a sum of trees, and their number for a mean.
     float32 : bool
         Whether the library adds up its trees in float32, so that the check allows for that.
+    sources : integers, optional
+        For each encoded column, the column of the rows that it comes from. By default, they are
+        the same columns.
+    cellwise : bool
+        Whether `encode` treats every column alike, so that it can be given just those of a sparse
+        matrix that the trees test.
 
     Examples
     --------
@@ -136,6 +155,8 @@ class TreeEnsemble:
     encode: Callable[[Any], Array] = to_floats
     divisor: int = 1
     float32: bool = False
+    sources: Any = None
+    cellwise: bool = False
 
     def __post_init__(self) -> None:
         # Adding zeros repeats a single number, and refuses any other shape that does not fit.

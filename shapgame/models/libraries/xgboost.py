@@ -13,21 +13,22 @@ from typing import Any
 
 import numpy as np
 
-from shapgame.errors import UnsupportedModelError
+from shapgame.errors import InputTypeError, UnsupportedModelError, require
 from shapgame.exact.vector import Array
 from shapgame.models.class_names import is_a
 from shapgame.models.frames.encoding import categorical_columns, to_floats
-from shapgame.models.libraries.base import (
-    LARGE_ROWS,
-    Library,
-    Link,
+from shapgame.models.frames.rows import with_names
+from shapgame.models.libraries.base import LARGE_ROWS, Library, expect_library_code, own_method
+from shapgame.models.libraries.links import Link, margin_unit, through_link
+from shapgame.models.libraries.outputs import (
+    INDICATOR,
     ModelOutput,
     both_classes,
-    expect_library_code,
-    link_of,
-    margin_unit,
+    indicators,
     usual_classes,
+    usual_prediction_output,
     usual_probability_output,
+    usual_raw_output,
 )
 from shapgame.models.libraries.tree_format import TreeEnsemble, TreeNodes, bitset
 
@@ -35,11 +36,8 @@ _TYPES = {"i": ">i1", "U": ">u1", "I": ">i2", "l": ">i4", "L": ">i8", "d": ">f4"
 _WIDTHS = {marker: int(dtype[-1]) for marker, dtype in _TYPES.items()}
 _LOGIT = ("binary:logistic", "reg:logistic")
 _LOG = ("count:poisson", "reg:gamma", "reg:tweedie", "survival:cox", "survival:aft")
-_LINKS: dict[Link, tuple[str, ...]] = {
-    "softmax": ("multi:",),
-    "logit": (*_LOGIT, "binary:logitraw"),
-    "log": _LOG,
-}
+_PACKAGES = "xgboost", "sklearn"
+_SPARSE = 4  # a DMatrix stays sparse if it has so many cells for each that it stores
 
 
 def _booster(model: Any) -> Any:
@@ -50,17 +48,33 @@ def _learner(model: Any) -> Any:
     return json.loads(_booster(model).save_config())["learner"]
 
 
-def _objective(model: Any) -> Any:
-    """Return the name of the loss, or the user's own function."""
-    if is_a(model, "xgboost", "Booster"):
-        return _learner(model)["objective"]["name"]
-    return model.objective or ""
+def _objective(model: Any) -> str:
+    """Return the name of the loss, which sets the link even where a function was fitted instead."""
+    return str(_learner(model)["objective"]["name"])
+
+
+def _is_bare(model: Any) -> bool:
+    return is_a(model, "xgboost", "Booster")
+
+
+def _link(model: Any) -> Link | None:
+    learner = _learner(model)
+    objective = learner["objective"]["name"]
+    if objective == "binary:hinge" or (not _is_bare(model) and own_method(model, _PACKAGES)):
+        return None
+    if objective in ("reg:quantileerror", "reg:expectileerror"):
+        # Newer versions keep several from crossing, in ways that a few rows need not show.
+        return "identity" if int(learner["learner_model_param"]["num_target"]) == 1 else None
+    if objective.startswith("multi:"):
+        return "softmax"
+    if objective in _LOGIT:
+        return "logit"
+    return "log" if objective in _LOG else "identity"
 
 
 def _classes(model: Any) -> tuple[Any, ...]:
     classes = usual_classes(model)
-    bare = is_a(model, "xgboost", "Booster")
-    if not (classes or (bare and _objective(model).startswith(("binary:", "multi:")))):
+    if not (classes or (_is_bare(model) and _objective(model).startswith(("binary:", "multi:")))):
         return ()
     sizes = _learner(model)["learner_model_param"]
     if int(sizes["num_target"]) > 1:  # separate yes-or-no labels, and not rival classes
@@ -75,17 +89,90 @@ def _predict(booster: Any, margin: bool, rows: Any) -> Any:
 
 
 def _raw_output(model: Any) -> ModelOutput:
-    unit = margin_unit(link_of(_objective(model), _LINKS), len(_classes(model)))
-    if is_a(model, "xgboost", "Booster"):
+    link = _link(model)
+    unit = "margin" if link == "identity" and _classes(model) else margin_unit(link)
+    if _is_bare(model):
         return ModelOutput(partial(_predict, model, True), unit)
+    if own_method(model, _PACKAGES):
+        return usual_raw_output(model)
     return ModelOutput(partial(model.predict, output_margin=True), unit)
 
 
 def _probability_output(model: Any) -> ModelOutput | None:
-    bare = is_a(model, "xgboost", "Booster")
-    if bare and _objective(model) in ("binary:logistic", "multi:softprob"):
+    objective = _objective(model)
+    if _is_bare(model) and objective in ("binary:logistic", "multi:softprob"):
         return ModelOutput(partial(both_classes, partial(_predict, model, False)), "probability")
-    return usual_probability_output(model)
+    if _is_bare(model) and objective == "multi:softmax":  # as XGBClassifier does
+        return ModelOutput(partial(_softmax, model), "probability")
+    # For binary:logitraw, predict_proba returns the margin.
+    return None if objective == "binary:logitraw" else usual_probability_output(model)
+
+
+def _softmax(booster: Any, rows: Any) -> Array:
+    return through_link("softmax", _predict(booster, True, rows).astype(np.float64))
+
+
+def _prediction_output(model: Any) -> ModelOutput | None:
+    if not _is_bare(model):
+        return usual_prediction_output(model)
+    predict = partial(_predict, model, False)
+    if _objective(model) == "multi:softmax":
+        return ModelOutput(partial(indicators, predict, _classes(model)), INDICATOR)
+    return ModelOutput(predict, "prediction")
+
+
+# DMatrix
+
+
+def _read_table(data: Any) -> Any:
+    if not is_a(data, "xgboost", "DMatrix"):
+        return None
+    if is_a(data, "xgboost", "QuantileDMatrix", "ExtMemQuantileDMatrix"):
+        raise InputTypeError(
+            "A QuantileDMatrix keeps only the bin of each value. Pass a DMatrix or the rows."
+        )
+    stored, categorical = data.get_data(), "c" in (data.feature_types or ())
+    if not categorical and stored.shape[0] * stored.shape[1] > _SPARSE * stored.nnz:
+        return stored
+    rows = to_floats(stored, absent=np.nan).astype(np.float32)
+    if data.feature_names is None:
+        return rows
+    frame = with_names(rows, data.feature_names)
+    if categorical and not data.get_categories().empty():
+        require("pyarrow", "A DMatrix with categories", "dev")
+        for name, known in data.get_categories(export_to_arrow=True).to_arrow():
+            if known is not None:
+                codes = frame[name].fillna(-1).astype(int)
+                frame[name] = sys.modules["pandas"].Categorical.from_codes(codes, known.to_pylist())
+    return frame
+
+
+def _intercept(booster: Any) -> Array:
+    """Return the margin that the trees start from, whose place a base margin takes."""
+    matrix = sys.modules["xgboost"].DMatrix(np.full((1, booster.num_features()), np.nan))
+    options = {"output_margin": True, "validate_features": False, "iteration_range": (0, 1)}
+    usual = booster.predict(matrix, **options)
+    matrix = matrix.slice([0])  # a new one, since predictions are cached
+    matrix.set_base_margin(np.zeros_like(usual))
+    return np.ravel(usual.astype(np.float64) - booster.predict(matrix, **options))
+
+
+def _read_offsets(model: Any, data: Any) -> tuple[Array, Array] | None:
+    if not is_a(data, "xgboost", "DMatrix"):
+        return None
+    booster = _booster(model)
+    best = None if _is_bare(model) else booster.attr("best_iteration")
+    rounds = 0, 0 if best is None else int(best) + 1
+    named = data.feature_names is not None
+    own = booster.predict(data, output_margin=True, iteration_range=rounds, validate_features=named)
+    own = own.reshape(data.num_row(), -1).astype(np.float64)
+    offsets = data.get_base_margin()
+    if not offsets.size:
+        return np.zeros_like(own), own
+    return offsets.reshape(own.shape) - _intercept(booster), own
+
+
+# Trees
 
 
 def _key(name: str) -> bytes:
@@ -183,7 +270,7 @@ def _categories(stored: Any, column: Any) -> list[Any]:
 
 
 def _read_trees(model: Any) -> TreeEnsemble:
-    expect_library_code(model, ("xgboost", "sklearn"))
+    expect_library_code(model, _PACKAGES)
     booster = _booster(model)
     wrapped = booster is not model
     learner = _parse(bytes(booster.save_raw("ubj")), 0)[0]["learner"]
@@ -206,6 +293,8 @@ def _read_trees(model: Any) -> TreeEnsemble:
         offset = -np.log(1 / offset.clip(1e-6, 1 - 1e-6) - 1)  # in float32, as XGBoost does
     elif learner["objective"]["name"] in _LOG:
         offset = np.log(offset)
+    elif learner["objective"]["name"] == "reg:expectileerror":
+        offset = _intercept(booster)
     offset = np.zeros(count, dtype=np.float64) + offset
     stored = inner.get("cats", {}).get("enc", [])
     missing = model.missing if wrapped else None
@@ -217,11 +306,18 @@ def _read_trees(model: Any) -> TreeEnsemble:
         }
         values = to_floats(rows, np.float32, categories, absent=np.nan)
         if missing is not None:
-            values[values == np.float32(missing)] = np.nan
+            blank = values == np.float32(missing)
+            if categories and not np.isnan(missing):  # it tests the frame's codes, then recodes
+                own = {i: _categories(None, rows[rows.columns[i]]) for i in categories}
+                blank = to_floats(rows, np.float32, own) == np.float32(missing)
+            values[blank] = np.nan
         return values
 
     outputs = np.array(inner["tree_info"][: len(nodes.sizes)], dtype=np.int64)
-    return TreeEnsemble(nodes, offset, outputs=outputs, encode=encode, float32=True)
+    cellwise = "c" not in (booster.feature_types or ())
+    return TreeEnsemble(
+        nodes, offset, outputs=outputs, encode=encode, float32=True, cellwise=cellwise
+    )
 
 
 XGBOOST = Library(
@@ -232,7 +328,13 @@ XGBOOST = Library(
     classes=_classes,
     raw_output=_raw_output,
     probability_output=_probability_output,
+    prediction_output=_prediction_output,
+    link=_link,
     read_trees=_read_trees,
+    read_table=_read_table,
+    read_offsets=_read_offsets,
+    absent_is_missing=True,
+    own_contributions=True,
     recodes_categories=lambda model: "c" in (_booster(model).feature_types or ()),
     batch_rows=lambda model: LARGE_ROWS,
 )

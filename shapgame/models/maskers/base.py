@@ -10,6 +10,7 @@ from shapgame.errors import InputError
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
 from shapgame.models.frames.rows import as_rows, is_frame, take
+from shapgame.models.libraries.registry import open_table
 
 
 class Masker(ABC):
@@ -69,7 +70,7 @@ class Background:
 
     Parameters
     ----------
-    data : array, frame, or a single row
+    data : array, frame, sparse matrix, DMatrix, Pool, or a single row
         Typical rows, with the columns of the rows that are explained.
     weights : sequence of numbers, optional
         A weight of 0 or more for each row, on any scale. By default they are equal.
@@ -85,6 +86,7 @@ class Background:
     name = "interventional"
 
     def __init__(self, data: Any, weights: Any = None) -> None:
+        data = open_table(data)
         self.data = as_rows(data, "The background")
         self.weights: Array | None = None
         self.typed = is_frame(data)

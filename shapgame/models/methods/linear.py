@@ -4,11 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from shapgame.errors import UnsupportedModelError
+from shapgame.errors import UnreadableModelError, UnsupportedModelError
 from shapgame.exact.vector import Array
 from shapgame.models.frames.encoding import to_floats
+from shapgame.models.frames.sparse import is_sparse
 from shapgame.models.maskers.tabular import TabularInput
 from shapgame.models.methods import self_check
+
+
+def _mean(background: Any, weights: Array | None) -> Array:
+    """Return the mean row. That of a constant column is exact, so that its value is exactly 0."""
+    if not is_sparse(background):
+        first = background[0]
+        return np.asarray(first + np.average(background - first, axis=0, weights=weights))
+    weights = np.ones(background.shape[0]) if weights is None else weights
+    least, most = (row.toarray().ravel() for row in (background.min(0), background.max(0)))
+    return np.asarray(np.clip(weights @ background / weights.sum(), least, most))
 
 
 def solve_linear(tabular: TabularInput) -> tuple[Array, Array]:
@@ -35,10 +46,11 @@ def solve_linear(tabular: TabularInput) -> tuple[Array, Array]:
     if not shape[0]:
         return np.empty(shape), np.empty((0, shape[2]))
     with self_check.model_may_fail():
-        rows = to_floats(model.transform(tabular.rows))
-        background = to_floats(model.transform(tabular.background))
+        tables = [model.transform(table) for table in (tabular.rows, tabular.background)]
+        sparse = all(map(is_sparse, tables))
+        rows, background = (t.tocsr().astype(float) if sparse else to_floats(t) for t in tables)
     if not rows.shape[1] == len(players) == len(slopes):
-        raise UnsupportedModelError(f"The model takes {len(slopes)} columns, not {rows.shape[1]}.")
+        raise UnreadableModelError(f"The model takes {len(slopes)} columns, not {rows.shape[1]}.")
     accuracy = self_check.rounding(len(slopes), single=stored.dtype == np.float32)
 
     def predict(table: Array) -> Any:
@@ -49,18 +61,26 @@ def solve_linear(tabular: TabularInput) -> tuple[Array, Array]:
 
     # A linear model has no branches, so a sample vouches for every row that it accepts.
     self_check.check_sample(tabular, predict, slack, players, rows, background)
-    # Averaging distances from one row keeps a constant column's mean exact, and so its value 0.
-    mean = background[0] + np.average(background - background[0], axis=0, weights=tabular.weights)
-    rows -= mean
-    if not np.isfinite(rows).all():
+    mean = _mean(background, tabular.weights)
+    if not (np.isfinite(mean).all() and np.isfinite(rows.data if sparse else rows).all()):
         raise UnsupportedModelError(
             "A linear model cannot take NaN or infinity. Impute them first."
         )
+    base_values = np.tile(predict(mean), (shape[0], 1))
     if np.array_equal(players, np.arange(shape[1])):
-        values = rows[:, :, None]
-        values = np.multiply(values, slopes, out=values if shape[2] == 1 else None)
-    else:
-        values = np.zeros(shape, dtype=np.float64)
-        for player in np.unique(players):
-            values[:, player] = rows[:, players == player] @ slopes[players == player]
-    return values, np.tile(predict(mean), (len(rows), 1))
+        values = rows.toarray() if sparse else rows  # as large as the result, which it becomes
+        values -= mean
+        values = values[:, :, None]
+        return np.multiply(values, slopes, out=values if shape[2] == 1 else None), base_values
+    values = np.zeros(shape, dtype=np.float64)
+    rows = rows.tocsc() if sparse else rows
+    for player in np.unique(players):
+        own = np.flatnonzero(players == player)
+        if sparse:
+            # Both products are sparse ones, so that they round alike and equal rows cancel.
+            values[:, player] = (
+                rows[:, own] @ slopes[own] - type(rows)(mean[None, own]) @ slopes[own]
+            )
+        else:
+            values[:, player] = (rows[:, own] - mean[own]) @ slopes[own]
+    return values, base_values

@@ -10,6 +10,7 @@ from shapgame.errors import ShapgameError, UnreadableModelError
 from shapgame.exact.vector import Array
 from shapgame.models.frames.hybrids import Columns
 from shapgame.models.frames.rows import take
+from shapgame.models.frames.sparse import SparseRows, is_sparse
 from shapgame.models.maskers.tabular import TabularInput
 
 SAMPLE, MIXTURES = 256, 64
@@ -58,6 +59,27 @@ def expect_same(read: Array, own: Array, slack: Any, role: str) -> None:
         )
 
 
+def _mix(present: Array, ours: Any, theirs: Any) -> Any:
+    if is_sparse(ours):
+        return (ours.multiply(present) + theirs.multiply(~present)).tocsr()
+    return np.where(present, ours, theirs)
+
+
+def _own_outputs(
+    tabular: TabularInput, first: Any, second: Any, ours: Array, theirs: Array, present: Array
+) -> Array:
+    """Return the model's outputs for two tables, and then for mixtures of their rows."""
+    if isinstance(first, SparseRows):  # the cells of whole tables could be too many
+        cells = Columns(
+            first[ours], second[theirs], tabular.players, tabular.owners, np.ones(MIXTURES)
+        )
+        mixed = np.where(present.T[cells.owners], cells.rows, cells.background)
+        return np.vstack([predictions(tabular, t) for t in (first, second, cells.decode(mixed))])
+    cells = Columns(first, second, tabular.players, tabular.owners, np.ones(len(second)))
+    mixed = np.where(present.T[tabular.owners], cells.rows[:, ours], cells.background[:, theirs])
+    return predictions(tabular, cells.decode(np.hstack([cells.rows, cells.background, mixed])))
+
+
 def check_sample(
     tabular: TabularInput,
     predict: Callable[[Array], Array],
@@ -75,14 +97,12 @@ def check_sample(
     """
     rows, background = rows[:SAMPLE], background[:SAMPLE]
     first, second = (take(table, slice(SAMPLE)) for table in (tabular.rows, tabular.background))
-    cells = Columns(first, second, tabular.players, tabular.owners, np.ones(len(second)))
     rng = np.random.default_rng(0)
-    ours, theirs = (rng.integers(len(table), size=MIXTURES) for table in (rows, background))
+    ours, theirs = (rng.integers(len(table), size=MIXTURES) for table in (first, second))
     present = rng.random((MIXTURES, len(tabular.players))) < 0.5
-    mixed = np.where(present.T[tabular.owners], cells.rows[:, ours], cells.background[:, theirs])
-    own = predictions(tabular, cells.decode(np.hstack([cells.rows, cells.background, mixed])))
-    mixed = np.where(present[:, players], rows[ours], background[theirs])
-    owns = np.split(own, np.cumsum([len(rows), len(background)]))
+    own = _own_outputs(tabular, first, second, ours, theirs, present)
+    mixed = _mix(present[:, players], rows[ours], background[theirs])
+    owns = np.split(own, np.cumsum([len(first), len(second)]))
     roles = "row", "background row", "test mixture"
     for role, table, own in zip(roles, (rows, background, mixed), owns, strict=True):
         read = predict(table)

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from operator import call
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from shapgame.errors import UnsupportedModelError, require
+from shapgame.errors import UnreadableModelError, require
 from shapgame.exact.vector import Array
+from shapgame.models.frames.sparse import is_sparse
 from shapgame.models.libraries.base import reading
 from shapgame.models.libraries.tree_format import TreeEnsemble
 from shapgame.models.maskers.tabular import TabularInput
@@ -19,6 +21,7 @@ from shapgame.models.trees import cost_model
 from shapgame.models.trees.compiled.flat_trees import FlatTrees, flatten
 
 Run: TypeAlias = Callable[[Iterable[Callable[[], Any]]], Iterator[Any]]
+_BLOCK_CELLS = 2**22  # of a sparse matrix that are held in full at a time
 
 
 class Forest:
@@ -27,16 +30,22 @@ class Forest:
     Attributes
     ----------
     parts : list of (slice of the outputs, FlatTrees)
-    players : the player of each encoded column
+    players : the player of each encoded column. Of sparse rows, only those that the trees test.
     """
 
     def __init__(self, tabular: TabularInput, ensemble: TreeEnsemble) -> None:
         self.tabular, model = tabular, tabular.model
         self.players = model.trace_columns(tabular.owners)
-        self._ensemble = ensemble
+        self._ensemble, self._width = ensemble, len(self.players)
+        self._tested: Array | None = None
+        if ensemble.sources is not None:
+            self._expect_columns(np.max(ensemble.sources, initial=0) + 1, self._width)
+            self.players = self.players[ensemble.sources]
         kept, sign, _ = model.choice(len(ensemble.offset))
         self.offset, self.divisor = model.select(ensemble.offset), int(sign) * ensemble.divisor
-        self.rows = self._encode(tabular.rows) if len(tabular.rows) else np.empty((0, 0))
+        self.rows = (
+            self._encode(tabular.rows, first=True) if len(tabular.rows) else np.empty((0, 0))
+        )
 
         parts = list(self._divide(kept)) if len(self.rows) else []
         with self.workers() as run:
@@ -73,24 +82,58 @@ class Forest:
         """Refuse outputs for the explained rows that are not the model's own."""
         self_check.expect_same(outputs, own, self.slack(self.rows, outputs), "row")
 
+    @staticmethod
+    def _expect_columns(needed: int, width: int) -> None:
+        """Refuse trees that read past the last column, since the kernels do not check."""
+        if needed > width:
+            raise UnreadableModelError(
+                f"The model reads {needed:,} columns or more, counted from 0; X has fewer."
+            )
+
     def _flatten(self, trees: Array, outputs: slice) -> FlatTrees:
         with reading(self.tabular.model.library):
             nodes = self._ensemble.nodes.take(trees)
-        # The kernels do not check their indices.
-        if (needed := nodes.column.max(initial=0, where=nodes.left >= 0) + 1) > len(self.players):
-            raise UnsupportedModelError(f"The model reads {needed:,} columns or more; X has fewer.")
+        if self._tested is not None:
+            nodes = replace(nodes, column=np.searchsorted(self._tested, nodes.column))
+        self._expect_columns(
+            nodes.column.max(initial=0, where=nodes.left >= 0) + 1, len(self.players)
+        )
         return flatten(nodes, self.players, outputs)
 
-    def _encode(self, rows: Any) -> Array:
+    def _keep_tested_columns(self) -> Array:
+        """From now on, hold only the columns that some split tests."""
+        with reading(self.tabular.model.library):
+            nodes = self._ensemble.nodes.take(np.arange(len(self._ensemble.nodes.sizes)))
+        tested = np.union1d(nodes.column[nodes.left >= 0], [0]).astype(np.int64)
+        self._expect_columns(tested[-1] + 1, len(self.players))
+        self._tested, self.players = tested, self.players[tested]
+        return tested
+
+    def _encode(self, rows: Any, first: bool = False) -> Array:
+        """Return the floats that the splits test. The `first` rows settle the columns."""
+        encode, tested = self._ensemble.encode, self._tested
         with self_check.model_may_fail():
-            transformed = self.tabular.model.transform(rows)
-            encoded = np.asarray(self._ensemble.encode(transformed), dtype=np.float64)
+            table = self.tabular.model.transform(rows)
+            if first and is_sparse(table) and self._ensemble.sources is None:
+                tested = self._keep_tested_columns()
+            if tested is None:
+                encoded = np.asarray(encode(table), dtype=np.float64)
+            elif table.shape[1] != self._width:
+                raise UnreadableModelError(self._other_width(table.shape[1], self._width))
+            elif is_sparse(table) and self._ensemble.cellwise:
+                encoded = np.asarray(encode(table.tocsr()[:, tested]), dtype=np.float64)
+            else:
+                table = table.tocsr() if is_sparse(table) else table
+                step = max(_BLOCK_CELLS // self._width, 1)
+                blocks = (encode(table[i : i + step]) for i in range(0, len(rows), step))
+                encoded = np.vstack([block[:, tested] for block in blocks], dtype=np.float64)
         if encoded.shape != (len(rows), len(self.players)):
-            raise UnsupportedModelError(
-                f"The trees get {encoded.shape[-1]:,} columns where {len(self.players):,} were "
-                "traced to yours."
-            )
+            raise UnreadableModelError(self._other_width(encoded.shape[-1], len(self.players)))
         return encoded
+
+    @staticmethod
+    def _other_width(found: int, traced: int) -> str:
+        return f"The trees get {found:,} columns where {traced:,} were traced to yours."
 
     def background(self) -> Array:
         """Return the background, encoded as the rows are."""

@@ -14,7 +14,7 @@ import sympy
 
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import to_float
-from shapgame.models.explanation import Explanation, by_word
+from shapgame.models.explanation import Explanation, by_word, without_noise
 from shapgame.plot.drawing.bar_rows import NameWithValue, row_groups
 from shapgame.plot.drawing.labels import exact_label, float_label
 from shapgame.plot.drawing.layout import canvas, caption, check_drawable
@@ -36,6 +36,7 @@ def read_result(
     result: Any, figure: str, *, rows: bool = False, outputs: bool = False
 ) -> Explanation:
     """Expand a result, which may have several rows or outputs only where the figure allows."""
+    computed = not isinstance(result, Mapping)  # the tiniest of exact payoffs is no rounding
     if isinstance(result, Estimate):
         result = Explanation(
             result.values,
@@ -67,6 +68,8 @@ def read_result(
         check_drawable(numbers)
     if not np.isfinite(full.stderr).all():
         raise InputError(f"{figure} cannot draw a standard error that is NaN or infinite.")
+    if computed:
+        full = without_noise(full)
     if rows:
         full = by_word(full)
     if full.source and len(players := full.source.players) == full.shape[1]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from shapgame.errors import InputError
-from shapgame.models.explanation import Explanation
+from shapgame.models.explanation import Explanation, shown_predictions
 from shapgame.plot.drawing.labels import float_label
 from shapgame.plot.drawing.legends import colour_scale
 from shapgame.plot.drawing.style import low_to_high
@@ -49,7 +49,8 @@ def add_colour_scale(ax: Axes, full: Explanation, middle: Any) -> Any:
 
 def base_to_prediction(full: Explanation) -> str:
     span = np.abs(full.values).max()
-    start, end = (float_label(float(x[0, 0]), span) for x in (full.base_values, full.predictions))
+    ends = full.base_values, shown_predictions(full)
+    start, end = (float_label(float(x[0, 0]), span) for x in ends)
     if full.method == "lime":
         return f"Intercept {start} → surrogate {end}"
     return f"Base value {start} → prediction {end}"

@@ -29,6 +29,7 @@ from shapgame.plot.explanations.inputs import (
     player_names,
     quantity,
     read_result,
+    value_text,
     with_errors,
 )
 from shapgame.sampling.numerics import Floats
@@ -60,7 +61,7 @@ def waterfall(result: Result, *, ax: Axes | None = None, max_players: int | None
     """Draw one row's values end to end, largest first, from the base value to the prediction.
 
     Shapley values sum to the prediction less the base value, so the last bar ends at the
-    prediction.
+    prediction. In a slice of players, the others are summed into one bar.
 
     Parameters
     ----------
@@ -93,6 +94,12 @@ def waterfall(result: Result, *, ax: Axes | None = None, max_players: int | None
         return draw_empty(ax)
     shown, rest = split_players(np.abs(full.values[0, :, 0]), max_players)
     values, reach, texts = local_rows(result, full, shown, rest)
+    others = len(rest) + full.rest_size
+    if full.rest is not None:  # the players that a slice left out join the last bar
+        summed = values[len(shown) :].sum() + full.rest[0, 0]
+        values, reach = np.append(values[: len(shown)], summed), np.append(reach[: len(shown)], 0)
+        texts = [*texts[: len(shown)], value_text(summed)]
+        others = max(others, 1)
     levels = full.base_values[0, 0] + np.concatenate([[0], values.cumsum()])
     if isinstance(result, Allocation) and not result.measured:
         totals = [exact_label(result.baseline), exact_label(result.baseline + result.total)]
@@ -102,7 +109,7 @@ def waterfall(result: Result, *, ax: Axes | None = None, max_players: int | None
             float_label(x if abs(x) > noise else 0, np.abs(values).max()) for x in levels[[0, -1]]
         ]
     first, last = _end_names(result, full)
-    names = [first, *player_names(full, shown), *rest_name(rest), last]
+    names = [first, *player_names(full, shown), *rest_name(range(others)), last]
 
     ax = canvas(ax, ROW * len(names))
     size = min(SMALL, name_rows(ax, names))

@@ -66,8 +66,13 @@ def test_categories_are_matched_by_value():
     background = pd.DataFrame({"c": pd.Categorical(["a", "b"])})
     for categories in (["b", "a"], ["z", "b"]):
         X = pd.DataFrame({"c": pd.Categorical(categories, categories=categories)})
-        e = sg.explain(lambda rows: rows.c.cat.codes, X, background)
+        e = sg.explain(lambda rows: ["abz".index(c) for c in rows.c], X, background)
         assert e.predictions.tolist() == ["abz".index(c) for c in categories]
+        assert e.base_values.tolist() == [0.5, 0.5]
+        assert sg.explain(lambda rows: rows.c.cat.codes, X, background).predictions.tolist() == [
+            0,
+            1,
+        ]
 
 
 def test_object_arrays_and_huge_integers():
@@ -111,7 +116,7 @@ def test_groups_by_name_hold_their_values():
         ([], [], "no columns"),
         ("some text", [0], r"Words\(\)"),
         (np.ones((4, 4, 3)), [0], r"Superpixels\(\)"),
-        (sparse.eye(2).tocsr(), [0, 0], "toarray"),
+        (sparse.eye(2).tocsr(), [0, 0, 0], "X has 2 columns"),
         ("some text", sg.Words, "needs an instance"),
     ],
 )

@@ -56,13 +56,15 @@ def test_a_private_attribute_of_boosting_has_moved(monkeypatch, name):
 
 def test_an_attribute_that_is_read_late_has_moved(monkeypatch):
     model = ensemble.RandomForestRegressor(2, random_state=0).fit(X, Y)
-    monkeypatch.setattr("shapgame.models.libraries.sklearn._nodes", lambda trees, *_: trees[0].gone)
+    monkeypatch.setattr(
+        "shapgame.models.libraries.sklearn.trees._nodes", lambda trees, *_: trees[0].gone
+    )
     assert_solved_otherwise(model, "tree", "scikit-learn.*gone")
 
 
 @pytest.mark.parametrize("name", ["_n_features_outs", "_transformer_to_input_indices"])
 def test_a_private_attribute_of_a_transformer_has_moved(monkeypatch, name):
-    columns = make_column_transformer((OneHotEncoder(), [1]), remainder="passthrough")
+    columns = make_column_transformer((OneHotEncoder(), [1, 2]), remainder="passthrough")
     model = make_pipeline(columns, Ridge()).fit(X, Y)
     assert sg.explain(model, X[0], X).method == "linear"
     hide(monkeypatch, OneHotEncoder() if name == "_n_features_outs" else columns, name)
@@ -97,5 +99,5 @@ def test_only_its_own_module_imports_or_recognises_a_library():
             for field in ("value", "module", "name"):  # a string, or either kind of import
                 text = getattr(node, field, None)
                 if isinstance(text, str) and text.partition(".")[0] in libraries:
-                    found.add(path.stem)
+                    found.add(path.parent.name if path.parent.name in libraries else path.stem)
     assert found == libraries

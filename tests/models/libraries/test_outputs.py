@@ -111,11 +111,11 @@ def test_the_general_order_of_outputs():
     svm = SVC().fit(X, THREE)
     check(svm, svm.decision_function, "decision function")
     pairs = SVC(decision_function_shape="ovo").fit(X, THREE)  # three columns, but not the classes
-    check(pairs, pairs.predict, "prediction")
+    check(pairs, lambda rows: pairs.predict(rows)[:, None] == [0, 1, 2], "class indicator")
     near = KNeighborsClassifier().fit(X, TWO)
     for form in (near, near.predict_proba):
         check(form, lambda rows: near.predict_proba(rows)[:, 1], "probability")
-    check(near.predict, near.predict, "prediction")
+    check(near.predict, near.predict, "class indicator")
 
 
 def test_the_last_step_decides():

@@ -17,8 +17,8 @@ from sklearn.pipeline import make_pipeline, make_union
 from sklearn.tree import DecisionTreeRegressor
 
 import shapgame as sg
-from shapgame.models.libraries import sklearn
 from shapgame.models.libraries.model import Model
+from shapgame.models.libraries.sklearn import trees as sklearn_trees
 from shapgame.models.maskers.tabular import prepare
 from shapgame.models.methods.linear import solve_linear
 from shapgame.models.trees.solve import solve_trees
@@ -103,7 +103,7 @@ def test_mixtures_catch_columns_traced_to_the_wrong_players(monkeypatch):
 @pytest.mark.parametrize("place", [1, 999])
 def test_one_misread_row_is_caught(monkeypatch, place):
     """The reader is given the fault of other explainers: thresholds in float32."""
-    read = sklearn._nodes
+    read = sklearn_trees._nodes
 
     def rounded(*arguments):
         nodes = read(*arguments)
@@ -112,7 +112,7 @@ def test_one_misread_row_is_caught(monkeypatch, place):
     model = DecisionTreeRegressor().fit([[0.2], [0.4]], [0, 1])
     rows = [[0.1]] * place + [[0.3]]
     assert sg.explain(model, rows, [0.2], method="tree").values[-1] == 1
-    monkeypatch.setattr(sklearn, "_nodes", rounded)
+    monkeypatch.setattr(sklearn_trees, "_nodes", rounded)
     for role, *tables in [("row", rows), ("row", rows, [0.2]), ("background row", [0.2], rows)]:
         with pytest.raises(sg.UnsupportedModelError, match=f"For {role} {place} the model gives 1"):
             sg.explain(model, *tables, method="tree")

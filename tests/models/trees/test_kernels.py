@@ -179,3 +179,30 @@ def test_too_many_interactions_are_refused():
     model = DecisionTreeRegressor().fit(np.eye(2, 3000), [0, 1])
     with pytest.raises(sg.LimitError, match="fewer rows"):
         sg.tree_interactions(model, np.zeros((100, 3000)))
+
+
+def test_other_peoples_compiled_functions_are_left_alone(capsys):
+    import numba
+    import sympy
+
+    sg.explain(RandomForestRegressor(1).fit([[0], [1]], [0, 1]), [1])
+    capsys.readouterr()
+    x = sympy.Symbol("x")
+    assert numba.njit(sympy.lambdify(x, x**2 + 1, "math"))(2.0) == 5.0  # its module is None
+    assert not capsys.readouterr().err
+
+
+def test_a_kernel_compiles_where_no_cache_can_be_written(monkeypatch, capsys):
+    from numba.core import caching
+
+    from shapgame.models.trees.compiled.simd import kernel
+
+    def refuse(self):
+        raise PermissionError("Read-only file system")
+
+    def double(x):
+        return 2 * x
+
+    monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
+    assert kernel("doubles")(double)(4) == 8
+    assert "compiling the code that doubles. To keep it" in capsys.readouterr().err

@@ -269,16 +269,15 @@ def test_covers_are_the_training_rows_that_reach_a_node(make):
 
 
 @pytest.mark.parametrize(
-    ("model", "fit", "reason"),
+    ("model", "reason"),
     [
-        (LGBR(linear_tree=True), {}, "linear models in its leaves"),
-        (xgboost.XGBRegressor(booster="gblinear", n_estimators=2), {}, "no trees"),
-        (GBR(init=LinearRegression()), {}, "need not be constant"),
-        (CATR(), {"cat_features": [0]}, "categorical"),
-        (LinearRegression(), {}, "not a tree model"),
+        (LGBR(linear_tree=True), "linear models in its leaves"),
+        (xgboost.XGBRegressor(booster="gblinear", n_estimators=2), "no trees"),
+        (GBR(init=LinearRegression()), "need not be constant"),
+        (LinearRegression(), "not a tree model"),
     ],
 )
-def test_what_cannot_be_read_is_refused(model, fit, reason):
+def test_what_cannot_be_read_is_refused(model, reason):
     rows = (X * 10).astype(int)
     with pytest.raises(sg.UnsupportedModelError, match=reason):
-        solve_trees(prepare(model.fit(rows, Y, **fit), rows[:2]))
+        solve_trees(prepare(model.fit(rows, Y), rows[:2]))

@@ -127,7 +127,7 @@ def flatten(nodes: TreeNodes, players: Array, outputs: slice) -> FlatTrees:
     return FlatTrees(splits, value, codes, roots, depths, distinct, constant, *totals)
 
 
-@kernel
+@kernel("reads trees")
 def _lay_out(
     starts, ends, left, right, column, players, places, threshold, cover, missing_left, value,
     last, splits, shapes, totals,
@@ -198,13 +198,13 @@ def _lay_out(
     return _DONE
 
 
-@kernel
+@kernel("finds a row's way at each split")
 def _decide(splits, codes, row, lefts):
     for s in range(len(lefts)):
         lefts[s] = goes_left(splits[s], codes, row[splits[s].column])
 
 
-@kernel
+@kernel("predicts with trees")
 def _predict(splits, value, codes, roots, rows, out):
     # A block of rows goes down together, so that no step has to wait for the one before.
     at, children = np.empty(64, np.int64), np.empty(2, np.int64)

@@ -61,7 +61,7 @@ def table_values(
     return out
 
 
-@kernel
+@kernel("explains trees against a large background")
 def _pattern_walk(
     splits, value, codes, roots, columns, first, mass, weights, lefts, misses, path, owners,
     numbers, theirs, ours, tallies, pooled, listed, everyone, table, buffer, out,

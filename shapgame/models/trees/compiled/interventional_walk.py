@@ -55,7 +55,7 @@ def walk_values(
     return out
 
 
-@kernel
+@kernel("explains trees against a background")
 def _pair_walk(
     splits, value, codes, roots, columns, first, mass, weights,
     lefts, left_words, met, members, names, misses, path, owners, alive, buffer, out,

@@ -77,7 +77,7 @@ def _aligned(*shape: int) -> Array:
     return room[skip : skip + size].reshape(*shape, 8)
 
 
-@kernel
+@kernel("explains trees without a background")
 def _quadrature_walk(
     splits, value, codes, roots, columns, t, w,
     lefts, met, slopes, gains, ratios, path, seen, pulls, reach, below, out,

@@ -24,14 +24,18 @@ _FLOATS = ir.VectorType(ir.DoubleType(), 8)
 _WORDS = ir.VectorType(ir.IntType(32), 8)
 
 
+_NOTICES: dict[int, str] = {}  # by the id of each of our kernels
+
+
 class _Announcer(event.Listener):  # type: ignore[misc]
-    """Explains the pause when a kernel is compiled. Loading one from the cache raises no event."""
+    """Explains the pause when a kernel is compiled. Loading one from the cache raises no event.
+
+    numba calls it for everybody's functions, so it assumes nothing about them.
+    """
 
     def on_start(self, started: Any) -> None:
-        dispatcher = started.data["dispatcher"]
-        if dispatcher.__module__.startswith(__package__) and dispatcher.targetoptions.get("nogil"):
-            name = dispatcher.__name__.strip("_").replace("_", " ")
-            print(f"shapgame: compiling the tree kernel '{name}', once only.", file=sys.stderr)
+        if notice := _NOTICES.get(id(started.data.get("dispatcher"))):
+            print(notice, file=sys.stderr)
 
     def on_end(self, ended: Any) -> None:
         pass
@@ -40,9 +44,23 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _Announcer())
 
 
-def kernel(function: Callable[..., Any]) -> Any:
-    """Compile an entry point on first use, keep it on disk, and let it run beside other threads."""
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+def kernel(purpose: str) -> Callable[[Callable[..., Any]], Any]:
+    """Compile an entry point on first use, keep it on disk, and let it run beside other threads.
+
+    `purpose` ends the sentence "compiling the code that ...", which explains the pause.
+    """
+
+    def decorate(function: Callable[..., Any]) -> Any:
+        options = {"nogil": True, "error_model": "numpy"}
+        try:
+            compiled, ending = numba.njit(cache=True, **options)(function), ", once only."
+        except RuntimeError:  # no folder can be written, as in a read-only install
+            compiled = numba.njit(**options)(function)
+            ending = ". To keep it for later runs, set NUMBA_CACHE_DIR to a writable folder."
+        _NOTICES[id(compiled)] = f"shapgame: compiling the code that {purpose}{ending}"
+        return compiled
+
+    return decorate
 
 
 def helper(function: Callable[..., Any]) -> Any:

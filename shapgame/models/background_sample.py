@@ -1,0 +1,114 @@
+"""The error that comes from using a sample of the background.
+
+The sample is dealt into groups at random, and each group's game is solved. The spread of their
+values measures how far the sample's are from those of the whole background: the method of random
+groups, in Wolter (2007), "Introduction to Variance Estimation", chapter 2.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+
+from shapgame.exact.vector import Array
+from shapgame.models.frames.rows import take
+from shapgame.models.parallel import Solved
+from shapgame.models.row_batches import TableBatch
+
+GROUPS = 10
+
+Solve: TypeAlias = Callable[[TableBatch, int], Solved]
+"""Solves a batch, given a seed for any estimate."""
+
+
+def _size(batch: TableBatch) -> int:
+    assert batch.tabular.background is not None
+    return len(batch.tabular.background)
+
+
+def _deal(batch: TableBatch, seed: int) -> tuple[list[Array], Array]:
+    """Return the background rows in each group, and each group's share of the weight."""
+    size, weights = _size(batch), batch.tabular.weights
+    order = np.random.default_rng(seed).permutation(size)
+    groups = [np.sort(group) for group in np.array_split(order, min(GROUPS, size))]
+    masses = np.array([len(group) if weights is None else weights[group].sum() for group in groups])
+    return groups, masses / masses.sum()
+
+
+def _against(batch: TableBatch, kept: Array) -> TableBatch:
+    """Return the same rows against some of the background."""
+    tabular = batch.tabular
+    weights = None if tabular.weights is None else tabular.weights[kept]
+    part = replace(tabular, background=take(tabular.background, kept), weights=weights)
+    return replace(batch, tabular=part)
+
+
+def _widening(groups: int) -> float:
+    """Return how much to widen a variance from few groups, so that 1.96 errors still cover 95%.
+
+    That is the square of Student's t over the normal quantile, to its first term.
+    """
+    return (1 + 1.21 / (groups - 1)) ** 2
+
+
+def _by_groups(batch: TableBatch, solve: Solve, seed: int) -> tuple[Solved, Array]:
+    """Return the weighted mean of the groups' results, and its variance, from their spread."""
+    groups, shares = _deal(batch, seed)
+    totals: list[Array] = []
+    for number, (group, share) in enumerate(zip(groups, shares, strict=True)):
+        result = solve(_against(batch, group), seed + number)
+        if not number:
+            first = result.values  # distances from it keep the sums of squares from cancelling
+            totals = [np.zeros_like(first) for _ in range(4)] + [np.zeros_like(result.base_values)]
+        moved, linear, squares, noise, base = totals
+        step = share * (result.values - first)
+        moved += step
+        linear += share * step
+        squares += step**2
+        noise += 0.0 if result.stderr is None else (share * result.stderr) ** 2
+        base += share * result.base_values
+    # The sum over the groups of (share * (values - their mean))**2, multiplied out.
+    spread = np.maximum(squares - 2 * moved * linear + moved**2 * (shares**2).sum(), 0)
+    count = len(groups)
+    variance = spread * count / (count - 1) * _widening(count)
+    return Solved(first + moved, base, np.sqrt(noise)), variance
+
+
+def _by_jackknife(batch: TableBatch, solve: Solve, seed: int) -> Array:
+    """Return the variance in a conditional game, which is no mean over its rows.
+
+    Each group is left out in turn, since one alone could be too small to learn from.
+    """
+    groups, everything = _deal(batch, seed)[0], np.arange(_size(batch))
+    rests = (_against(batch, np.setdiff1d(everything, group)) for group in groups)
+    values = np.array([solve(rest, seed).values for rest in rests])
+    return np.asarray(values.var(axis=0) * (len(groups) - 1) * _widening(len(groups)))
+
+
+def solve_sample(
+    batch: TableBatch, pilot: TableBatch, solve: Solve, seed: int, whole: Solved | None = None
+) -> Solved:
+    """Solve a batch whose background is a sample, with standard errors that include the sample's.
+
+    `pilot` is the batch itself, or has a larger sample if this one has too few rows for GROUPS.
+    `whole` is the batch's result, if that is known already.
+    """
+    assert batch.tabular.sampled_from is not None
+    unseen = 1 - _size(batch) / batch.tabular.sampled_from  # the finite population correction
+    if whole is None and pilot is batch and not batch.conditional:
+        # The game is the mean of the groups', so the model is called no more often than before.
+        mean, variance = _by_groups(batch, solve, seed)
+        assert mean.stderr is not None
+        noise = mean.stderr**2  # the estimates' own error, which is part of the spread too
+        return mean._replace(stderr=np.sqrt(noise + unseen * np.maximum(variance - noise, 0)))
+    whole = whole or solve(batch, seed)
+    if batch.conditional:
+        variance = _by_jackknife(pilot, solve, seed)
+    else:
+        mean, variance = _by_groups(pilot, solve, seed)
+        assert mean.stderr is not None
+        variance = np.maximum(variance - mean.stderr**2, 0)
+    variance = variance * unseen * _size(pilot) / _size(batch)
+    own = 0.0 if whole.stderr is None else whole.stderr
+    return whole._replace(stderr=np.sqrt(own**2 + variance))
