@@ -1,5 +1,6 @@
 """The shapgame command."""
 
+import contextlib
 import io
 import sys
 from collections.abc import Sequence
@@ -9,14 +10,20 @@ from shapgame.errors import ShapgameError
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Run the command. The exit status is 0, 1 if a check is not right, or 2 for bad input."""
-    from shapgame.cli.commands import app
+    """Run the command. The exit status is 0, 1 if a check is not right, or 2 for any error."""
+    from shapgame.cli.app import app
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would not take "∅"
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(arguments, "shapgame")
-    except ShapgameError as error:
+    except (ShapgameError, OSError) as error:
+        if sys.stdout is not None:
+            try:
+                sys.stdout.flush()
+            except OSError:  # drop what it still holds, or Python would try again as it exits
+                with contextlib.suppress(OSError):
+                    sys.stdout.close()
         print(f"shapgame: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from shapgame.checks.properties import Properties
-from shapgame.cli.inputs import parse_amounts
+from shapgame.cli.inputs import parse_amounts, parse_numbers
 from shapgame.errors import InputError
 from shapgame.exact.numbers import to_exact
+from shapgame.exact.numerals import Mark
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
 from shapgame.games.parsing import Names
@@ -45,16 +46,16 @@ def _edges(game: Game, text: str) -> list[frozenset[Player]]:
     return _unions(game, text)
 
 
-def _read(parameter: Parameter, game: Game, text: str) -> Any:
+def _read(parameter: Parameter, game: Game, text: str, decimal: Mark | None) -> Any:
     match parameter.kind:
         case "amounts":
-            return parse_amounts(text, game, f"--{parameter.option}")
+            return parse_amounts(text, game, f"--{parameter.option}", decimal)
         case "unions":
             return _unions(game, text)
         case "edges":
             return _edges(game, text)
         case "number":
-            return to_exact(text)
+            return to_exact(parse_numbers([text.strip()], f"--{parameter.option}", decimal)[0])
         case "word":
             return plain_name(text)
         case "count":
@@ -65,20 +66,24 @@ def _read(parameter: Parameter, game: Game, text: str) -> Any:
             return int(text)
 
 
-def read_arguments(concept: Concept, game: Game, typed: Mapping[str, str]) -> dict[str, Any]:
+def read_arguments(
+    concept: Concept, game: Game, typed: Mapping[str, str], decimal: Mark | None = None
+) -> dict[str, Any]:
     """Return a concept's arguments, from the texts of the options that were typed."""
     arguments = {}
     for parameter in concept.parameters:
         option = parameter.option
         if option in typed:
-            arguments[parameter.name] = _read(parameter, game, typed[option])
+            arguments[parameter.name] = _read(parameter, game, typed[option], decimal)
         elif parameter.required:
             example = f'--{option} "{parameter.example}"'
             raise InputError(f"{concept.name} needs --{option}, such as {example}.")
     return arguments
 
 
-def solve_all(names: Sequence[str], game: Game, typed: Mapping[str, str]) -> dict[str, Any]:
+def solve_all(
+    names: Sequence[str], game: Game, typed: Mapping[str, str], decimal: Mark | None = None
+) -> dict[str, Any]:
     """Return each concept's result by name. Each gets the options that it takes.
 
     Examples
@@ -93,4 +98,4 @@ def solve_all(names: Sequence[str], game: Game, typed: Mapping[str, str]) -> dic
                 f"{concepts[0].name} does not take --{option}, which is for "
                 f"{' and '.join(users(option))}."
             )
-    return {c.name: c.solve(game, **read_arguments(c, game, typed)) for c in concepts}
+    return {c.name: c.solve(game, **read_arguments(c, game, typed, decimal)) for c in concepts}

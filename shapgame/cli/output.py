@@ -1,15 +1,17 @@
 """The command's results in each output format."""
 
 import json
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 from shapgame.checks.report import Report
 from shapgame.display import Block, Displayable, Document, Heading, Table, exact_text
 from shapgame.display.text import cells, inline, printable
+from shapgame.errors import FileError
+from shapgame.files.games.options import Reading
 from shapgame.files.grid import guard, to_csv
 from shapgame.games.coalitions import as_text
-from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.coalition_values import CoalitionValues
 
@@ -67,16 +69,28 @@ def typeset(document: Displayable, style: Format, standalone: bool = False) -> s
     return document.to_markdown() if style == "markdown" else document.to_text()
 
 
-def render(game: Game, results: Results, style: Format, standalone: bool = False) -> str:
+def render(reading: Reading, results: Results, style: Format, standalone: bool = False) -> str:
     """Render named results. JSON and CSV hold exact strings and leave nothing out."""
     if style == "csv":
         return _csv(results)
     if style == "json":
+        game = reading.game
         data = {name: result.to_json() for name, result in results.items()}
         data |= {
             "players": as_text(game.players),
             "cost": game.cost,
             "baseline": exact_text(game.baseline),
+            "read": reading.to_json(),
         }
         return json.dumps(data, indent=2)
     return typeset(Document(_blocks(results)), style, standalone)
+
+
+def emit(text: str) -> None:
+    """Print results. An output that is full or closed is an error, and not a silent loss."""
+    if sys.stdout is None:
+        raise FileError("standard output: It is closed.")
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        raise FileError(f"standard output: {error.strerror}.") from None

@@ -20,6 +20,7 @@ FloatReading: TypeAlias = Literal["typed", "binary"]
 
 PLAIN_DIGITS = 12
 PLAIN_DENOMINATOR = 1_000
+_NOISE = 8  # units in the last place that a few sums and products of plain floats may be off
 
 
 class StandIn(CantSympify):  # type: ignore[misc]
@@ -53,6 +54,29 @@ def plain_ratio(value: float | np.floating[Any]) -> Ratio | None:
         return Decimal(text).as_integer_ratio()
     p, q = nearest_fraction(*value.as_integer_ratio())
     return (p, q) if kind(p / q) == value else None
+
+
+def nearly_plain(value: float) -> float | None:
+    """Return the plain float from which a finite one differs in its last three bits at most.
+
+    Examples
+    --------
+    >>> nearly_plain(0.1 + 0.7), nearly_plain(1 - 2 / 3) == 1 / 3, nearly_plain(2**0.5)
+    (0.8, True, None)
+    """
+    if value.is_integer() and abs(value) >= 2**40:  # here a few last bits are whole units
+        return value
+    noise = _NOISE * math.ulp(value)
+    if abs((short := float(f"{value:.8g}")) - value) <= noise:
+        return short
+    if plain_ratio(value):
+        return value
+    candidates = [float(f"{value:.{PLAIN_DIGITS}g}")]
+    if abs(value) < 10**6:  # past this, simple fractions lie too close together to tell anything
+        p, q = nearest_fraction(*value.as_integer_ratio())
+        candidates.append(p / q)
+    nearest = min(candidates, key=lambda candidate: abs(candidate - value))
+    return nearest if abs(nearest - value) <= noise else None
 
 
 def is_float(value: object) -> bool:
@@ -176,4 +200,14 @@ def is_zero(value: Any) -> bool:
         for factor in sympy.Mul.make_args(term)
     ):
         return False
-    return bool(value == 0 or sympy.simplify(value) == 0)
+    return bool(value == 0 or (not _differs_somewhere(value) and sympy.simplify(value) == 0))
+
+
+def _differs_somewhere(value: Exact) -> bool:
+    """Whether one trial point shows an expression not to be 0, which spares simplifying it."""
+    symbols = sorted(value.free_symbols, key=str)
+    point = {symbol: sympy.Integer(sympy.prime(k + 5)) for k, symbol in enumerate(symbols)}
+    if not all(sympy.check_assumptions(number, symbol) for symbol, number in point.items()):
+        return False
+    sample = value.xreplace(point)
+    return bool(sample.is_finite and sample.is_zero is False)

@@ -18,7 +18,8 @@ MAX_EXPONENT = 1_000
 Ratio = tuple[int, int]
 Mark = Literal[".", ","]
 
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|JPY|CHF|円|元)"
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|kr|zł|円|元)"
+_COMMA_GROUPED = re.compile(r"(?<!R)\$|[£¥￥₹円]|USD|GBP|JPY")  # $1,200 is never 1.2
 _SIGNED = re.compile(
     rf"(?P<sign>[+-])? ?(?:{_CURRENCY} ?(?P<inner>[+-])? ?)?"
     rf"(?P<body>[\d.,](?:[\d.,/ 'eE+-]*[\d.])?) ?(?:(?P<percent>%)|{_CURRENCY})?(?P<last>-)?",
@@ -102,7 +103,7 @@ def read_numeral(text: str, mark: Mark) -> Numeral | None:
         if _SCRIPTS.search(text):
             return None
         text = unicodedata.normalize("NFKC", _VULGAR.sub(r" \g<0>", text)).translate(_LOOKALIKES)
-    text = " ".join(text.split())
+    text = " ".join(text.split()).replace("{,}", ",")  # TeX's comma with no space after it
     accounting = text[:1] + text[-1:] == "()"
     match = _SIGNED.fullmatch(text[1:-1].strip() if accounting else text)
     if not match or not (numeral := _unsigned(match["body"], mark)):
@@ -119,20 +120,42 @@ def read_numeral(text: str, mark: Mark) -> Numeral | None:
     )
 
 
-def implied_mark(text: str) -> Mark | None:
-    """Return the decimal mark that a number itself shows, if it shows one.
+def is_money(text: str) -> bool:
+    """Whether text holds the sign or code of a currency."""
+    return bool(re.search(_CURRENCY, unicodedata.normalize("NFKC", text)))
+
+
+def only_mark(text: str) -> Mark | None:
+    """Return the decimal mark without which text is no number, if there is one.
 
     Examples
     --------
-    >>> implied_mark("37,5"), implied_mark("$1,200"), implied_mark("1,250")
+    >>> only_mark("37,5"), only_mark("1,200,000"), only_mark("1,250")
     (',', '.', None)
     """
     point, comma = read_numeral(text, "."), read_numeral(text, ",")
-    if point == comma:
+    if (point is None) == (comma is None):
         return None
-    if point is None:
-        return ","
-    return "." if comma is None or re.search(r"(?<!R)\$|[£¥￥₹円]|USD|GBP|JPY", text) else None
+    return "," if point is None else "."
+
+
+def implied_mark(text: str) -> Mark | None:
+    """Return the decimal mark that a number shows, by its form or by its currency's custom.
+
+    Examples
+    --------
+    >>> implied_mark("37,5"), implied_mark("$1,200"), implied_mark("$ 1.200")
+    (',', '.', None)
+    """
+    if "," in text and _COMMA_GROUPED.search(text) and read_numeral(text, "."):
+        return "."
+    return only_mark(text)
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether text is one number with a decimal point and another with a decimal comma."""
+    point, comma = read_numeral(text, "."), read_numeral(text, ",")
+    return point is not None and comma is not None and point.value != comma.value
 
 
 def both_readings(text: str) -> str:
@@ -148,7 +171,8 @@ _MARKS: tuple[Mark, Mark] = (".", ",")
 def parse_numeral(text: str, mark: Mark | None = None) -> Numeral:
     """Read a number from text, or raise an error that says why it is not one.
 
-    Without `mark`, a point is a decimal point, and a comma is whatever it can only be.
+    Without `mark`, a comma is whatever it can only be. So is a point in an amount of money, as in
+    `2.500 €`; any other point is a decimal point.
 
     Examples
     --------
@@ -157,8 +181,8 @@ def parse_numeral(text: str, mark: Mark | None = None) -> Numeral:
     """
     if mark is None:
         mark = implied_mark(text)
-        if mark is None and "," in text and read_numeral(text, "."):
-            raise InputError(f"{both_readings(text)}. Write it without the comma.")
+        if mark is None and ("," in text or is_money(text)) and is_ambiguous(text):
+            raise InputError(f"{both_readings(text)}. Write the one that you mean.")
     numeral = read_numeral(text, mark or ".")
     if numeral is None:
         raise InputError(

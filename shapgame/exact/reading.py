@@ -13,6 +13,7 @@ from shapgame.exact.numbers import (
     PLAIN_DIGITS,
     FloatReading,
     is_measured,
+    nearly_plain,
     plain_ratio,
     to_exact,
     to_ratio,
@@ -185,3 +186,34 @@ def read_values(
     if len(values) <= _SHORT and floats == "typed":
         return _one_by_one(values.tolist(), floats, describe)
     return _read_floats(values.astype(np.float64, copy=False), floats, whole_table)
+
+
+def without_noise(values: Sequence[Any]) -> list[Any] | None:
+    """Put plain floats in place of those that arithmetic has left a few last bits off.
+
+    Returns None unless every float is that near a plain number, as measured data is not.
+    """
+    plain: dict[float, float] = {}
+    for value in values:
+        if isinstance(value, float) and value not in plain:
+            nearest = nearly_plain(float(value))
+            if nearest is None:
+                return None
+            plain[value] = nearest
+    return [plain[value] if isinstance(value, float) else value for value in values]
+
+
+def read_table(values: Any, floats: FloatReading, describe: Describe) -> Vector:
+    """Read all the values of a game. In a typed table, `0.1 + 0.7` is 4/5.
+
+    Examples
+    --------
+    >>> read_table([0.1, 0.7, 0.1 + 0.7], "typed", str).tolist()
+    [1/10, 7/10, 4/5]
+    """
+    table = read_values(values, floats, describe)
+    if floats == "typed" and (table.measured or table.symbolic):
+        cleaned = without_noise(values)
+        if cleaned is not None and any(isinstance(value, float) for value in cleaned):
+            return read_values(cleaned, floats, describe)
+    return table

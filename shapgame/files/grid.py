@@ -1,7 +1,6 @@
-"""Any table file as numbered rows of text cells: CSV, TSV, Markdown, equations or a workbook."""
+"""Any table file as numbered rows of text cells: CSV, Markdown, LaTeX, equations or a workbook."""
 
 import csv
-import html
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,9 +9,11 @@ from functools import partial
 from itertools import islice
 
 from shapgame.errors import InputError, LimitError
-from shapgame.exact.numerals import Mark, both_readings, implied_mark, read_numeral
+from shapgame.exact.numerals import Mark, read_numeral
 from shapgame.files import disk, workbook
-from shapgame.files.workbook import NumberCell
+from shapgame.files.equations import split_equations
+from shapgame.files.markup import MARKUP, strip_markup
+from shapgame.files.number_columns import decimal_mark
 from shapgame.wording import quoted
 
 MAX_LINES = 2**22 + 1_000  # 22 players, and room for titles
@@ -21,13 +22,17 @@ _SAMPLE = 100  # lines that the choice of separator looks at
 Rows = Iterable[tuple[int, list[str]]]
 
 _GUARDED = re.compile(r"'+[=+\-@\t\r]")
-_MARKUP = re.compile(r"[*_`$\\&]")
 _RULE = re.compile(r"[\s|:+=\-─]+")
-_HEAD = re.compile(r"(?<![^\W\d])(?:\\nu|cost|[a-zA-Zν]) ?[({（]")
+_TABULAR = re.compile(r"\\begin\{(tabular[x*]?|array|longtable)\}(?=\s*[\[{])")
+_GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+_TABLE_COMMANDS = re.compile(
+    rf"\\(?:hline|(?:top|mid|bottom)rule|end(?:first)?head)\b"
+    rf"|\\(?:c(?:midrule|line)|caption|label|rowcolor)(?:\(\w*\))?{_GROUP}"
+)
 
 
 class Prose(str):
-    """A line of a Markdown file that is outside its tables."""
+    """A line of a Markdown or LaTeX file that is outside its tables."""
 
 
 @dataclass(frozen=True)
@@ -51,35 +56,7 @@ class Grid:
 
         One number such as `2,5` settles it for all. Read a `NumberCell` with a point regardless.
         """
-        shown: dict[Mark, tuple[int, str]] = {}
-        doubtful = []
-        for row, text in cells:
-            plain = text.isascii() and "," not in text
-            if isinstance(text, NumberCell) or (plain and "." not in text):
-                continue
-            if plain and "." in shown and text[-4:-3] != ".":
-                continue  # it can neither tell anything new nor be in doubt
-            if mark := implied_mark(text):
-                shown.setdefault(mark, (row, text))
-            elif read_numeral(text, ".") != read_numeral(text, ","):
-                doubtful.append((row, text))
-        if len(shown) == 2 and doubtful:
-            (row, point_text), (other, comma_text) = shown["."], shown[","]
-            raise InputError(
-                f"{quoted(point_text)} ({self.place(row)}) has a decimal point and "
-                f"{quoted(comma_text)} ({self.place(other)}) a decimal comma, so "
-                f"{both_readings(doubtful[0][1])}. Use one mark throughout."
-            )
-        if shown or self.separator == ",":  # a comma cannot be both separator and decimal mark
-            return next(iter(shown), ".")
-        for row, text in doubtful:
-            # Spreadsheets of every country save with tabs and semicolons; elsewhere 1.250 is maths.
-            if "," in text or self.separator in ("\t", ";"):
-                raise InputError(
-                    f"{self.place(row)}: {both_readings(text)}, and no other number shows which "
-                    "is meant. Write it without a thousands mark, or with one more decimal place."
-                )
-        return "."
+        return decimal_mark(cells, self.separator, self.place)
 
 
 def expect_decimal_mark(decimal: Mark | None) -> None:
@@ -122,53 +99,47 @@ def _delimited(lines: Iterable[str], separator: str) -> Rows:
         raise InputError(f"line {line}: {error}. Look for a quote that is not closed.") from None
 
 
-def strip_markup(cell: str) -> str:
-    """Take the Markdown and TeX off a cell."""
-    cell = cell.strip()
-    if not _MARKUP.search(cell):
-        return cell
-    for _ in range(3):  # as in **$5$**
-        if match := re.fullmatch(r"(\*\*|__|\*|`|\$)(.*[^\\])\1", cell):
-            cell = match[2].strip()
-    cell = re.sub(r"\\[dt]?frac\{(\d+)\}\{(\d+)\}", r" \1/\2", cell)
-    return re.sub(r"\\([^\w\s]|_)|&#?\w+;", lambda m: m[1] or html.unescape(m[0]), cell)
-
-
 def _markdown(lines: Iterable[str]) -> Rows:
     for number, line in enumerate(lines, start=1):
         if "|" not in line:
             yield number, [Prose(line.strip())]
         elif _RULE.fullmatch(line):
             continue
-        elif not _MARKUP.search(line):
+        elif not MARKUP.search(line):
             yield number, line.strip().removeprefix("|").removesuffix("|").split("|")
         else:
             cells = re.findall(r"((?:\\.|[^|])*)\|", line.strip().removeprefix("|") + "|")
             yield number, [strip_markup(cell) for cell in cells]
 
 
-def _equations(lines: Iterable[str]) -> Rows:
-    """Split `v(A) = 5, v(B) = v(C) = 2` into a row for each coalition."""
+def _tabular(lines: Iterable[str]) -> Rows:
+    """Split the rows of LaTeX tables. A row may run over several lines, or share one."""
+    inside, pending, start = False, "", 0
     for number, line in enumerate(lines, start=1):
-        line = re.sub(r"^\s*[-*•] |\s(?:#|//) .*", "", line) if " " in line else line
-        first, *parts = strip_markup(line).replace("＝", "=").replace(":=", "=").split("=")
-        head = _HEAD.search(first)
-        waiting = [first[head.start() :] if head and ":" in first[: head.start()] else first]
-        for i, part in enumerate(parts, start=1):
-            head = _HEAD.search(part) if i < len(parts) else None
-            value = part[: head.start()] if head else part
-            value = value.strip().removesuffix("and").rstrip(" \t,;.·、").strip()
-            if value or not head:
-                yield from ((number, [coalition, value]) for coalition in waiting)
-                waiting = []
-            if head:
-                waiting.append(part[head.start() :])
-            elif i < len(parts):
-                raise InputError(
-                    f"line {number}: expected v(coalition) = number, and one to a line."
-                )
-        if not parts:
-            yield number, [first]
+        line = re.sub(r"(?<!\\)%.*", "", line)
+        if opening := _TABULAR.search(line):
+            inside = True
+            arguments = 2 if opening[1][-1] in "x*" else 1
+            line = re.sub(rf"^(?:\[\w\])?(?:{_GROUP}){{{arguments}}}", "", line[opening.end() :])
+        if not inside:
+            yield number, [Prose(line.strip())]
+            continue
+        line, closing, _ = _TABLE_COMMANDS.sub("", line).partition(r"\end{")
+        inside = not closing
+        pieces = re.split(r"\\\\(?:\[[^\]]*\])?|\\tabularnewline", line)
+        for i, piece in enumerate(pieces, start=1):
+            start = start if pending.strip() else number
+            pending += piece
+            if i < len(pieces) or closing:
+                row = re.sub(rf"\\multicolumn\{{(\d\d?)\}}{_GROUP}({_GROUP})", _spanned, pending)
+                yield start, [strip_markup(cell) for cell in re.split(r"(?<!\\)&", row)]
+                pending = ""
+    if pending.strip():
+        raise InputError(f"line {start}: the table has no \\end. Close it.")
+
+
+def _spanned(match: re.Match[str]) -> str:
+    return match[2][1:-1] + "&" * (int(match[1]) - 1)
 
 
 def _spaced(lines: Iterable[str]) -> Rows:
@@ -179,9 +150,10 @@ def _spaced(lines: Iterable[str]) -> Rows:
 
 _SPLITTERS: dict[str, Callable[[Iterable[str]], Rows]] = {  # a tie goes to the earlier one
     "|": _markdown,
-    "=": _equations,
+    "=": split_equations,
     **{separator: partial(_delimited, separator=separator) for separator in "\t;:,"},
     " ": _spaced,
+    "&": _tabular,
 }
 
 
@@ -211,34 +183,49 @@ def _cleaned(rows: Rows, separator: str, sheet: str = "", guarded: bool = False)
     return grid
 
 
-def text_grid(text: str) -> Grid:
-    """Cut text into cells at whatever separates them.
+def _lines(text: str) -> Iterator[str]:
+    return iter(io.StringIO(text.removeprefix("\ufeff"), newline=None))
+
+
+def find_separator(text: str) -> str:
+    """Return what separates a text's cells: that which cuts a number off the most lines."""
+    head = text[: 5_000 * _SAMPLE]
+    if _TABULAR.search(head) and not re.search(r"\)[\s&$]*=[\s&$]*-?\d", head):
+        return "&"
+    sample = list(islice(filter(str.strip, _lines(head)), _SAMPLE))
+    scores = {s: _score(s, sample) for s in _SPLITTERS if s != "&" and (s in head or s in ",=")}
+    best = max(scores.values())
+    if not best:
+        return "=" if re.search(r"\) ?=", head) else max(",;\t|", key=head.count)
+    enough = best - 1 if best > 2 else best  # a title may happen to split as well
+    return next(s for s, score in scores.items() if score >= enough)
+
+
+def check_length(lines: int) -> None:
+    """Refuse more lines than a table may have."""
+    if lines > MAX_LINES:
+        raise LimitError(
+            f"The file has more than {MAX_LINES:,} lines. Keep a game of more than 22 players "
+            "in JSON, or in a numpy array."
+        )
+
+
+def text_grid(text: str, separator: str | None = None) -> Grid:
+    """Cut text into cells at a separator, by default whatever separates them.
 
     Examples
     --------
     >>> text_grid("v(A) = 5, v(B) = v(C) = 2,5").rows
     [['v(A)', '5'], ['v(B)', '2,5'], ['v(C)', '2,5']]
     """
-    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
-        raise LimitError(
-            f"The file has more than {MAX_LINES:,} lines. Keep a game of more than 22 players "
-            "in JSON, or in a numpy array."
-        )
-
-    def lines() -> Iterator[str]:
-        return iter(io.StringIO(text.removeprefix("\ufeff"), newline=None))
-
-    sample = list(islice(filter(str.strip, lines()), _SAMPLE))
-    scores = {s: _score(s, sample) for s in _SPLITTERS if s in text or s == "," or s == "="}
-    best = max(scores.values())
-    enough = best - 1 if best > 2 else best  # a title may happen to split as well
-    separator = next(s for s, score in scores.items() if score >= enough) if best else ","
-    return _cleaned(_SPLITTERS[separator](lines()), separator, guarded="'" in text)
+    check_length(max(text.count("\n"), text.count("\r")))
+    separator = separator or find_separator(text)
+    return _cleaned(_SPLITTERS[separator](_lines(text)), separator, guarded="'" in text)
 
 
-def grids(data: bytes) -> list[Grid]:
+def grids(data: bytes, encoding: str | None = None) -> list[Grid]:
     """Return a text file's grid, or one for each worksheet that is not empty."""
     if not workbook.is_workbook(data):
-        return [text_grid(disk.decode(data))]
+        return [text_grid(disk.decode(data, encoding))]
     sheets = (_cleaned(rows, "xlsx", name) for name, rows in workbook.read_sheets(data))
     return [grid for grid in sheets if grid.rows] or [Grid([], [], "xlsx")]

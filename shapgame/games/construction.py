@@ -1,5 +1,6 @@
 """From what a user lists, in any order, to a complete table in binary order."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from shapgame.display import exact_text
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import FloatReading, is_zero
-from shapgame.exact.reading import read_values
+from shapgame.exact.reading import read_table, read_values
 from shapgame.exact.subsets import lexicographic
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import (
@@ -21,9 +22,15 @@ from shapgame.games.coalitions import (
     split_key,
     to_mask,
 )
+from shapgame.games.parsing import Names, names_everyone, parts
 from shapgame.wording import listed, quoted
 
 _ZERO = Vector.from_integers([0])
+_SUSPECTS = 64  # more players than a table can have, and few enough to compare in pairs
+_REMEDY = (
+    "Give every coalition a value, or pass default= if those left out are all worth the same. If "
+    "each value is what that set alone brings, such as conversions, use Game.from_dividends."
+)
 
 
 def _missing(absent: Any, players: Sequence[Player], remedy: str) -> InputError:
@@ -42,7 +49,7 @@ def assemble(
     *,
     default: Any = None,
     source: Callable[[int], str],
-    remedy: str = "Give every coalition a value, or pass default= for those left out.",
+    remedy: str = _REMEDY,
 ) -> Vector:
     """Put each value at its mask. `source` says where the entry at an index was given."""
     check_table_size(len(players))
@@ -112,15 +119,39 @@ def _discover(keys: Iterable[Any]) -> tuple[tuple[Player, ...], list[int]]:
     return as_players(players), masks
 
 
-def _check_not_run_together(players: Sequence[Player]) -> None:
-    """Catch "AB" written for "A,B", which would otherwise be taken for one more player."""
-    letters = {name for name in map(str, players) if len(name) == 1}
-    joined = [p for p in players if isinstance(p, str) and len(p) == len(set(p) & letters) > 1]
-    if joined:
-        raise InputError(
-            f"{quoted(joined[0])} would be a player of its own. If it is a coalition, write "
-            f"{quoted(','.join(joined[0]))}; if it is a player, list the players with players=."
-        )
+def _as_coalition(name: str, others: Sequence[str]) -> list[str]:
+    """Return the members that a name would have, if it were a coalition typed without commas."""
+    found = Names(others).find(name)
+    if found and not names_everyone(name):
+        return [others[i] for i in found]
+    if re.search(r"\w ?\+ ?\w", name):
+        return parts(name)
+    overlapping = [other for other in others if set(other) < set(name)]
+    if re.fullmatch(r"[A-Z]+|\d+", name) and len(set(name)) == len(name) and len(overlapping) > 1:
+        return list(name)
+    return []
+
+
+def _check_no_player_is_invented(players: Sequence[Player], masks: Sequence[int]) -> None:
+    """Catch "AB", "A+B" or "{A,B}" written for "A,B", which would be taken for more players."""
+    if len(masks) >= (1 << len(players)) - 1 and masks.count(0) + len(players) < len(masks):
+        return  # every coalition of these players is there, so they are meant
+    in_company = 0
+    for mask in masks:
+        if mask.bit_count() > 1:
+            in_company |= mask
+    names = [str(player) for player in players[:_SUSPECTS]]
+    for i, player in enumerate(players[:_SUSPECTS]):
+        if not isinstance(player, str):
+            continue
+        members = [] if in_company >> i & 1 else _as_coalition(player, names[:i] + names[i + 1 :])
+        cut_in_two = sum(map(player.count, "({[")) != sum(map(player.count, ")}]"))
+        if len(members) > 1 or cut_in_two:
+            raise InputError(
+                f"{quoted(player)} would be a player of its own. If it is a coalition, write "
+                f"{quoted(','.join(members) or 'A,B')}; if it is a player, list the players with "
+                "players=."
+            )
 
 
 def from_mapping(
@@ -135,14 +166,13 @@ def from_mapping(
     keys = list(table.keys())
     if players is None:
         players, masks = _discover(keys)
-        if len(masks) <= len(players) + 1:
-            _check_not_run_together(players)
+        _check_no_player_is_invented(players, masks)
     else:
         players = as_players(players)
         index = index_of(players)
         bits = {name: 1 << i for name, i in index.items()}
         masks = _masks(keys, bits, partial(to_mask, index=index, players=players))
-    values = read_values(
+    values = read_table(
         [value for _, value in table.items()],
         floats,
         lambda i: f"The value of {label(masks[i], players)}",
@@ -183,7 +213,7 @@ def from_sequence(
         mask = i + skipped if order == "binary" else lexicographic(n)[i + skipped]
         return f"The value of {label(mask, players)}"
 
-    table = values if isinstance(values, Vector) else read_values(values, floats, describe)
+    table = values if isinstance(values, Vector) else read_table(values, floats, describe)
     if skipped:
         table = Vector.concatenate([_ZERO, table])
     if order == "lexicographic":

@@ -16,12 +16,14 @@ EMPTY = frozenset(
 )  # fmt: skip
 _EVERYONE = frozenset(["n", "all", "everyone", "grand coalition"])
 
+_PARTS = re.compile("|".join(map(re.escape, SEPARATORS)))
 _GAP = re.compile(
     r"(?:[\s,;+&・、|/∪→⇒·•><_.'\"{}\-–—]|\\(?:to|rightarrow|cup)\b"
     r"|(?<= )(?:and|und|et|y|en|then)(?= )|[と和])"
 )
 _WRAPPED = re.compile(
-    r"(?:\\nu|cost|frozenset|set|[a-zA-Zν])? ?\((.*)\)|[vcwu]?\{(.*)\}|\\\{(.*)\\\}"
+    r"\(([^,()]+), ?\)"  # Python's tuple of one
+    r"|(?:\\nu|cost|frozenset|set|[a-zA-Zν])? ?\((.*)\)|[vcwu]?\{(.*)\}|\\\{(.*)\\\}"
     r"|[vcwu]?\[([^\[\]]*)\]|<([^<>]*)>|⟨(.*)⟩|\$([^$]*)\$"
 )
 _QUOTED = re.compile(r"""(["'])((?:(?!\1).)*)\1,?""")
@@ -155,3 +157,14 @@ class Names:
 def names_everyone(core: str) -> bool:
     """Whether unwrapped text is a word for the grand coalition."""
     return core.casefold() in _EVERYONE
+
+
+def parts(label: str) -> list[str]:
+    """Return the pieces of a label between separators.
+
+    Examples
+    --------
+    >>> parts("v({A, B & C})")
+    ['A', 'B', 'C']
+    """
+    return [piece for part in _PARTS.split(layers(label)[-1]) if (piece := layers(part)[-1])]

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 import shapgame as sg
-from shapgame.cli import main
 
 WORK = "v(A)=5, v(B)=3, v(C)=2, v(AB)=10, v(AC)=8, v(BC)=7, v(ABC)=15"
 SLIPS = """order,A,B,C
@@ -15,16 +14,6 @@ ABC,5,5,5
 ACB,5,5,3
 CBA,7,5,2
 """
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(list(map(str, arguments)))
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_the_command_as_a_process_reading_standard_input():
@@ -61,7 +50,9 @@ def test_csv_puts_concepts_side_by_side_and_guards_formulas(run, tmp_path):
 @pytest.mark.parametrize("concept", ["shapley", "core", "interactions", "properties"])
 def test_every_kind_of_result_in_every_format(run, style, concept):
     status, out, err = run("solve", "[51: 50, 49, 1]", "--concept", concept, "--format", style)
-    assert (status, err) == (0, "")
+    read = "Read a game of 3 players: weights, with a quota of 51.\n"
+    assert (status, err) == (0, "" if style in ("text", "json") else read)
+    assert out.startswith(read) == (style == "text")
     assert "1" in out
 
 
@@ -114,8 +105,16 @@ def test_exercise_and_its_solution(run):
     assert run(*arguments, "--solutions")[1].strip() == str(sheet.solutions)
 
 
-def test_plot(run, tmp_path):
-    assert run("solve", WORK, "--plot", tmp_path / "bars.png")[0] == 0
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [WORK],
+        ["10, 20, 30, 40", "--estate", "50", "--concept", "core"],
+        ["10, 20, 30", "--estate", "50", "--concept", "division_rules"],
+    ],
+)
+def test_plot(run, tmp_path, arguments):
+    assert run("solve", *arguments, "--plot", tmp_path / "bars.png")[0] == 0
     assert (tmp_path / "bars.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -3,11 +3,20 @@ import json
 import pytest
 
 import shapgame as sg
-from shapgame.cli import main
 from shapgame.cli.options import CONCEPTS, solve_all
 
 GAME = sg.weighted_voting([50, 49, 1], 51, "ABC")
 TYPED = "v(A)=0, v(B)=0, v(C)=0, v(AB)=1, v(AC)=1, v(BC)=0, v(ABC)=1"
+OF_DOMAIN = {
+    "any": [TYPED],
+    "simple": [TYPED],
+    "bankruptcy": ["A=100, B=200, C=300", "--estate", "200"],
+    "spanning tree": [
+        ",O,A,B,C\nO,0,5,9,7\nA,5,0,2,6\nB,9,2,0,3\nC,7,6,3,0",
+        "--family",
+        "spanning_tree",
+    ],
+}
 
 
 def solve(name, game, options):
@@ -51,12 +60,14 @@ def test_errors_say_why(name, options, message):
 
 @pytest.mark.parametrize("style", ["text", "json", "csv", "markdown", "latex"])
 @pytest.mark.parametrize("name", CONCEPTS)
-def test_the_command_prints_every_concept_with_its_example_options(name, style, capsys):
+def test_the_command_prints_every_concept_with_its_example_options(name, style, run, tmp_path):
     concept = CONCEPTS[name]
     options = [word for p in concept.parameters for word in (f"--{p.option}", p.example)]
-    with pytest.raises(SystemExit) as stop:
-        main(["solve", TYPED, "--concept", name, "--format", style, *options])
-    printed = capsys.readouterr().out
-    assert stop.value.code == 0 and "A" in printed
+    text, *reading = OF_DOMAIN[concept.domain]
+    (path := tmp_path / "game.txt").write_text(text)
+    status, printed, _ = run(
+        "solve", path, *reading, "--concept", name, "--format", style, *options
+    )
+    assert status == 0 and "A" in printed
     if style == "json":
         assert name in json.loads(printed)

@@ -114,3 +114,18 @@ def test_zero_is_seen_through_its_disguises():
     a = sympy.Symbol("a")
     assert is_zero((a**2 - 1) / (a - 1) - a - 1)
     assert not is_zero(a - 1)
+
+
+def test_a_normalised_banzhaf_value_of_symbolic_ratios():
+    sizes = dict(zip("ABCD", sympy.symbols("a b c d"), strict=True))
+
+    def saturating(S):
+        total = sum((sizes[i] for i in S), sympy.S.Zero)
+        return total / (1 + total)
+
+    game, numbers = (
+        sg.Game.from_function("ABCD", saturating),
+        dict(zip(sizes.values(), [1, 2, 3, 5], strict=True)),
+    )
+    shares = sg.banzhaf(game, normalize=True)
+    assert {i: x.subs(numbers) for i, x in shares.items()} == sg.banzhaf(game.subs(numbers), True)

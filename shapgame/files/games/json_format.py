@@ -2,20 +2,33 @@
 
 import json
 import math
-from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import plain_ratio
-from shapgame.exact.reading import read_values
+from shapgame.exact.reading import read_values, without_noise
 from shapgame.exact.vector import FloatVector, Vector
+from shapgame.files.games import amounts
+from shapgame.files.games.entries import read_cells
+from shapgame.files.games.layouts import Entries
+from shapgame.files.games.options import Options, Reading
+from shapgame.files.games.table import Table
+from shapgame.files.games.tables import from_table
 from shapgame.files.number_columns import read_column, write_column
+from shapgame.files.workbook import NumberCell
 from shapgame.games.coalitions import Player, as_players, check_table_size
 from shapgame.games.game import Game
 from shapgame.wording import quoted
 
 VERSION = 1
-_FIELDS = {"format", "version", "players", "cost", "measured", "order", "values", "name", "title"}
+_FIELDS = {"format", "version", "players", "n", "cost", "type", "measured", "order", "values"}
+_FIELDS |= {"quota", "weights", "estate", "claims"}
+_REMARKS = {"name", "title", "description", "comment"}
+_FORMS = (
+    'A game in JSON is {"A": 5, "B": 3, "A,B": 10}, or a list of {"coalition": ["A", "B"], '
+    '"value": 10}, or an object with "players", "order" and "values".'
+)
 _MAX_NESTING = 20
 
 
@@ -84,13 +97,24 @@ def _load(text: str) -> Any:
 
 
 def _cell(value: Any) -> str:
-    """Return a value as text. A float's own spelling means what that float does."""
-    if isinstance(value, _Float) and repr(float(value)) == value:
-        plain = plain_ratio(float(value))
-        return "{}/{}".format(*plain) if plain else value
+    """Return a value or a coalition as text. A float's own spelling means what that float does."""
+    if isinstance(value, _Float):
+        plain = plain_ratio(float(value)) if repr(float(value)) == value else None
+        return NumberCell("{}/{}".format(*plain) if plain else value)
+    if isinstance(value, _Object):
+        return "an object"
     if isinstance(value, list):
-        return "a list or object"
+        return "{" + "+".join(str(_player_from_json(name)) for name in value) + "}"
     return "" if value is None else value if isinstance(value, str) else json.dumps(value)
+
+
+def _cells(values: list[Any]) -> list[str]:
+    """Return a column as text. Floats that are all a few last bits from plain ones are those."""
+    if set(map(type, values)) == {str}:
+        return values
+    floats = [float(v) if isinstance(v, _Float) and repr(float(v)) == v else v for v in values]
+    cleaned = without_noise(floats) or floats
+    return [_cell(_Float(repr(v)) if isinstance(v, float) else v) for v in cleaned]
 
 
 def _fields(document: _Object) -> dict[str, Any]:
@@ -102,76 +126,109 @@ def _fields(document: _Object) -> dict[str, Any]:
             f"The file has format version {quoted(fields['version'])}, and this shapgame reads "
             f"version {VERSION}. Upgrade shapgame."
         )
-    if unknown := sorted(fields.keys() - _FIELDS):
+    if unknown := sorted(fields.keys() - _FIELDS - _REMARKS):
         raise InputError(
             f"Unknown field {quoted(unknown[0])}. Use players, values, order and cost."
         )
     for name in ("cost", "measured"):
         if not isinstance(fields.get(name, False), bool):
             raise InputError(f'"{name}" must be true or false, not {quoted(fields[name])}.')
-    if type(fields.get("players", [])) is not list:
-        raise InputError('"players" must be a list of names.')
+    if fields.get("type", "value") not in ("value", "profit", "cost"):
+        raise InputError(f'"type" must be "value" or "cost", not {quoted(fields["type"])}.')
+    if type(fields.get("players")) is int:
+        fields["n"] = fields.pop("players")
+    if type(fields.get("players", [])) is not list or type(fields.get("n", 0)) is not int:
+        raise InputError('"players" must be a list of names, and "n" their number.')
     return fields
 
 
-def _from_list(fields: dict[str, Any], players: tuple[Player, ...] | None) -> Game:
+def _from_values(fields: dict[str, Any], options: Options) -> Game:
+    """Read the format that shapgame writes: a list of values in a stated order."""
     values, measured = fields["values"], fields.get("measured", False)
-    if "order" not in fields:
+    order = fields.get("order", options.order)
+    if order is None:
         raise InputError('A list of values needs "order": "binary" or "order": "lexicographic".')
-    check_table_size(len(players or ()))
+    if options.order not in (None, order) or options.kind not in ("table", "list"):
+        raise InputError(f"The file holds a whole game in {order} order. Leave out {options.flag}.")
+    check_table_size(len(fields.get("players", ())))
 
-    def describe(i: int) -> str:
+    def place(i: int) -> str:
         return f"entry {i + 1} of the values"
 
     if measured and all(type(value) is _Float for value in values):
-        table = read_values(list(map(float, values)), "binary", describe)
+        table = read_values(list(map(float, values)), "binary", place)
+    elif "format" in fields:  # its numbers have a decimal point, whatever else the user has
+        table = read_column(_cells(values), None, place)
     else:
-        table = read_column([v if type(v) is str else _cell(v) for v in values], None, describe)
-        table = Vector(
-            table.data, table.denominator, measured=fields.get("measured", table.measured)
-        )
-    return Game.from_array(table, players, order=fields["order"], cost=fields.get("cost", False))
+        table = read_cells(Entries([], _cells(values), place, "json"), options, place)
+    if "measured" in fields and not isinstance(table, FloatVector):
+        table = Vector(table.data, table.denominator, measured=measured)
+    return Game.from_array(table, order=order)
 
 
-def _entry(item: Any) -> tuple[Any, Any]:
-    if isinstance(item, _Object) and len(item) == 2:
-        named = {key.lower(): value for key, value in item}
-        if named.keys() == {"coalition", "value"}:
-            return named["coalition"], named["value"]
-    if type(item) is list and len(item) == 2:
-        return item[0], item[1]
-    raise InputError(
-        'A game in JSON is {"A": 5, "B": 3, "A,B": 10}, or a list of {"coalition": ["A", "B"], '
-        '"value": 10}, or an object with "players", "order" and "values".'
-    )
-
-
-def _label(key: Any) -> str:
-    if isinstance(key, list):
-        return "+".join(str(_player_from_json(name)) for name in key)
-    return str(key)
-
-
-def from_json(text: str, from_entries: Callable[[list[str], list[str], bool], Game]) -> Game:
-    """Read a game; `from_entries(labels, values, cost)` reads coalitions that are named."""
-    table = _load(text)
-    fields: dict[str, Any] = {}
-    if isinstance(table, _Object) and any(k == "values" and isinstance(v, list) for k, v in table):
-        fields = _fields(table)
-        table = fields["values"]
-    players = as_players(map(_player_from_json, fields["players"])) if "players" in fields else None
-    if fields and type(table) is list and not any(isinstance(item, list) for item in table[:1]):
-        return _from_list(fields, players)
-    pairs = (
-        table if isinstance(table, _Object) else map(_entry, table if type(table) is list else [0])
-    )
-    entries = [(_label(key), _cell(value)) for key, value in pairs]
-    if not entries:
+def _table(data: Any) -> Table:
+    """Return an object, or a list of pairs, records or numbers, as a table."""
+    if not isinstance(data, list):
+        raise InputError(_FORMS)
+    if not data:
         raise InputError("The file holds no coalitions.")
-    labels, values = map(list, zip(*entries, strict=True))
-    game = from_entries(labels, values, fields.get("cost", False))
-    return (
-        game
-        if players is None
-        else Game.from_vector(game.reorder(players).table, players, game.cost)
+    if all(isinstance(item, _Object) for item in data):
+        headings = list(dict.fromkeys(key for record in data for key, _ in record))
+        records = list(map(dict, data))
+        if not headings or list(map(len, records)) != list(map(len, data)):
+            raise InputError(_FORMS)
+        columns = [_cells([record.get(key) for record in records]) for key in headings]
+    elif isinstance(data, _Object) or all(type(item) is list and len(item) == 2 for item in data):
+        headings = ["coalition", ""]
+        columns = [[_cell(key) for key, _ in data], _cells([value for _, value in data])]
+    elif not any(isinstance(item, list) for item in data):
+        headings, columns = [""], [_cells(data)]
+    else:
+        raise InputError(_FORMS)
+    return Table(columns, range(1, len(data) + 1), "json", headings=headings)
+
+
+def _matrix(data: Any) -> Table:
+    if not data or any(type(row) is not list or len(row) != len(data[0]) for row in data):
+        raise InputError("A matrix in JSON is a list of rows that are equally long.")
+    columns = [_cells(list(column)) for column in zip(*data, strict=True)]
+    return Table(columns, range(1, len(data) + 1), "json")
+
+
+def from_json(text: str, options: Options) -> Reading:
+    """Read a game from JSON."""
+    data = _load(text)
+    if options.kind == "matrix":
+        return amounts.from_matrix(_matrix(data if type(data) is list else []), options)
+    keys = (
+        {key for key, value in data if isinstance(value, list)} if isinstance(data, _Object) else ()
     )
+    body = next((key for key in ("values", "weights", "claims") if key in keys), None)
+    if body is None:
+        return from_table(_table(data), options)
+    fields = _fields(data)
+    if others := {"values", "weights", "claims"}.intersection(fields) - {body}:
+        raise InputError(f'The file has both "{body}" and "{others.pop()}". Keep one.')
+    if "quota" in fields and options.quota is None:
+        options = replace(options, quota=_cell(fields["quota"]))
+    if "estate" in fields and options.estate is None:
+        options = replace(options, estate=_cell(fields["estate"]))
+    if options.cost is None and ("cost" in fields or "type" in fields):
+        options = replace(options, cost=fields.get("cost", False) or fields.get("type") == "cost")
+    players = as_players(map(_player_from_json, fields["players"])) if "players" in fields else None
+    unnamed = type(fields[body]) is list and not any(isinstance(x, list) for x in fields[body][:1])
+    if unnamed and body == "values":
+        game = _from_values(fields, options)
+        game = Game.from_vector(game.table, as_players(players, game.n), bool(options.cost))
+        reading = Reading(game)
+    elif unnamed and players:
+        names = as_players(players, len(fields[body]))
+        pairs = _Object((str(name), x) for name, x in zip(names, fields[body], strict=True))
+        reading = from_table(_table(pairs), options)
+    else:
+        reading = from_table(_table(fields[body]), options)
+        if players:
+            ordered = reading.game.reorder(players)
+            reading = replace(reading, game=Game.from_vector(ordered.table, players, ordered.cost))
+    reading.expect_players(fields.get("n"), 'The field "n"')
+    return reading

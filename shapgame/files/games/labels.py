@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from shapgame.errors import InputError
+from shapgame.exact.subsets import lexicographic
 from shapgame.games import coalitions
 from shapgame.games.coalitions import MAX_PLAYERS, Player, check_table_size
-from shapgame.games.parsing import EMPTY, SEPARATORS, Names, layers, names_everyone
+from shapgame.games.parsing import EMPTY, SEPARATORS, Names, layers, names_everyone, parts
 from shapgame.wording import listed, quoted
 
-_PARTS = re.compile("|".join(map(re.escape, SEPARATORS)))
+_MANY = 1_000  # labels, past which it pays to try the usual orders first
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
 
 
@@ -18,7 +21,7 @@ class LabelReading(NamedTuple):
     """The players' names, in the order of their own rows, and each label's mask."""
 
     names: list[str]
-    masks: list[int]
+    masks: Any  # a list or an array of integers
 
 
 class LabelError(InputError):
@@ -33,9 +36,35 @@ def _label_error(index: int, message: object) -> LabelError:
     return error
 
 
-def parts(label: str) -> list[str]:
-    """Return the pieces of a label between separators."""
-    return [piece for part in _PARTS.split(layers(label)[-1]) if (piece := layers(part)[-1])]
+def labels_by_size(names: Sequence[str], joiner: str) -> str:
+    r"""Return every non-empty coalition in lexicographic order, each after a line break.
+
+    Examples
+    --------
+    >>> labels_by_size("ABC", "+")
+    '\nA\nB\nC\nA+B\nA+C\nB+C\nA+B+C'
+    """
+    by_size: list[str] = []  # the coalitions of the players so far, from the last
+    for name in reversed(names):
+        joined = [f"\n{name}", *(text.replace("\n", f"\n{name}{joiner}") for text in by_size)]
+        by_size = [new + old for new, old in zip(joined, [*by_size, ""], strict=True)]
+    return "".join(by_size)
+
+
+def _in_standard_order(cores: Sequence[str], names: list[str], joiner: str) -> Any:
+    """Return the masks of a complete table in lexicographic or binary order, and else None."""
+    first = (1 << len(names)) - len(cores)  # 1 if the empty coalition is left out
+    if first not in (0, 1) or (first == 0 and Names(names).find(cores[0]) != []):
+        return None
+    text = "\n".join(["", *cores[1 - first :]])
+    if cores[-2] != joiner.join(names[1:]):  # both orders end so
+        return None
+    if cores[3 - first] != joiner.join(names[:2]):
+        return lexicographic(len(names))[first:] if text == labels_by_size(names, joiner) else None
+    binary = ""
+    for name in names:
+        binary += f"{name}\n" + binary.replace("\n", f"{joiner}{name}\n")
+    return np.arange(first, 1 << len(names)) if text[1:] == binary[:-1] else None
 
 
 def _is_bare(name: str) -> bool:
@@ -45,7 +74,10 @@ def _is_bare(name: str) -> bool:
 
 def _by_grand_coalition(labels: Sequence[str]) -> LabelReading | None:
     """Read a tidy file quickly: the longest label lists the players, and all others follow it."""
-    forms = layers(max(labels, key=len))
+    longest = labels[-1] if len(labels) > _MANY else max(labels, key=len)
+    if len(labels) > _MANY and 1 << len(parts(longest)) < len(labels):
+        longest = max(labels, key=len)
+    forms = layers(longest)
     wrapper = forms[0].partition(forms[-1] or "\0")
     before, after = wrapper[0], wrapper[2]
     cores = (
@@ -57,6 +89,11 @@ def _by_grand_coalition(labels: Sequence[str]) -> LabelReading | None:
         if len(names) > MAX_PLAYERS or not all(_is_bare(n) and n in cores for n in names):
             continue
         names = sorted(set(names), key=cores.index)
+        if (
+            len(labels) > _MANY
+            and (masks := _in_standard_order(cores, names, separator)) is not None
+        ):
+            return LabelReading(names, masks)
         bits, reader = {name: 1 << i for i, name in enumerate(names)}, Names(names)
         known, masks = {"": 0}, []
         try:
@@ -121,6 +158,12 @@ def _is_used(word: str, cores: Sequence[str], run_together: bool) -> bool:
     return False
 
 
+def _is_complete(reading: LabelReading) -> bool:
+    if isinstance(reading.masks, np.ndarray):
+        return True  # only a complete table in a standard order is read into one
+    return len(set(reading.masks) - {0}) == (1 << len(reading.names)) - 1
+
+
 def read_labels(labels: Sequence[str]) -> LabelReading:
     """Find the players, who are the labels that are not made of others, and each label's mask.
 
@@ -132,9 +175,11 @@ def read_labels(labels: Sequence[str]) -> LabelReading:
     reading = _by_grand_coalition(labels)
     if reading is None:
         reading = _shortest_first(labels, run_together=False)
-        # Too many players for these rows: then "AB" is no player, but A with B.
-        if reading is None or 1 << len(reading.names) >= 2 * len(labels):
-            reading = _shortest_first(labels, run_together=True)
+        if reading is None or not _is_complete(reading):  # then "AB" may be A with B
+            closer = _shortest_first(labels, run_together=True)
+            too_many = reading is None or 1 << len(reading.names) >= 2 * len(labels)
+            if too_many or (closer and _is_complete(closer)):
+                reading = closer
     if reading is None:
         singles = {label for label in labels[:10_000] if len(parts(label)) == 1}
         check_table_size(max(len(singles), MAX_PLAYERS + 1))
@@ -145,7 +190,7 @@ def read_labels(labels: Sequence[str]) -> LabelReading:
 def check_players(reading: LabelReading) -> None:
     """Where the table has gaps, point to a supposed player that is really a mistyped coalition."""
     names = reading.names
-    if len(names) > 1 and len(set(reading.masks) - {0}) == (1 << len(names)) - 1:
+    if len(names) > 1 and _is_complete(reading):
         return
     in_company = 0
     for mask in reading.masks:
@@ -178,10 +223,67 @@ def check_players(reading: LabelReading) -> None:
         )
 
 
-def typed_players(reading: LabelReading, labels: Sequence[str]) -> tuple[Player, ...]:
-    """Return the players: integers if every name is one and none is in quotes."""
-    if all(map(_INTEGER.fullmatch, reading.names)):
-        own = labels[reading.masks.index(1)]
-        if "'" not in own and '"' not in own:
-            return tuple(map(int, reading.names))
-    return tuple(reading.names)
+def typed_players(names: Sequence[str], label: str) -> tuple[Player, ...]:
+    """Return the players: integers if every name is one, and a label of theirs has no quotes."""
+    if all(map(_INTEGER.fullmatch, names)) and "'" not in label and '"' not in label:
+        return tuple(map(int, names))
+    return tuple(names)
+
+
+def _path_members(label: str, joiner: str | None) -> list[str]:
+    core = layers(label)[-1]
+    if core.casefold() in EMPTY - {"0", "o"}:
+        return []
+    return [layers(part)[-1] for part in core.split(joiner)] if joiner else [core]
+
+
+def read_sparse_labels(labels: Sequence[str]) -> tuple[LabelReading, bool]:
+    """Find the players of a table with gaps, as they first appear, though some are never alone.
+
+    The flag says whether the labels are paths, as in `mail > search > mail`.
+
+    Examples
+    --------
+    >>> read_sparse_labels(["paid search", "mail + video", "video + paid search"])
+    (LabelReading(names=['paid search', 'mail', 'video'], masks=[1, 6, 5]), False)
+    """
+    text = "\n".join(layers(label)[-1] for label in labels)
+    joiner = next((s for s in (">", "→", *SEPARATORS) if s in text), None)
+    is_path = joiner in (">", "→")
+    if joiner == ">" and "->" in text:
+        joiner = "->"
+    groups = [_path_members(label, joiner) for label in labels]
+    first_row: dict[str, int] = {}
+    for i, group in enumerate(groups):
+        if "" in group or (not is_path and len(set(group)) < len(group)):
+            raise _label_error(i, f"{quoted(labels[i])} has an empty name, or one name twice.")
+        for name in group:
+            first_row.setdefault(name, i)
+    if len(first_row) > _MANY:
+        raise _label_error(0, f"the table names more than {_MANY:,} players. Check its column.")
+    # A name that is made of shorter ones, as "AB" and "A & B" are, or that differs in case only.
+    made_of: dict[str, list[str]] = {}
+    players: list[str] = []
+    for name in sorted(first_row, key=len):
+        inside = [player for player in players if player.casefold() in name.casefold()]
+        letters = all(len(player) == 1 for player in inside)
+        found = Names(inside, run_together=letters).find(name) if inside else None
+        if found and not names_everyone(name) and (len(found) == 1 or not joiner):
+            made_of[name] = [inside[i] for i in found]
+            continue
+        words = (
+            name.split() if " " in name else list(name) if name.isupper() or name.isdigit() else []
+        )
+        if (found and len(found) > 1) or (not joiner and set(words) & set(inside)):
+            raise _label_error(
+                first_row[name],
+                f"{quoted(name)} could be one player or several. Put {quoted(joiner or '+')} "
+                "between the members of each coalition, or rename the player.",
+            )
+        players.append(name)
+    bits = {name: 1 << i for i, name in enumerate(sorted(players, key=list(first_row).index))}
+    masks = [
+        sum({bits[player] for name in group for player in made_of.get(name, [name])})
+        for group in groups
+    ]
+    return LabelReading(list(bits), masks), is_path

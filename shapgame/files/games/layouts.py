@@ -1,215 +1,328 @@
-"""The ways that a game lies in a grid: down, across, or as a 0/1 column for each player."""
+"""Which cells of a table are the coalitions, and which their values.
+
+A column is chosen by its heading before its cells are looked at, so that a column of faulty values
+is an error, and never the reason to solve another.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
-from operator import itemgetter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from shapgame.errors import InputError
+from shapgame.files.games.headings import AMOUNTS, Role, is_value_like, role
 from shapgame.files.games.labels import LabelReading
-from shapgame.files.grid import Grid, Prose, is_number
-from shapgame.games.coalitions import check_table_size
-from shapgame.games.parsing import tidy
+from shapgame.files.games.table import SAMPLE, Table, counts_rows, filled
+from shapgame.files.grid import is_number
+from shapgame.games.coalitions import MAX_PLAYERS, check_table_size
+from shapgame.games.parsing import EMPTY, layers, parts, tidy
 from shapgame.wording import listed, quoted
 
-_SAMPLE = 200
-_COST = re.compile(r"(total |joint )?costs?( ?[(\[].*)?|c ?\(s\)|kosten", re.IGNORECASE)
-_VALUE = re.compile(r"(values?|worth|payoff|wert)( ?[(\[].*)?|[vuwν] ?\(s\)|v", re.IGNORECASE)
 _FLAGS = {
     **dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "y", "x", "✓", "✔", "wahr", "ja"], 1),
     **dict.fromkeys(["0", "0.0", "0,0", "false", "no", "n", "", "-", "falsch", "nein"], 0),
 }
 
 
-class Layout(NamedTuple):
-    """One way to take coalitions and values from a grid.
+class Entries(NamedTuple):
+    """Labels and their values, as text. `labels` is empty for a bare list.
 
-    `rows` gives each entry's row in the grid. `reading` is set where the layout itself says who
-    is in each coalition. `above` holds the (row, label, value) of what was taken for headings.
+    `reading` is set where the layout itself says who is in each coalition.
     """
 
-    rows: Sequence[int]
     labels: Sequence[str]
-    values: Sequence[str]
-    cost: bool = False
+    cells: Sequence[str]
+    place: Callable[[int], str]
+    separator: str
+    heading: str = ""
     reading: LabelReading | None = None
-    above: Sequence[tuple[int, str, str]] = ()
+
+    def without(self, row: int) -> "Entries":
+        """Return the entries but one."""
+        return self._replace(
+            labels=[*self.labels[:row], *self.labels[row + 1 :]],
+            cells=[*self.cells[:row], *self.cells[row + 1 :]],
+            place=lambda i: self.place(i if i < row else i + 1),
+        )
 
 
-def _without_blank_columns(rows: list[list[str]]) -> list[list[str]]:
-    """Make the rows equally long, and drop the columns that hold nothing."""
-    lengths = set(map(len, rows))
-    if max(lengths) * len(rows) > 2**24 + 4 * sum(map(len, rows)):
-        raise InputError("The rows differ too much in length to be one table.")
-    if len(lengths) > 1:
-        rows = [row + [""] * (max(lengths) - len(row)) for row in rows]
-    keep = [j for j in range(len(rows[0])) if any(map(itemgetter(j), rows))]
-    return rows if len(keep) == len(rows[0]) else [[row[j] for j in keep] for row in rows]
+class Wanted(NamedTuple):
+    """What the reader looks for.
+
+    `column` is the user's choice, and `role` that of a heading that settles it otherwise. In a
+    table that is not `complete`, no missing coalition would show that a cell was misplaced.
+    """
+
+    column: str | int | None = None
+    role: Role = "value"
+    complete: bool = True
 
 
-def _filled(row: Sequence[str]) -> list[str]:
-    return [cell for cell in row if cell]
+def _mostly(test: Callable[[str], bool], column: Sequence[str]) -> bool:
+    sample = filled(column[:SAMPLE])
+    return 2 * sum(map(test, sample)) > len(sample)
 
 
-def _is_comment(row: Sequence[str]) -> bool:
-    first = row[0]
-    return isinstance(first, Prose) or first.startswith(("# ", "//", "```")) or row == ["#"]
+def _has_index(table: Table) -> bool:
+    """Whether the first of several columns numbers the rows, in any order if it is pandas's."""
+    first = table.columns[0]
+    if len(table.columns) < 3 or role(table.headings[0]) in (*AMOUNTS, "coalition"):
+        return False
+    sample = first[:SAMPLE]
+    if any(table.headings) and not table.headings[0] and all(map(str.isdigit, sample)):
+        return len(set(sample)) == len(sample) and all(table.headings[1:])
+    return len(first) > 2 and counts_rows(first)
 
 
-def _is_note(row: Sequence[str]) -> bool:
-    """Whether a row is a sentence on its own, such as a source under the table."""
-    first, *rest = _filled(row)
-    return not rest and (": " in first or len(re.findall(r"[^\W\d]{2,} (?![+&])", first)) >= 2)
-
-
-def _counts_rows(column: Sequence[str]) -> bool:
-    start = column[0]
-    return start in ("0", "1") and all(
-        cell == str(i) for i, cell in enumerate(column[:_SAMPLE], start=int(start))
+def _counts_members(column: Sequence[str]) -> bool:
+    n = len(column).bit_length() if "0" not in column else len(column).bit_length() - 1
+    return (
+        n > 1 and column.count("1") == n and set(column) - {"0"} == set(map(str, range(1, n + 1)))
     )
 
 
-def _mostly_numbers(column: Sequence[str]) -> bool:
-    sample = _filled(column[:_SAMPLE])
-    return 2 * sum(map(is_number, sample)) > len(sample)
+def _title(table: Table, j: int) -> str:
+    return quoted(table.headings[j]) if table.headings[j] else f"column {j + 1}"
 
 
-def _named_value(header: Sequence[str], columns: Sequence[int]) -> list[int]:
-    return [j for j in columns if _VALUE.fullmatch(header[j]) or _COST.fullmatch(header[j])]
-
-
-def _indicators(rows: Sequence[int], table: list[list[str]], start: int) -> Layout | None:
-    """Read a header of names over columns of 0 and 1, beside one column of values."""
-    if start == 0 and is_number(table[0][-1]):
-        return None
-    start = max(start, 1)  # a header of numbered players looks like data
-    if (
-        not is_number(table[start][-1])
-        and not set(table[start]) & {"0", ""}
-        and table[start][0] == "1"
-        and "2" in table[start]
-    ):
-        start += 1
-    header, body = table[start - 1], table[start:]
-    if len(body) < 3:
-        return None
-    columns = dict(enumerate(zip(*body, strict=True)))
-    if _counts_rows(columns[0]):
-        del columns[0]
-    flags = [
-        j for j, column in columns.items()
-        if 4 * sum(cell.lower() in _FLAGS for cell in column[:_SAMPLE]) > 3 * len(column[:_SAMPLE])
-    ]  # fmt: skip
-    others = [j for j in columns if j not in flags and _mostly_numbers(columns[j])]
-    named = _named_value(header, list(columns))
-    choice = named if len(named) == 1 else others or flags[-1:]
-    flags = [j for j in flags if j not in choice]
-    if len(choice) != 1 or len(flags) < 2 or not all(header[j] for j in flags):
-        return None
-    check_table_size(len(flags))
-    masks, labels = [], []
-    for row in body:
-        bits = [_FLAGS.get(row[j].lower(), -1) for j in flags]
-        masks.append(-1 if -1 in bits else sum(bit << i for i, bit in enumerate(bits)))
-        labels.append(row[flags[bits.index(-1)]] if -1 in bits else "")
-    reading = LabelReading([tidy(header[j]) for j in flags], masks)
-    cost = bool(_COST.fullmatch(header[choice[0]]))
-    return Layout(rows[start:], labels, columns[choice[0]], cost, reading)
-
-
-def _starts(grid: Grid, table: list[list[str]]) -> Iterator[int]:
-    """Yield the rows where the entries could begin: at the first number, or below a header."""
-
-    def is_entry(row: Sequence[str]) -> bool:
-        cells = _filled(row)
-        numbers = cells[-1:] if grid.separator == " " else cells
-        return any(map(is_number, numbers)) and (len(cells) > 1 or not row[0])
-
-    entries = [is_entry(row) for row in table[:_SAMPLE]]
-    if True in entries:
-        yield (first := entries.index(True))
-        for i in range(first + 2, min(first + 10, len(entries) - 2)):  # a title may hold a year
-            if entries[i] and not entries[i - 1] and len(_filled(table[i - 1])) > 1:
-                yield i
-
-
-def _down(grid: Grid, rows: Sequence[int], table: list[list[str]], start: int) -> Iterator[Layout]:
-    """Yield the readings with a coalition to a row, the likeliest first."""
-    width = len(table[0])
-    end = len(table)
-    while end > start + 1 and _is_note(table[end - 1]):
-        end -= 1
-    if width > 2 and end > start + 1 and (flags := _indicators(rows[:end], table[:end], start)):
-        yield flags
-    header = table[start - 1] if start and len(_filled(table[start - 1])) > 1 else [""] * width
-    kept = [i for i in range(start, end) if table[i] != header]  # pasted tables repeat it
-    body, places = [table[i] for i in kept], [rows[i] for i in kept]
-    columns = [list(map(itemgetter(j), body)) for j in range(width)]
-    numeric = [j for j in range(width) if any(columns[j]) and _mostly_numbers(columns[j])]
-
-    def layout(labels: Sequence[str], values: Sequence[str], name: int, value: int) -> Layout:
-        above = [(rows[i], table[i][name], table[i][value]) for i in range(start)]
-        cost = any(_COST.fullmatch(cell) for cell in header[value:][:1]) or (
-            grid.separator == "=" and all(label.startswith("cost(") for label in labels)
+def _chosen(table: Table, column: str | int) -> int:
+    """Return the column that the user names, by its heading or else by its number from 1."""
+    name, everything = tidy(str(column)), range(len(table.columns))
+    found = [j for j in everything if tidy(table.headings[j]) == name]
+    found = found or [j for j in everything if tidy(table.headings[j]).lower() == name.lower()]
+    found = found or [j for j in everything if str(j + 1) == name]
+    if len(found) != 1:
+        raise InputError(
+            f"There is {'more than one' if found else 'no'} column {quoted(column)}. Choose from "
+            f"{listed([_title(table, j) for j in everything])}, or give its number."
         )
-        return Layout(places, labels, values, cost, None, above)
+    return found[0]
 
-    if width == 2:
-        for name, value in ((0, 1), (1, 0)):
-            if value in numeric or (value == 1 and not numeric):
-                yield layout(columns[name], columns[value], name, value)
+
+def _value_column(table: Table, wanted: Wanted, free: Sequence[int]) -> int:
+    """Choose the column of values among those that do not hold the coalitions."""
+    if wanted.column is not None:
+        return _chosen(table, wanted.column)
+    roles = {j: role(table.headings[j]) for j in free}
+    if len(free) > 1:
+        free = [j for j in free if roles[j] not in ("size", "index", "note")] or free
+    named = [j for j in free if roles[j] in AMOUNTS]
+    if len(named) == 1 and roles[named[0]] == wanted.role:
+        return named[0]
+    settled = [j for j in named if roles[j] == wanted.role]
+    if len(settled) == 1 and all(roles[j] != "amount" for j in named):
+        return settled[0]
+    choices = [j for j in free if j in named or _mostly(is_value_like, table.columns[j])]
+    if any(roles[j] == "name" for j in choices) and len(choices) > 1:  # "Members" counts them
+        choices = [j for j in choices if roles[j] != "name"]
+    if not named and len(choices) == 1:
+        # The values may be those that are blank or words, beside a column of sizes.
+        sizes = _counts_members(table.columns[choices[0]])
+        rivals = [j for j in free if table.headings[j] and (sizes or not any(table.columns[j]))]
+        choices = sorted({*choices, *rivals})
+    if len(choices) > 1:
+        raise InputError(
+            f"{table.place(0)}: more than one column could hold the values "
+            f"({listed([_title(table, j) for j in choices])}). Choose one with column= or "
+            "--column, and put numbers that contain the separator in quotes."
+        )
+    if not free:
+        raise InputError(f"{table.place(0)}: there is no column of values beside the names.")
+    return (choices or free)[0]
+
+
+def _check_not_split(table: Table, value: int, used: Sequence[int]) -> None:
+    """Refuse the rest of a number such as 5,000 that the separator has cut off."""
+    if table.separator not in (",", " ") or table.turned:
         return
-    if len({len(_filled(row)) for row in body[:_SAMPLE] + body[-_SAMPLE:]}) > 1 and (
-        not all(header) or numeric[-1:] == [width - 1]
-    ):  # members spread over cells, as in an unquoted A,B,10
-        cells = [_filled(row) for row in body]
-        joiner = " " if grid.separator == " " else ","
-        lone = [row[:1] == part for row, part in zip(body, cells, strict=True)]
-        labels = [joiner.join(c if bare else c[:-1]) for c, bare in zip(cells, lone, strict=True)]
-        values = ["" if bare else c[-1] for c, bare in zip(cells, lone, strict=True)]
-        yield layout(labels, values, 0, len(_filled(header)) - 1 if any(header) else 1)
-    first = 1 if _counts_rows(columns[0]) and len(body) > 2 else 0
-    for name in sorted(range(first, width), key=lambda j: j in numeric):
-        choices = [j for j in numeric if j != name and j >= first]
-        unheaded = [j for j in choices if any(header) and not header[j]]
-        if len(choices) > 1 and not unheaded and len(_named_value(header, choices)) == 1:
-            choices = _named_value(header, choices)
-        if len(choices) > 1:
-            titles = listed(
-                [quoted(header[j]) if header[j] else f"column {j + 1}" for j in choices]
-            )
+    for j, column in enumerate(table.columns):
+        if j in used or j < value:
+            continue
+        heading = table.headings[j]
+        unheaded = not heading and any(table.headings)
+        is_text = role(heading) == "note" or not _mostly(is_number, column) or "" in column
+        if unheaded or (j == value + 1 and is_text):
+            for i, cell in enumerate(column):
+                if cell[:1].isdigit() and re.fullmatch(r"[\d.]+ ?\S?", cell):
+                    raise InputError(
+                        f"{table.place(i)}: {quoted(cell)} may be part of the value before it, or "
+                        "else more than one column holds values. Put a number that contains "
+                        f"{quoted(table.separator)} in quotes, or start a note with a word."
+                    )
+
+
+def _entries(table: Table, labels: Sequence[str], value: int, used: Sequence[int]) -> Entries:
+    _check_not_split(table, value, [*used, value])
+    return Entries(
+        labels,
+        table.columns[value],
+        lambda i: table.place(i, value),
+        table.separator,
+        table.headings[value],
+    )
+
+
+def _with_first_entries(entries: Entries, above: Sequence[tuple[str, str, str]]) -> Entries:
+    """Take back the (place, label, value) rows above a table that are really among its entries."""
+    if not above:
+        return entries
+    labels = entries.labels
+    longest = max([*labels[:SAMPLE], *labels[-SAMPLE:]], key=len)
+    members = set(parts(longest))
+    if len(members) == 1:  # "A B C" or "ABC"
+        core = layers(longest)[-1]
+        members = set(core if core.isalnum() else core.split())
+    members.update(labels[:MAX_PLAYERS])
+    pieces = [
+        set(text if text.isupper() and text.isalpha() else parts(text)) for _, text, _ in above
+    ]
+    # One heading may share a letter with the players by chance, but not two.
+    related = [bool(own & members) for own in pieces]
+    taken = []
+    for (place, label, value), own, shares in zip(above, pieces, related, strict=True):
+        is_empty = bool(label) and layers(label)[-1].casefold() in EMPTY
+        is_member = label in members or (
+            shares and (own <= members or sum(related) > 1 or len(parts(label)) > 1)
+        )
+        is_heading = not is_value_like(value) and role(value) in AMOUNTS
+        if (is_empty or is_member) and not is_heading and (is_number(value) or label not in labels):
+            taken.append((place, label, value))
+    if not taken:
+        return entries
+    places, first_labels, first_cells = zip(*taken, strict=True)
+    return entries._replace(
+        labels=[*first_labels, *labels],
+        cells=[*first_cells, *entries.cells],
+        place=lambda i: places[i] if i < len(places) else entries.place(i - len(places)),
+    )
+
+
+def _by_label(table: Table, wanted: Wanted, label: int | None, free: Sequence[int]) -> Entries:
+    """Read one column of labels, or none, beside the values."""
+    value = _value_column(table, wanted, [j for j in free if j != label])
+    if label is None:
+        return _entries(table, [], value, [])
+    entries = _entries(table, table.columns[label], value, [label])
+    if not wanted.complete:
+        return entries
+    return _with_first_entries(entries, [(at, row[label], row[value]) for at, row in table.above])
+
+
+def _by_members(table: Table, wanted: Wanted, free: Sequence[int]) -> Entries:
+    """Read a member in each of several columns, before the column of values."""
+    value = _value_column(table, wanted, free[-1:])
+    members = [j for j in free if j < value]
+    labels = [
+        ",".join(filled(row)) for row in zip(*(table.columns[j] for j in members), strict=True)
+    ]
+    return _entries(table, labels, value, members)
+
+
+def _flag_columns(table: Table, free: Sequence[int]) -> list[int]:
+    def are_flags(column: Sequence[str]) -> bool:
+        flags = [_FLAGS.get(cell.lower(), -1) for cell in [*column[:SAMPLE], *column[-SAMPLE:]]]
+        return 1 in flags and 4 * flags.count(-1) < len(flags)
+
+    headed = [
+        j for j in free if table.headings[j] and not table.headings[j].startswith("coalition")
+    ]
+    return [j for j in headed if are_flags(table.columns[j])]
+
+
+def _by_flags(table: Table, wanted: Wanted, free: Sequence[int], flags: list[int]) -> Entries:
+    """Read a column of 0 and 1 for each player, beside the values."""
+    others = [j for j in free if j not in flags and role(table.headings[j]) in (*AMOUNTS, None)]
+    others = [
+        j for j in others if role(table.headings[j]) or _mostly(is_value_like, table.columns[j])
+    ] or [j for j in others if not any(table.columns[j])]
+    if not others:  # the values are 0 and 1 too: without them, no two rows are alike
+
+        def tells_nothing(value: int) -> bool:
+            rest = (table.columns[j] for j in flags if j != value)
+            return len(set(zip(*rest, strict=True))) == len(table)
+
+        named = [j for j in flags if role(table.headings[j]) in AMOUNTS]
+        others = named or [j for j in flags if tells_nothing(j)] or flags[-1:]
+    value = _value_column(table, wanted, others)
+    flags = [j for j in flags if j != value]
+    if wanted.complete:
+        check_table_size(len(flags))
+    masks = [0] * len(table)
+    for player, j in enumerate(flags):
+        bits = {cell: _FLAGS.get(cell.lower(), -1) for cell in set(table.columns[j])}
+        for i, cell in enumerate(table.columns[j]):
+            if bits[cell] < 0:
+                raise InputError(f"{table.place(i, j)}: {quoted(cell)} is neither 0 nor 1.")
+            masks[i] |= bits[cell] << player
+    reading = LabelReading([tidy(table.headings[j]) for j in flags], masks)
+    return _entries(table, [""] * len(table), value, flags)._replace(reading=reading)
+
+
+def _rejoined(table: Table, wanted: Wanted) -> Table:
+    """Make one label of members that the separator has parted, as in an unquoted `A,B,10`."""
+    headings = filled(table.headings)
+    if len(table.columns) < 3 or wanted.column or (len(headings) > 2 and table.separator != " "):
+        return table
+    sample = [filled(table.row(i)) for i in range(len(table)) if min(i, len(table) - i) < SAMPLE]
+    ends = [cells[-1] for cells in sample if len(cells) > 2]
+    if len(set(map(len, sample))) < 2 or not _mostly(is_value_like, ends):
+        return table
+    joiner = " " if table.separator == " " else ","
+
+    def pair(row: Sequence[str], place: str) -> list[str]:
+        cells = filled(row)
+        if cells == row[:1]:
+            return [cells[0], ""]
+        if not wanted.complete and len(cells) > 2 and is_number(joiner.join(cells[-2:])):
             raise InputError(
-                f"{grid.place(places[0])}: more than one column holds numbers ({titles}). Head "
-                "the one to use 'value', and put numbers that contain the separator in quotes."
+                f"{place}: {quoted(joiner.join(cells[-2:]))} could be one number, or the end of a "
+                "name and then a number. Put the name or the number in quotes."
             )
-        if choices:
-            yield layout(columns[name], columns[choices[0]], name, choices[0])
+        return [joiner.join(cells[:-1]), cells[-1]]
+
+    pairs = [pair(table.row(i), table.place(i)) for i in range(len(table))]
+    return replace(
+        table,
+        columns=[[label for label, _ in pairs], [value for _, value in pairs]],
+        headings=[
+            "".join(headings[:1] if headings[1:] else ""),
+            " ".join(headings[1:] or headings),
+        ],
+        above=[(place, pair(row, "")) for place, row in table.above if wanted.complete],
+    )
 
 
-def _across(rows: Sequence[int], table: list[list[str]]) -> Layout | None:
-    """Read a row of coalitions over a row of values."""
-    wide = [i for i, row in enumerate(table[:_SAMPLE]) if len(_filled(row)) > 2]
-    if len(wide) < 2 or any(is_number(cell) for i in wide[:-2] for cell in table[i]):
-        return None
-    pairs = [pair for pair in zip(table[wide[-2]], table[wide[-1]], strict=True) if any(pair)]
-    start = 0 if is_number(pairs[0][1]) else 1  # a heading may stand at either end
-    stop = len(pairs) if is_number(pairs[-1][1]) else len(pairs) - 1
-    labels, values = zip(*pairs[start:stop], strict=True)
-    if not _mostly_numbers(values) or any(is_number(c) for r in table[wide[-1] + 1 :] for c in r):
-        return None
-    headings, row = pairs[:start] + pairs[stop:], rows[wide[-1]]
-    cost = any(_COST.fullmatch(value) for _, value in headings)
-    return Layout([row] * len(labels), labels, values, cost, None, [(row, *p) for p in headings])
+def layouts(table: Table, wanted: Wanted, *, coalitions: bool) -> Iterator[Callable[[], Entries]]:
+    """Yield the ways to take entries from a table, the likeliest first.
 
-
-def layouts(grid: Grid) -> Iterator[Layout]:
-    """Yield the ways in which the grid could hold a game, the likeliest first."""
-    rows = [i for i, row in enumerate(grid.rows) if not _is_comment(row)]
-    if not rows:
-        return
-    table = _without_blank_columns([grid.rows[i] for i in rows])
-    if across := _across(rows, table):
-        yield across
-    if len(table[0]) > 1:
-        for start in _starts(grid, table):
-            yield from _down(grid, rows, table, start)
+    They differ in where the labels are. Without `coalitions`, a label is one name, or is left out.
+    """
+    flagged = coalitions and len(_flag_columns(table, range(len(table.columns)))) > 1
+    if not flagged:
+        table = _rejoined(table, wanted)
+    free = list(range(1 if _has_index(table) else 0, len(table.columns)))
+    roles = {j: role(table.headings[j]) for j in free}
+    chosen = None if wanted.column is None else _chosen(table, wanted.column)
+    labels = [j for j in free if roles[j] == "coalition" and j != chosen and not flagged]
+    if flagged and len(flags := _flag_columns(table, free)) > 1:
+        yield lambda: _by_flags(table, wanted, free, flags)
+    if not labels:
+        unclaimed = [j for j in free if j != chosen and roles[j] not in (*AMOUNTS, "note")]
+        if len(free) == 2 and chosen != free[0] and not _mostly(is_number, table.columns[free[0]]):
+            unclaimed = unclaimed if roles[free[0]] == "value" else sorted({free[0], *unclaimed})
+        labels = [
+            j
+            for j in unclaimed
+            if any(table.columns[j]) and not _mostly(is_number, table.columns[j])
+        ]
+        labels.sort(key=lambda j: roles[j] != "name")
+        for j in [j for j in unclaimed if len(free) == 2 or roles[j] not in ("size", "index")][:1]:
+            # Players may be numbers, but a list's first column of numbers may be its amounts.
+            if j not in labels and (coalitions or roles[j] or counts_rows(table.columns[j])):
+                labels.append(j)
+    for label in labels if len(free) > 1 else []:
+        yield lambda label=label: _by_label(table, wanted, label, free)  # type: ignore[misc]
+    if coalitions and len(free) > 2 and any("" in table.columns[j] for j in free[:-1]):
+        yield lambda: _by_members(table, wanted, free)
+    if not coalitions and (not labels or len(free) == 1):
+        yield lambda: _by_label(table, wanted, None, free)

@@ -99,6 +99,7 @@ def test_forms_that_people_type(form):
     assert solved(FORMS[form]) == WORK
 
 
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(tmp_path, encoding, end):
@@ -165,11 +166,11 @@ def test_numbers(text, values):
         ('{"A": 1,\n"B" 2}', "line 2"),
         ('{"values": [1, 2, 3]}', "order"),
         ('{"version": 2, "values": []}', "Upgrade"),
-        ("Votes, weighted\n[3: 2, 1, 1]", "line 2"),
+        ("A,5\n[3: 2, 1, 1]", "line"),
         ("Dear all,\nplease see,the table\nYours,2024", "line 3"),
-        ("5\n3\n10", "from_array"),
+        ("5\n3\n10", "order="),
         ("", "empty"),
-        ("[5: 1,000, 2]", "one weight or two"),
+        ("[5: 1,000, 2]", "one number or two"),
     ],
 )
 def test_bad_input_names_its_cause(text, message):

@@ -1,4 +1,5 @@
 import csv
+import json
 import os
 from fractions import Fraction
 
@@ -113,3 +114,21 @@ def test_what_cannot_be_written(tmp_path, work_game):
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_one_player(tmp_path, suffix):
     round_trip(sg.Game({"": 1, "A": 3}), tmp_path / f"g{suffix}")
+
+
+@pytest.mark.parametrize("players", ["ABC", [1, 2, 3], ["1", "2", "3"], [(1, "x"), 2.5, None]])
+@pytest.mark.parametrize("values", [AWKWARD, np.random.default_rng(0).normal(size=8)])
+def test_to_json_reads_back_as_the_same_game(tmp_path, players, values):
+    game = sg.Game.from_array(values, players, order="binary", cost=True)
+    with open(tmp_path / "g.json", "w") as file:
+        json.dump(game.to_json(), file)
+    back = sg.read_game(tmp_path / "g.json")
+    assert (back, back.players, back.measured) == (game, game.players, game.measured)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".md", ".txt"])
+@pytest.mark.parametrize("unit", [1, Fraction(1, 8), Fraction(1, 3)])
+def test_a_long_table_with_names_that_are_also_headings(tmp_path, suffix, unit):
+    players = ["n", "N", "S", "v", "cost", "Total", "note", "A", "B", "AB", "all"]
+    values = np.random.default_rng(0).integers(-(10**5), 10**5, 2**11)
+    round_trip(sg.Game.from_array(values, players, order="binary") * unit, tmp_path / f"g{suffix}")

@@ -1,0 +1,1 @@
+"""The subcommands, one to a module. `shapgame.cli.app` lists them."""

@@ -1,0 +1,83 @@
+"""What the subcommands that take a game share: the options to read it, and to print results."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import Any, get_args
+
+import click
+from click import Choice, option
+
+from shapgame.checks.report import Report
+from shapgame.cli.inputs import load_game
+from shapgame.cli.output import Format, Results, emit, render
+from shapgame.display import printable
+from shapgame.errors import InputError
+from shapgame.exact.numerals import Mark
+from shapgame.files.games.options import Family, Options, Order, Reading
+from shapgame.games.game import Game
+
+GAME_HELP = (
+    "GAME is a CSV, JSON, Markdown, LaTeX or text file, or a workbook; - for standard input; or "
+    'the game itself, such as "[51: 50, 49, 1]", "v(A)=1, v(B)=2, v(AB)=5", or "100, 200, 300" '
+    "with --estate 200."
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """The game that a subcommand was given, how it was read, and how to print the results."""
+
+    reading: Reading
+    options: Options
+    style: Format
+    standalone: bool
+
+    @property
+    def game(self) -> Game:
+        """The game."""
+        return self.reading.game
+
+    def finish(self, results: Results) -> None:
+        """Print what was read and the results. The exit status is 1 unless every check is right."""
+        text = render(self.reading, results, self.style, self.standalone)
+        if self.style == "text":
+            text = f"{printable(self.reading.sentence())}\n\n{text}"
+        emit(text)
+        if self.style not in ("text", "json"):  # a program or a document takes these as they are
+            print(printable(self.reading.sentence()), file=sys.stderr)
+        if not all(result for result in results.values() if isinstance(result, Report)):
+            raise click.exceptions.Exit(1)
+
+
+def on_a_game(command: Callable[..., None]) -> Callable[..., None]:
+    """Add GAME and its options to a subcommand, which gets them as its first argument."""
+
+    @click.argument("source", metavar="GAME")
+    @option("--format", "style", type=Choice(get_args(Format)), default="text")
+    @option("--standalone", is_flag=True, help="Make the LaTeX a whole document.")
+    @option("--quota", metavar="Q", help="GAME holds weights. Q is as 51, 2/3, 51% or majority.")
+    @option("--estate", metavar="E", help="GAME holds claims on this estate.")
+    @option("--family", type=Choice(get_args(Family)), help="GAME holds its costs or its matrix.")
+    @option("--list", "list_order", type=Choice(get_args(Order)), help="GAME holds bare values.")
+    @option("--dividends", is_flag=True, help="Each row is a dividend; those left out are 0.")
+    @option("--cost/--profit", default=None, help="Whether the values are costs.")
+    @option("--column", metavar="HEADING", help="The column of values, if several could be.")
+    @option("--decimal", type=Choice(get_args(Mark)), help="The decimal mark of every number.")
+    @option("--sheet", metavar="NAME", help="The worksheet, if several hold tables.")
+    @option("--encoding", metavar="NAME", help="That of text files, such as cp1251.")
+    @wraps(command)
+    def run(
+        source: str, style: Format, standalone: bool, list_order: Order | None, **rest: Any
+    ) -> None:
+        if source == rest.get("work") == "-":
+            raise InputError("Only one of GAME and --work can be standard input.")
+        # --order belongs to the interaction indices, so the order of a list is --list.
+        given = {
+            field.name: rest.pop(field.name) for field in fields(Options) if field.name != "order"
+        }
+        options = Options(order=list_order, **given)
+        command(Request(load_game(source, options), options, style, standalone), **rest)
+
+    return run

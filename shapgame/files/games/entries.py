@@ -1,0 +1,204 @@
+"""From coalitions and their values, as text, to a game."""
+
+import re
+from collections.abc import Sequence
+
+from shapgame.errors import InputError, LimitError
+from shapgame.exact.numerals import Mark
+from shapgame.exact.reading import Describe
+from shapgame.exact.vector import Vector
+from shapgame.files.games.headings import names_costs, role
+from shapgame.files.games.labels import (
+    LabelError,
+    LabelReading,
+    check_players,
+    read_labels,
+    read_sparse_labels,
+    typed_players,
+)
+from shapgame.files.games.layouts import Entries
+from shapgame.files.games.options import Options, Reading
+from shapgame.files.games.table import SAMPLE, counts_rows
+from shapgame.files.number_columns import decimal_mark, read_column, read_plain_column
+from shapgame.games import coalitions
+from shapgame.games.construction import assemble
+from shapgame.games.game import Game
+from shapgame.wording import listed, quoted
+
+AMOUNTS_HINT = (
+    "For voting weights, give quota= or --quota, such as majority. For claims, give estate= or "
+    "--estate, and for the costs of runways family='airport' or --family airport."
+)
+_DIVIDENDS_HINT = (
+    "If each row is what exactly that set brings, as conversions by channel are, use "
+    "dividends=True or --dividends."
+)
+_CALL = re.compile(r"(\\nu|[^\W\d_]+)( ?)[(（](.*)[)）]")
+_TOTAL = re.compile(r"(?i)(?:grand )?totals?:?|sum|summe|gesamt|insgesamt|合計|合计|итого")
+
+
+def mark_of(entries: Entries, options: Options) -> Mark:
+    """Return the decimal mark of a column of values."""
+    cells = enumerate(entries.cells)
+    return options.decimal or decimal_mark(cells, entries.separator, entries.place)
+
+
+def read_cells(entries: Entries, options: Options, describe: Describe) -> Vector:
+    """Read the values exactly."""
+    plain = read_plain_column(entries.cells) if options.decimal != "," else None
+    return plain or read_column(entries.cells, mark_of(entries, options), describe)
+
+
+def without_total(entries: Entries, options: Options) -> Entries:
+    """Drop a row named Total, which must be the sum of the others."""
+    rows = [i for i, label in enumerate(entries.labels) if _TOTAL.fullmatch(label)]
+    if not rows and len(entries.labels) > 2 and not entries.labels[-1] and not entries.reading:
+        values = read_cells(entries, options, entries.place).tolist()
+        rows = [len(values) - 1] if values[-1] == sum(values[:-1]) else []
+    if not rows:
+        return entries
+    values, row = read_cells(entries, options, entries.place).tolist(), rows[0]
+    if 2 * values[row] != sum(values):
+        raise InputError(
+            f"{entries.place(row)}: the total is {entries.cells[row]}, and the other rows add up "
+            f"to {sum(values) - values[row]}. Correct it, or remove the row."
+        )
+    return entries.without(row)
+
+
+def _function(entries: Entries) -> tuple[Entries, str]:
+    """Find the function that labels such as `Cost(A)` share, and write it as `v`."""
+    labels, is_equation = entries.labels, entries.separator == "="
+    if not is_equation and not all(map(_CALL.fullmatch, [*labels[:3], *labels[-3:]])):
+        return entries, ""
+    calls = [_CALL.fullmatch(label) for label in labels]
+    rows: dict[str, int] = {}
+    for i, call in enumerate(calls):
+        if call and call[1] not in ("set", "frozenset"):
+            rows.setdefault({r"\nu": "v", "ν": "v"}.get(call[1], call[1].lower()), i)
+    if len(rows) > 1 and is_equation and all(len(name) == 1 or role(name) for name in rows):
+        (one, _), (other, i) = list(rows.items())[:2]
+        raise InputError(
+            f"{entries.place(i)}: {other}(…) follows {one}(…), so there are two games here. Keep "
+            "one."
+        )
+    if len(rows) != 1:
+        return entries, ""
+    (name,) = rows
+    insides = [call[3] for call in calls if call]
+    if (
+        name == "c"
+        and not is_equation
+        and all(re.fullmatch(r"[\d\s,]*|[\"'].*", x) for x in insides)
+    ):
+        return entries, ""  # this is how R prints a vector
+    could_be_names = len(labels) < 3 or any("(" in inside for inside in insides)
+    if len(name) > 1 and could_be_names and not (is_equation and role(name)):
+        return entries, ""  # as in "Team (A) + Team (B)"
+    if len(name) > 1:
+        renamed = [f"v({c[3]})" if c else label for c, label in zip(calls, labels, strict=True)]
+        entries = entries._replace(labels=renamed)
+    return entries, name
+
+
+def _is_cost(options: Options, headings: Sequence[str]) -> bool:
+    return any(map(names_costs, headings)) if options.cost is None else options.cost
+
+
+def _describe(entries: Entries) -> Describe:
+    def describe(i: int) -> str:
+        reading = entries.reading
+        if reading:
+            name = coalitions.label(reading.masks[i], reading.names)
+        else:
+            name = quoted(entries.labels[i])
+        return f"{entries.place(i)}: the value of {name}"
+
+    return describe
+
+
+def _lists_players(entries: Entries) -> bool:
+    """Whether a table that is not complete seems to have a row for each player, and no more."""
+    if role(entries.heading) in ("weight", "claim"):
+        return True
+    sample = entries.labels[:SAMPLE]
+    if entries.reading or len(sample) < 2 or any("+" in label for label in sample):
+        return False
+    holding = [label for label in sample if sum(other in label for other in sample) > 1]
+    return 10 * len(holding) < len(sample)  # a few names hold others, as West Virginia does
+
+
+def _find_players(entries: Entries) -> LabelReading:
+    try:
+        reading = entries.reading or read_labels(entries.labels)
+        if not entries.reading:
+            check_players(reading)
+    except (LabelError, LimitError) as error:
+        if _lists_players(entries):
+            raise (InputError if isinstance(error, LabelError) else LimitError)(
+                f"{entries.place(0)}: there is a number for each of {len(entries.labels):,} "
+                f"players, and none for their coalitions. {AMOUNTS_HINT}"
+            ) from None
+        if isinstance(error, LabelError):
+            raise InputError(f"{entries.place(error.index)}: {error} {_DIVIDENDS_HINT}") from None
+        raise LimitError(f"{error} {_DIVIDENDS_HINT}") from None
+    return reading
+
+
+def complete_game(entries: Entries, options: Options) -> Reading:
+    """Build the game of a table that gives every coalition a value."""
+    values = read_cells(entries, options, _describe(entries))
+    entries, function = _function(entries)
+    labels, reading = entries.labels, _find_players(entries)
+    if not reading.names:
+        raise InputError("The table names no players.")
+    alone = next((i for i, mask in enumerate(reading.masks) if mask == 1), 0)
+    players = coalitions.as_players(typed_players(reading.names, labels[alone]))
+    hint = AMOUNTS_HINT if len(players) == len(labels) else _DIVIDENDS_HINT
+    remedy = f"Give every coalition a value; nothing is filled in. {hint}"
+    if 1 << len(players) > 64 * len(labels) + 2**16:  # do not allocate a table to find its gaps
+        raise (LimitError if len(players) > coalitions.MAX_PLAYERS else InputError)(
+            f"The players {listed(players)} have {(1 << len(players)) - 1:,} "
+            f"coalitions, and all but {len(labels):,} are missing. {remedy}"
+        )
+    table = assemble(players, reading.masks, values, source=entries.place, remedy=remedy)
+    cost = _is_cost(options, [entries.heading, function])
+    return Reading(Game.from_vector(table, players, cost), column=entries.heading)
+
+
+def game_of_dividends(entries: Entries, options: Options) -> Reading:
+    """Build the game whose dividends are the rows. Paths through the same players add up."""
+    entries, function = _function(without_total(entries, options))
+    values = read_cells(entries, options, _describe(entries)).tolist()
+    try:
+        reading, are_paths = (
+            (entries.reading, False) if entries.reading else read_sparse_labels(entries.labels)
+        )
+    except LabelError as error:
+        raise InputError(f"{entries.place(error.index)}: {error}") from None
+    players = coalitions.as_players(typed_players(reading.names, "".join(entries.labels)))
+    dividends, rows = {}, {}  # type: ignore[var-annotated]
+    for i, (mask, value) in enumerate(zip(reading.masks, values, strict=True)):
+        if rows.setdefault(mask, i) != i and not are_paths:
+            raise InputError(
+                f"Coalition {coalitions.label(mask, players)} has two rows "
+                f"({entries.place(rows[mask])} and {entries.place(i)}). Add them up, or keep one."
+            )
+        key = frozenset(coalitions.members(mask, players))
+        dividends[key] = dividends.get(key, 0) + value
+    cost = _is_cost(options, [entries.heading, function])
+    game = Game.from_dividends(dividends, players, cost=cost)
+    return Reading(game, f"dividends of {'costs' if cost else 'gains'}", entries.heading)
+
+
+def game_of_list(entries: Entries, options: Options) -> Reading:
+    """Build the game of a bare list of values, in the stated order."""
+    assert options.order is not None
+    if entries.labels and not counts_rows(entries.labels):
+        raise InputError(f"The rows name their coalitions. Leave out {options.flag}.")
+    values = read_cells(entries, options, entries.place)
+    cost = _is_cost(options, [entries.heading])
+    game = Game.from_array(values, order=options.order, cost=cost)
+    return Reading(
+        game, f"{'costs' if cost else 'gains'} in {options.order} order", entries.heading
+    )

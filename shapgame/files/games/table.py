@@ -1,0 +1,257 @@
+"""A file's cells as columns under their headings, with the titles and notes set aside."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from shapgame.errors import InputError
+from shapgame.exact.numerals import is_money
+from shapgame.files.games.headings import AMOUNTS, is_value_like, role
+from shapgame.files.grid import Grid, Prose, check_length, find_separator, is_number, text_grid
+from shapgame.wording import quoted
+
+SAMPLE = 200  # rows that a guess about the layout looks at; every row is then read against it
+_TITLE_ROWS = 4  # rows with numbers, such as "Season,2024", that may stand above a header
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+def filled(cells: Sequence[str]) -> list[str]:
+    """Return the cells that are not blank."""
+    return [cell for cell in cells if cell]
+
+
+def counts_rows(column: Sequence[str]) -> bool:
+    """Whether cells count up from 0 or 1."""
+    start = 0 if column[0] == "0" else 1
+    return all(cell == str(i) for i, cell in enumerate(column[:SAMPLE], start=start))
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns of equal length.
+
+    `lines` has each row's line number; or each column's, if the table lay across and is `turned`.
+    `above` holds the (line, cells) of the header and the titles.
+    """
+
+    columns: list[list[str]]
+    lines: Sequence[int]
+    separator: str
+    turned: bool = False
+    headings: Sequence[str] = ()
+    above: Sequence[tuple[str, list[str]]] = ()
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def row(self, i: int) -> list[str]:
+        """Return the cells of a row."""
+        return [column[i] for column in self.columns]
+
+    def head(self) -> list[list[str]]:
+        """Return the first rows."""
+        return [self.row(i) for i in range(min(len(self), SAMPLE))]
+
+    def place(self, row: int, column: int = -1) -> str:
+        """Say where a cell is, for a message."""
+        unit = {"xlsx": "row", "json": "entry"}.get(self.separator, "line")
+        return f"{unit} {self.lines[column if self.turned else row]}"
+
+    def take(self, rows: range | list[int]) -> "Table":
+        """Return the table of some rows."""
+        if isinstance(rows, range):
+            columns = [column[rows.start : rows.stop] for column in self.columns]
+            lines = self.lines if self.turned else self.lines[rows.start : rows.stop]
+        else:
+            columns = [[column[i] for i in rows] for column in self.columns]
+            lines = self.lines if self.turned else [self.lines[i] for i in rows]
+        return replace(self, columns=columns, lines=lines)
+
+
+def _is_comment(first: str) -> bool:
+    return isinstance(first, Prose) or first.startswith(("# ", "//", "```"))
+
+
+def _of_columns(columns: list[list[str]], lines: Sequence[int], separator: str) -> Table:
+    return Table([column for column in columns if any(column)], lines, separator)
+
+
+def grid_table(grid: Grid) -> Table:
+    """Return a grid's cells without its comments and blank columns."""
+    kept = [i for i, row in enumerate(grid.rows) if not _is_comment(row[0]) and row != ["#"]]
+    rows = [grid.rows[i] for i in kept]
+    width = max(map(len, rows), default=0)
+    if width * len(rows) > 2**24 + 4 * sum(map(len, rows)):
+        raise InputError("The rows differ too much in length to be one table.")
+    columns = [[row[j] if j < len(row) else "" for row in rows] for j in range(width)]
+    return _of_columns(columns, [grid.lines[i] for i in kept], grid.separator)
+
+
+def _plain_table(text: str, separator: str) -> Table | None:
+    """Cut a large file in one step, if it has no quotes or comments and its rows are all alike."""
+    if separator not in ",;\t" or any(mark in text for mark in "\"'#`") or "//" in text:
+        return None
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    width = text.count(separator, 0, text.find("\n")) + 1
+    # Each line's end becomes a cell of its own, so that a row of another length shows.
+    cells = text.replace("\n", f"{separator}\n{separator}").split(separator)
+    while cells and cells[-1] in ("", "\n"):
+        cells.pop()
+    ends = cells[width :: width + 1]
+    check_length(len(ends))
+    if len(cells) % (width + 1) != width or ends.count("\n") < len(ends):
+        return None
+    columns = [cells[j :: width + 1] for j in range(width)]
+    if " " in text or not text.isascii() or (separator != "\t" and "\t" in text):
+        columns = [list(map(str.strip, column)) for column in columns]
+    if any("\n" in column for column in columns) or not all(columns[-1]):
+        return None
+    return _of_columns(columns, range(1, len(ends) + 2), separator)
+
+
+def text_table(text: str) -> Table:
+    """Return the cells of a text."""
+    large = len(text) > 2**16
+    return (large and _plain_table(text, find_separator(text))) or grid_table(text_grid(text))
+
+
+def _is_note(row: Sequence[str], strict: bool) -> bool:
+    """Whether a row is a remark, such as a source under the table.
+
+    Where no gap would show that a row was lost, as in a list of weights, it must plainly be one.
+    """
+    first, *rest = filled(row) or [""]
+    if role(first.partition(":")[0]) == "note" and (":" in first or rest):
+        numbers = [cell for cell in rest if is_value_like(cell)]
+        return not numbers or (
+            ": " in first and "+" not in first and all(map(_YEAR.fullmatch, numbers))
+        )
+    if any(map(is_value_like, rest)) or re.search(r"[:=,;\t]\s*\S?[\d.,]+$", first):
+        return False
+    if strict:
+        return not rest and first.endswith(".") and first.count(" ") >= 2
+    return not rest and (": " in first or len(re.findall(r"[^\W\d]{2,} (?![+&])", first)) >= 2)
+
+
+def without_notes(table: Table, strict: bool) -> Table:
+    """Drop the remarks under a table."""
+    end = len(table)
+    while end > 1 and _is_note(table.row(end - 1), strict):
+        end -= 1
+    return table if end == len(table) else table.take(range(end))
+
+
+def turned(table: Table) -> Table:
+    """Turn a table that lies across, so that each entry has a row. Its titles are dropped."""
+    width = len(table.columns)
+    start = next((i for i, row in enumerate(table.head()) if 2 * len(filled(row)) > width), 0)
+    rows = [table.row(i) for i in range(start, len(table))]
+    used = [j for j in range(width) if any(row[j] for row in rows)]
+    columns = [[row[j] for j in used] for row in rows]
+    return Table(columns, table.lines[start:], table.separator, turned=True)
+
+
+def _numbers_players(row: Sequence[str], below: Sequence[str]) -> bool:
+    """Whether a row such as `1,2,3,v` heads a column of 0 and 1 for each numbered player."""
+    numbers = [cell for cell in row if cell.isdigit()]
+    flags = {cell for cell, top in zip(below, row, strict=True) if top.isdigit()}
+    return (
+        1 < len(numbers) == len(filled(row)) - 1
+        and counts_rows(numbers)
+        and flags <= {"0", "1", ""}
+        and all(map(is_number, filled(below)))
+    )
+
+
+def _names_values(row: Sequence[str], column: object) -> bool:
+    """Whether a row holds a heading that is known to stand over values."""
+    return any(role(cell) in AMOUNTS or cell == column for cell in filled(row[1:] or row))
+
+
+def _could_be_header(rows: list[list[str]], i: int, column: object) -> bool:
+    """Whether a row is all words. Numbered players and years head columns too."""
+    cells = filled(rows[i])
+    if not any(map(is_value_like, cells)):
+        return len(cells) > 1 or _names_values(rows[i], column)
+    years = [cell for cell in cells[1:] if _YEAR.fullmatch(cell)]
+    if years and years == cells[1:]:
+        return column in years or (role(cells[0]) in ("coalition", "name") and len(cells[0]) > 1)
+    return i + 1 < len(rows) and _numbers_players(rows[i], rows[i + 1])
+
+
+def _find_header(table: Table, column: object, strict: bool) -> tuple[int | None, int]:
+    """Return the header's row, if there is one, and the row of the first entry."""
+    rows = table.head()
+
+    def is_entry(i: int) -> bool:
+        cells = filled(rows[i])
+        is_title = len(rows[i]) > 1 and cells == rows[i][:1]
+        values = cells[-1:] if table.separator == " " else cells
+        has_value = any(map(is_value_like, values))
+        return has_value and not is_title and not _could_be_header(rows, i, column)
+
+    first = next((i for i in range(len(rows)) if is_entry(i)), len(rows))
+    headers = [i for i in range(first) if _could_be_header(rows, i, column)]
+    known = [i for i in headers if _names_values(rows[i], column)]
+    if not any(len(filled(rows[i])) > 1 for i in known):
+        # A title may hold a number. But in a list, no gap would show that it was an entry.
+        for i in range(first + 1, min(first + _TITLE_ROWS + 1, len(rows) - 2)):
+            trusted = not strict or (i == first + 1 and _names_values(rows[i], column))
+            if trusted and _could_be_header(rows, i, column) and is_entry(i + 1):
+                return i, i + 1
+    if not headers:
+        return None, first
+    header = (known or headers)[-1]
+    if len(filled(rows[header])) == 1 and not _is_units(rows[headers[-1]]):
+        header = headers[-1]  # the other is a title that happens to hold a known word
+    start = header + 1
+    while start < first and (_is_units(rows[start]) or _is_note(rows[start], strict)):
+        start += 1
+    return header, start
+
+
+def _is_units(row: Sequence[str]) -> bool:
+    """Whether a row under the header gives units, as `S, EUR` or `, (days)` does."""
+    units = filled(row[1:])
+    return bool(units) and all(
+        not is_value_like(cell) and (is_money(cell) or cell[0] + cell[-1] in ("()", "[]"))
+        for cell in units
+    )
+
+
+def _stacked(table: Table) -> Table:
+    """Put blocks that stand side by side under the same two headings one below the other."""
+    headings = list(table.headings)
+    blocks = len(headings) // 2
+    if blocks < 2 or not all(headings) or headings != headings[:2] * blocks:
+        return table
+    pairs = [
+        (table.lines[j + 1 if table.turned else i], table.columns[j][i], table.columns[j + 1][i])
+        for j in range(0, len(headings), 2)
+        for i in range(len(table))
+        if table.columns[j][i] or table.columns[j + 1][i]
+    ]
+    lines, labels, values = zip(*pairs, strict=True)
+    return Table([list(labels), list(values)], lines, table.separator, False, headings[:2])
+
+
+def with_headings(table: Table, column: object, strict: bool) -> Table:
+    """Part a table into its headings and its entries."""
+    if table.headings:
+        return table
+    table = without_notes(table, strict)
+    header, start = _find_header(table, column, strict)
+    if start >= len(table):
+        raise InputError(
+            f"{table.place(0)}: found {quoted(' '.join(filled(table.row(0))))}, and no row with a "
+            "coalition and its value, such as A+B,10 or v(A,B) = 10."
+        )
+    headings = [""] * len(table.columns) if header is None else table.row(header)
+    above = [(table.place(i), table.row(i)) for i in range(start if header is None else header + 1)]
+    body = table.take(range(start, len(table)))
+    if headings[-1] and headings[-1] in body.columns[-1]:  # pasted tables repeat their header
+        body = body.take([i for i in range(len(body)) if body.row(i) != headings])
+    if not len(body):
+        raise InputError(f"{table.place(0)}: there are headings, and nothing under them.")
+    return _stacked(replace(body, headings=headings, above=above))
