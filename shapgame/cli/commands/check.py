@@ -20,7 +20,7 @@ def check(request: Request, work: str | None, allocation: str | None) -> None:
     game, decimal = request.game, request.options.decimal
     results = {}
     if work is not None:
-        written = sg.read_work(work, game, decimal=decimal)
+        written = sg.read_work(work, game, decimal=decimal, encoding=request.options.encoding)
         results["work"] = sg.check_work(game, **written)
     if allocation is not None:
         payoffs = parse_amounts(allocation, game, "--allocation", decimal)

@@ -8,7 +8,8 @@ from typing import Any
 
 from shapgame.display import Heading, Paragraph, markdown, text
 from shapgame.errors import InputError, ShapgameError
-from shapgame.files.grid import is_number, strip_markup
+from shapgame.files.grid import is_number
+from shapgame.files.markup import strip_markup
 from shapgame.files.work.headings import Label, Labels
 from shapgame.files.work.rows import FiledCell
 from shapgame.teaching.forms import ELISION
