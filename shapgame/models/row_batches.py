@@ -34,7 +34,8 @@ def needs_background() -> Iterator[None]:
     except UnsupportedModelError as reason:
         raise UnsupportedModelError(
             "Pass a background: rows of typical data, or one baseline row, to stand in for absent "
-            f"features. Only the tree method can do without. {reason}"
+            "features. For images, pass Superpixels(). Only the tree method can do without. "
+            f"{reason}"
         ) from None
 
 

@@ -98,10 +98,10 @@ def compare(
 ) -> Comparison:
     """Read a claim, and solve the game that it is about."""
     tolerance = float_tolerance(tolerance)
-    if isinstance(values, list) and values and all(np.ndim(part) == 2 for part in values):
-        by_class = all(isinstance(part, np.ndarray) and len(part) == len(X) for part in values)
-        values = np.stack(values, axis=-1) if by_class else values  # as older explainers give them
     batch = batch_for(values, model, X, background, **options)
+    if isinstance(values, list) and values and all(np.ndim(part) == 2 for part in values):
+        by_class = all(isinstance(part, np.ndarray) and len(part) == len(batch) for part in values)
+        values = np.stack(values, axis=-1) if by_class else values  # as older explainers give them
     claim, classes = read_attributions(values, batch), batch.model.classes
     targets = [batch.model.target]
     if targets == [None] and claim.shape[2] == len(classes) == 2:

@@ -101,11 +101,12 @@ def check_explanation(
     The game is the one that `explain` solves with the same arguments. Where only an estimate of
     it is affordable, values far outside its error bars are wrong and the others are undecided.
     Wrong values are compared with the usual suspects: the other tree game, another unit or class,
-    reordered columns, features zeroed by selection, a different background and rounded thresholds.
+    reordered columns or rows, rescaled log-odds, features zeroed by selection, a different
+    background and rounded thresholds.
 
     Parameters
     ----------
-    values : array, frame, or an Explanation, shap's or ours
+    values : array, frame, or the result of `explain`, shap, shapiq or a booster's own method
         Shaped as `explain` gives them; a binary classifier's may hold both classes. Names and base
         values are used where it has them.
     model : object

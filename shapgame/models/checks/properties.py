@@ -75,7 +75,7 @@ def check_local_accuracy(
     Parameters
     ----------
     explanation : Explanation
-        Ours or shap's: the attributions with their base values.
+        The attributions with their base values: ours, shap's, shapiq's or a booster's own.
     model : object
         A fitted estimator, a Pipeline, a torch module, or a function of a batch of rows.
     X : array, frame, or a single row
@@ -111,12 +111,12 @@ def check_local_accuracy(
     'In row 0, the base value and the attributions add up to 5, but the model gives 6.'
     """
     tolerance = float_tolerance(tolerance)
-    if not hasattr(explanation, "base_values"):
-        raise InputTypeError("Local accuracy needs base values: pass Explanation(values, base).")
     batch = batch_for(
         explanation, model, X, background, output=output, target=target, groups=groups
     )
     full = read_attributions(explanation, batch)
+    if not hasattr(explanation, "base_values") and np.isnan(full.base_values).any():
+        raise InputTypeError("Local accuracy needs base values: pass Explanation(values, base).")
     found = full.predictions
     expected = _predict(batch) if len(batch) else found
     if expected.shape != found.shape:

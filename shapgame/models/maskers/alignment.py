@@ -27,10 +27,8 @@ _TRIED_ROWS = 256
 def flatten_cells(model: Model, rows: Rows, background: Rows | None) -> tuple[Rows, Rows]:
     """Make a table of rows with several axes, whose cells are its columns in row-major order."""
     if background is None:
-        raise InputError(
-            f"X has shape {rows.shape}. Pass a background whose rows have the shape of X's, and "
-            "each cell is a player. For images, pass background=Superpixels()."
-        )
+        model.row_shape = rows.shape[1:]
+        return rows.reshape(len(rows), int(np.prod(model.row_shape))), None
     shape = max(rows.shape, background.shape, key=len)[1:]
     for role, table in (("X", rows), ("the background", background)):
         if shape not in (table.shape, table.shape[1:]):
