@@ -149,3 +149,10 @@ def test_import_loads_only_numpy_and_sympy():
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert set(loaded.stdout.split()) - {"numpy", "sympy"} == {"shapgame"}
+
+
+def test_no_control_character_reaches_the_terminal():
+    table = sg.Game({("\x1b[31mA",): 1})
+    vote = sg.simple_game([["\x1b[31mA"]])
+    for result in (table, vote, vote & vote, sg.dividends(table), sg.voter_roles(vote)):
+        assert "\x1b" not in repr(result) + str(result)

@@ -5,10 +5,9 @@ votes so far is which votes would still carry the motion. Each such situation is
 real voting system has thousands of them where it has billions of coalitions (Bolus, 2011).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
-from math import comb
+from itertools import accumulate, combinations
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -18,6 +17,7 @@ from shapgame.exact.vector import Array
 
 MAX_CELLS = 2**25  # numbers in the situations of a whole roll call
 MAX_AT_ONCE = 2**22  # and in those that follow one group
+_MAX_BIT_STEPS = 2**39
 LONG_COST = 16  # machine words that take as long as one longer number
 
 Group: TypeAlias = tuple[int, ...]
@@ -133,6 +133,10 @@ class Diagram:
 
     def _endings(self, shift: int) -> list[Array]:
         """Count, for each node, the ways to end in the set; one with s ayes counts 2^(s·shift)."""
+        # A count has n bits, and is multiplied by a binomial with a bit for each of the group.
+        products = sum(child.size * child.shape[1] ** 0.6 for child in self.children)
+        if products * self.n > _MAX_BIT_STEPS:
+            raise too_tangled(self.n)
         counts = [np.array([0, 1], dtype=object)]
         for child in reversed(self.children):
             counts.append(_choose(counts[-1][child], shift))
@@ -159,8 +163,8 @@ class Diagram:
             for i in group:
                 counts[i] = total
             reached = np.zeros(len(ahead), dtype=object)
-            for j, nodes in enumerate(child.T):
-                np.add.at(reached, nodes, _times(beginnings, comb(len(group), j), j * shift))
+            for j, ways in enumerate(_binomials(len(group))):
+                np.add.at(reached, child[:, j], _times(beginnings, ways, j * shift))
             beginnings = reached
             beginnings[0] = 0
         return counts
@@ -251,6 +255,11 @@ class Diagram:
         return int(least[1]), ayes
 
 
+def _binomials(m: int) -> Iterator[int]:
+    """Yield C(m, j) for each j, from the one before."""
+    return accumulate(range(m), lambda ways, j: ways * (m - j) // (j + 1), initial=1)
+
+
 def _times(counts: Array, ways: int, shift: int) -> Array:
     scaled = counts if ways == 1 else counts * ways
     return scaled << shift if shift else scaled
@@ -258,8 +267,8 @@ def _times(counts: Array, ways: int, shift: int) -> Array:
 
 def _choose(counts: Array, shift: int) -> Array:
     """Total each row, in which entry j stands for every choice of j voters out of the most."""
-    voters = counts.shape[1] - 1
     total = counts[:, 0]
-    for j in range(1, voters + 1):
-        total = total + _times(counts[:, j], comb(voters, j), j * shift)
+    for j, ways in enumerate(_binomials(counts.shape[1] - 1)):
+        if j:
+            total = total + _times(counts[:, j], ways, j * shift)
     return total

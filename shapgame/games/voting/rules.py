@@ -84,9 +84,8 @@ def _roll(quotas: Sequence[Threshold], n: int) -> tuple[list[Group], list[tuple[
     return [tuple(alike[votes]) for votes in order], order
 
 
-def _sums_to_come(votes: Array, sizes: Sequence[int], needed: int) -> dict[int, Array]:
+def _sums_to_come(votes: Array, sizes: Sequence[int], needed: int, most: int) -> dict[int, Array]:
     """Map each group to the totals that the later ones can give, while those are few."""
-    most = _MOST_SUMS // LONG_COST if votes.dtype == object else _MOST_SUMS
     beginnings = list(accumulate((s + 1 for s in sizes), lambda a, b: min(a * b, most)))
     sums, found = np.zeros(1, dtype=votes.dtype), {}
     for k in reversed(range(len(sizes))):
@@ -113,8 +112,9 @@ def diagram_of_rule(rule: Rule, n: int, budget: int = MAX_CELLS) -> Diagram:
     totals = [sum(quota.votes.values()) for quota in quotas]
     votes = np.array(order, dtype=np.int64 if max(totals).bit_length() <= WORD else object)
     remaining = np.array(totals, votes.dtype) - np.cumsum(votes * np.array(sizes)[:, None], axis=0)
+    most = min(_MOST_SUMS, budget // 8) // (LONG_COST if votes.dtype == object else 1)
     sums = {
-        column: _sums_to_come(votes[:, column], sizes, quota.needed)
+        column: _sums_to_come(votes[:, column], sizes, quota.needed, most)
         for column, quota in enumerate(quotas)
         if max(quota.votes.values()) > 1
     }

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,10 +14,10 @@ from shapgame.exact.numbers import Exact, to_float
 from shapgame.games.coalitions import Player
 from shapgame.games.families.voting import WeightedVotingGame
 from shapgame.plot.drawing.bar_rows import NameWithValue, Series, bar_rows, split_players
-from shapgame.plot.drawing.labels import exact_label, float_label
+from shapgame.plot.drawing.labels import em, exact_label, float_label, shorten, text_width
 from shapgame.plot.drawing.layout import axes_size, canvas, caption, padded_limits
 from shapgame.plot.drawing.legends import legend
-from shapgame.plot.drawing.style import GREY, SERIES, frame, number_axis, value_axis
+from shapgame.plot.drawing.style import GREY, SERIES, frame, number_axis, value_axis, write
 from shapgame.sampling.numerics import Floats
 from shapgame.solutions.values.banzhaf import banzhaf
 from shapgame.solutions.values.shapley import shapley
@@ -27,6 +29,9 @@ if TYPE_CHECKING:
 _NAMES = ("Weight", "Shapley–Shubik", "Banzhaf (normalised)")
 _COLOURS = (GREY, *SERIES[:2])
 _SHORT_FRACTION = 9
+_MOST_NAMED = 200
+_NAME_SIZE = 0.75
+_GAPS = (0.7, 1.5, 3, 5, 8)  # ems from a point to its name
 
 
 def _percent(share: Exact) -> str:
@@ -36,13 +41,48 @@ def _percent(share: Exact) -> str:
     return f"{exact} ({rounded})"
 
 
+def _names(voters: Sequence[Player]) -> str:
+    return listed(voters) if len(voters) <= 3 else f"{voters[0]} and {len(voters) - 1:,} more"
+
+
 def _name(weight: Exact, voters: list[Player]) -> NameWithValue:
     each = " each" if len(voters) > 1 else ""
-    names = listed(voters) if len(voters) <= 3 else f"{voters[0]} and {len(voters) - 1:,} more"
-    return NameWithValue(names, f" ({exact_label(weight)}{each})")
+    return NameWithValue(_names(voters), f" ({exact_label(weight)}{each})")
 
 
-def _draw_points(ax: Axes | None, percents: Floats) -> Axes:
+def _is_clear(box: Floats, others: Sequence[Floats]) -> bool:
+    """Whether a box, as its lower left and upper right corners, meets none of the others."""
+    low, high = np.reshape(others, (-1, 2, 2)).transpose(1, 0, 2)
+    return bool(((box[1] <= low) | (box[0] >= high)).any(axis=1).all())
+
+
+def _name_points(ax: Axes, percents: Floats, names: Sequence[str], headroom: float) -> None:
+    """Name the points from the heaviest down, to the right or left, wherever there is room."""
+    origin, corner = np.transpose([ax.get_xlim(), ax.get_ylim()])
+    room = np.array(axes_size(ax))
+    zoom = room / (corner - origin)  # lengths below are in points
+    diagonal = np.linspace(0, percents[[0, 0], 0], 100)
+    marks = (np.vstack([percents[[0, 1]].T, percents[[0, 2]].T, diagonal]) - origin) * zoom
+    marked = list(marks[:, None] + [[-0.3 * em()], [0.3 * em()]])
+    written: list[Floats] = []
+    for k, name in enumerate(names[:_MOST_NAMED]):
+        text, place = shorten(name, room[0] / 4, _NAME_SIZE), percents[:2, k]
+        half = np.array([text_width(text, _NAME_SIZE) / 2 + 0.15 * em(), 0.45 * em()])
+        for gap, side in product(_GAPS, (1, -1)):
+            leader = np.array([side * gap * em(), 0])
+            offset = leader + side * half * [1, 0]
+            box = marks[k] + offset + [-half, half]
+            with_leader = np.array([np.minimum(box[0], marks[k]), np.maximum(box[1], marks[k])])
+            inside = (box[0] >= 0).all() and (box[1] <= room - [0, headroom]).all()
+            if inside and _is_clear(with_leader, written) and _is_clear(box, marked):
+                write(ax, text, place, offset, _NAME_SIZE)
+                line = np.transpose([place, place + leader / zoom])
+                ax.plot(*line, color=GREY, linewidth=0.4, zorder=1)
+                written.append(with_leader)
+                break
+
+
+def _draw_points(ax: Axes | None, percents: Floats, names: Sequence[str]) -> Axes:
     """Draw power against weight. On the grey line they are in proportion."""
     ax = canvas(ax, 29)
     frame(ax, "left", "bottom")
@@ -57,6 +97,7 @@ def _draw_points(ax: Axes | None, percents: Floats) -> Axes:
     ax.set_ylim(padded_limits(ends, axes_size(ax)[1], after=headroom))
     number_axis(ax.xaxis)
     caption(ax, x="Share of the weight (%)", y="Share of the power (%)")
+    _name_points(ax, percents, names, headroom)
     return ax
 
 
@@ -76,7 +117,8 @@ def power(
     ax : matplotlib Axes, optional
         Where to draw. By default, a new figure of the right size.
     max_players : int or None
-        Beyond this many rows, power is drawn against weight as points instead.
+        Beyond this many rows, power is drawn against weight as points instead, named from the
+        heaviest down as far as there is room.
 
     Returns
     -------
@@ -113,7 +155,7 @@ def power(
         shares.append([index[voters[weight][0]] for weight in weights])
     percents = np.array([[to_float(100 * share) for share in row] for row in shares])
     if len(rest):
-        ax = _draw_points(ax, percents)
+        ax = _draw_points(ax, percents, [_names(voters[weight]) for weight in weights])
     else:
         labels = [list(map(_percent, row)) for row in shares]
         series = list(map(Series, _NAMES, percents, labels, _COLOURS))

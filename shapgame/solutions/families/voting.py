@@ -9,6 +9,7 @@ from shapgame.errors import LimitError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.weights import order_counts
 from shapgame.games.families.voting import UnanimityGame, WeightedVotingGame
+from shapgame.games.voting.rules import diagram_of_rule
 from shapgame.solutions.engine.counting.by_diagram import tally_by_size
 from shapgame.solutions.engine.counting.meet_in_the_middle import MAX_HALVED_PLAYERS, swings_by_size
 from shapgame.solutions.engine.counting.subsets import TABLE_PLAYERS, SubsetCounter, too_fine
@@ -32,6 +33,7 @@ from shapgame.solutions.shortcuts import (
     shapley_formula,
 )
 
+_SMALL_DIAGRAM = 2**20  # so that the usual outcome, a refusal, comes at once
 _LISTED_PLAYERS = 18  # up to this many players, the table finds minimal coalitions quickest
 
 
@@ -53,9 +55,10 @@ def _swings(game: WeightedVotingGame, by_size: bool) -> list[list[int]]:
 def _by_diagram(game: WeightedVotingGame, by_size: bool) -> list[list[int]]:
     """Many voters with large weights may still have few different totals."""
     try:
+        diagram = diagram_of_rule(game.rule, game.n, _SMALL_DIAGRAM)
         if by_size:
-            return tally_by_size(game.diagram, "swings")
-        return [[count] for count in game.diagram.tally("swings")]
+            return tally_by_size(diagram, "swings")
+        return [[count] for count in diagram.tally("swings")]
     except LimitError:
         raise too_fine(game.n, "weights", MAX_HALVED_PLAYERS) from None
 

@@ -12,11 +12,7 @@ from shapgame.games.coalitions import Coalition
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import Allocation, Payoffs
 from shapgame.solutions.engine.counting.critical_players import critical_by_count, minimal_flags
-from shapgame.solutions.power.winning import (  # noqa: F401
-    critical_by_definition,
-    minimal_winning,
-    minimal_winning_by_definition,
-)
+from shapgame.solutions.power.winning import critical_by_definition, minimal_winning_by_definition
 from shapgame.solutions.shortcuts import critical_counts, minimal_counts
 
 

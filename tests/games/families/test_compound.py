@@ -130,6 +130,11 @@ def test_a_tangled_game_is_refused():
         sg.shapley(game)
 
 
+def test_chambers_of_tens_of_thousands_are_refused():
+    with pytest.raises(sg.LimitError, match="estimate_shapley"):
+        sg.banzhaf(chamber(range(20_000), "majority") & chamber(range(20_000, 40_000), "2/3"))
+
+
 def test_players_are_united_in_order():
     game = sg.simple_game(["B,A"]) | sg.simple_game(["C,A"])
     assert game.players == ("B", "A", "C")

@@ -58,3 +58,11 @@ def test_a_thousand_players_need_no_table():
 def test_bad_dividends(dividends, message):
     with pytest.raises(sg.ShapgameError, match=message):
         sg.Game.from_dividends(dividends)
+
+
+def test_the_dividends_of_a_large_game_list_those_that_are_not_zero():
+    given = {(3, 100): 1, (1, 2, 3): 6, (7,): 0, (5,): 4}
+    found = sg.dividends(sg.Game.from_dividends(given, 100))
+    assert found.to_json() == {"5": "4", "3,100": "1", "1,2,3": "6"}
+    assert (found[100, 3], found[1, 2], len(found)) == (1, 0, 3)
+    assert "Every other coalition has 0" in str(found)

@@ -1,8 +1,11 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
 import shapgame as sg
 from tests.plot.figures import labels, row_names, spans
+from tests.voting_systems import POPULATIONS
 
 
 def test_power_in_the_council_of_1958():
@@ -22,3 +25,11 @@ def test_many_weights_are_drawn_as_points(work_game):
     assert ax.lines[2].get_ydata() == pytest.approx([60, 20, 20])
     with pytest.raises(sg.InputTypeError, match="weighted_voting"):
         sg.plot.power(work_game)
+
+
+def test_points_are_named_where_there_is_room():
+    ax = sg.plot.power(sg.weighted_voting(POPULATIONS, "65%"))
+    assert labels(ax)[:6] == list(POPULATIONS)[:6]
+    assert ax.texts[0].get_position() == pytest.approx(ax.lines[1].get_xydata()[0])
+    boxes = [text.get_window_extent() for text in ax.texts]
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))

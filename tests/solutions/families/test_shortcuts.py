@@ -103,3 +103,12 @@ def test_a_large_airport():
     shares = fractions(sg.shapley(sg.airport(range(1, n + 1))))
     assert shares[-1] == sum(Fraction(1, k) for k in range(1, n + 1))
     assert sg.shapley(sg.airport([6] * 10_000))[7] == sympy.Rational(3, 5000)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_counting_by_size_over_several_limbs_equals_the_diagram(seed):
+    """The two share no code. Low and middling quotas take the cut and the mirrored rows."""
+    rng = random.Random(seed)
+    weights = [rng.choice([0, 1, 2, 7, 30, 200][: 2 + seed % 5]) for _ in range(130)]
+    game = sg.weighted_voting([1, *weights], rng.choice(["5%", "30%", "majority", "75%"]))
+    assert voting._swings(game, by_size=True) == voting._by_diagram(game, by_size=True)

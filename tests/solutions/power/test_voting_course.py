@@ -118,3 +118,8 @@ def test_roles_among_thirty_voters():
     assert sg.null_players(game) == sg.dummy_players(game) == (28, 29, 30)
     assert sg.symmetry_classes(game) == (tuple(range(1, 28)), (28, 29, 30))
     assert sg.null_players(sg.weighted_voting(range(5000), "majority")) == (1,)
+
+
+def test_the_nucleolus_of_a_majority_game_is_its_weights():
+    game, shares = vote(4, 2, 2, 1, 1, 1), [Rational(weight, 7) for weight in (2, 2, 1, 1, 1)]
+    assert list(sg.nucleolus(game).values()) == list(sg.prenucleolus(game).values()) == shares

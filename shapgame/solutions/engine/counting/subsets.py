@@ -77,7 +77,8 @@ class SubsetCounter:
 
     def marginals(self) -> list[list[int]]:
         """Return [player][size joined]; without `by_size`, one total for each player."""
-        found, length = self._counter.marginals() | {0: []}, self._length
+        found, length = self._counter.marginals(), self._length
+        found[0] = []
         rows = {weight: row + [0] * (length - len(row)) for weight, row in found.items()}
         return [rows[weight][:length] for weight in self._weights]
 
