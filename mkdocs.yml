@@ -98,6 +98,7 @@ nav:
           - files.md
           - command.md
           - concepts.md
+          - voting.md
           - stability.md
           - bankruptcy.md
           - markets.md
