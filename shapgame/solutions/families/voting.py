@@ -1,7 +1,7 @@
 """Weighted voting games: power by counting coalitions by their weight."""
 
 from collections.abc import Sequence
-from math import factorial
+from math import factorial, gcd
 
 import sympy
 
@@ -71,7 +71,10 @@ marginal_totals.register(WeightedVotingGame, lambda game: MarginalSums(_swings(g
 def _by_weight(game: WeightedVotingGame) -> Sequence[Exact] | None:
     """Voters of equal weight have equal swings, which need weighing only once."""
     rows = dict(zip(game.votes, _swings(game, by_size=True), strict=True))
-    values = weigh(MarginalSums(list(rows.values())), order_counts(game.n), factorial(game.n))
+    orders = order_counts(game.n)
+    common = gcd(*orders)  # most of their digits
+    weights = [count // common for count in orders]
+    values = weigh(MarginalSums(list(rows.values())), weights, factorial(game.n) // common)
     by_vote = dict(zip(rows, values, strict=True))
     return [by_vote[vote] for vote in game.votes]
 

@@ -161,14 +161,16 @@ class SizeCounter:
         for size in range(sizes):
             row = rows[size] if size < len(rows) else rows[self._n - size][:, ::-1]
             row, length = row[:, : self._below(size)], self._below(size)
+            if self._folds == 1:  # the running total stays as it is past the row's end
+                length = row.shape[1]
             running = np.zeros((len(row), length + 1), dtype=np.uint64)
             running[:, 1 : row.shape[1] + 1] = row
             for _ in range(self._folds):
                 np.cumsum(running, axis=1, out=running)
-            places = np.maximum(ends[: sizes + 1 - size] - self._lightest[size], 0)
+            places = ends[: sizes + 1 - size] - self._lightest[size]
             alternate = np.subtract if size % 2 else np.add
             for line, totals in zip(running, without, strict=False):
-                alternate(totals[size:], line.take(places), out=totals[size:])
+                alternate(totals[size:], line.take(places, mode="clip"), out=totals[size:])
             everyone[: len(row), size, 0] = running[:, -1]
         np.negative(without[:, 1::2], out=without[:, 1::2])
         # Those that stay below the bound without the player, less those that do so with them.
