@@ -22,10 +22,12 @@ _SIGNS = {
         "→": r"\to", "∅": r"\emptyset", "∪": r"\cup", "∩": r"\cap", "∈": r"\in", "≈": r"\approx",
         "≠": r"\neq", "≤": r"\leq", "≥": r"\geq", "×": r"\times", "·": r"\cdot", "−": "-",
         "±": r"\pm", "φ": r"\varphi", "τ": r"\tau", "ε": r"\varepsilon", "Σ": r"\Sigma",
+        "λ": r"\lambda", "σ": r"\sigma", "β": r"\beta", "ν": r"\nu", "∖": r"\setminus",
         "<": "<", ">": ">", "|": "|",
     }.items()},
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
-    '"': r"\texttt{\char34}", "…": r"\dots{}", "–": "--", "—": "---", "’": "'", "£": r"\pounds{}",
+    '"': r"\texttt{\char34}", "…": r"\dots{}",
+    "–": r"\textendash{}", "—": r"\textemdash{}", "’": "'", "£": r"\pounds{}",
     "€": r"\texteuro{}", "\xa0": "~",
 }  # fmt: skip
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
@@ -40,10 +42,25 @@ _WIDE_FONT = (
     r"\ifdefined\Umathcode\usepackage{fontspec}"
     r"\IfFontExistsTF{Noto Serif CJK JP}{\setmainfont{Noto Serif CJK JP}}{}\fi"
 )
-_COLUMNS = 64  # characters that surely fit on a line
-_SHRINK = (  # to the width of the line, where graphicx is loaded
-    "\n" r"\providecommand{\resizebox}[3]{#3}"
-    r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+# Only names of one letter, or numbers, go into maths mode. Nothing in them can act as TeX.
+_NAME = r"(?:[A-Za-z]|[0-9]+)"
+_AMOUNT = r"-?[0-9]+(?:[./][0-9]+)?"
+_SET = rf"(?:\{{{_NAME}(?:, {_NAME})*\}}|∅)"
+_TERM = rf"(?:[vcx]\({_SET}\)|{_AMOUNT}|\({_AMOUNT}\))"
+_MATHEMATICS = re.compile(
+    rf"(?<![\w\\.,/-])({_TERM}(?: [−+=×≤≥<>] {_TERM})+|[vcx]\({_SET}\)|{_SET}"
+    rf"|{_NAME}(?: → {_NAME})+"
+    r"|-[0-9]+(?:[./][0-9]+)?)(?![\w/]|[.,][0-9])"
+)
+_LONE = re.compile(rf"[A-Z]|{_AMOUNT}")
+_MATH_SIGNS = str.maketrans({
+    "{": r"\{", "}": r"\}", "∅": r"\emptyset ", "→": r"\to", "−": "-", "×": r"\times", "≤": r"\leq",
+    "≥": r"\geq",
+})  # fmt: skip
+_COLUMNS = 48  # characters that surely fit on a line of a slide
+_SHRINK = (  # to the line's width, where graphicx is loaded; a slide cannot define a macro
+    "\n" r"\csname\ifdefined\resizebox resizebox\else @gobbletwo\fi\endcsname"
+    r"{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 )  # fmt: skip
 _PAGE_ROWS = 36  # a longer table is cut into several, as a tabular cannot break across pages
 
@@ -68,6 +85,23 @@ def escape(plain: str) -> str:
     \textbackslash{}input\{x\} \& J\"{o}rg
     """
     return re.sub("-(?=-)", "-{}", "".join(map(_character, text.printable(plain))))
+
+
+def _with_mathematics(plain: str) -> str:
+    r"""Escape text, with its coalitions, orders and arithmetic in maths mode.
+
+    Examples
+    --------
+    >>> print(_with_mathematics("v({A, B}) is 15 − 8 = 7, and {Ann} is text."))
+    $v(\{A, B\})$ is $15 - 8 = 7$, and \{Ann\} is text.
+    """
+    if _LONE.fullmatch(plain):
+        return f"${plain.translate(_MATH_SIGNS)}$"
+    parts = _MATHEMATICS.split(plain)  # every second part is a match
+    return "".join(
+        f"${part.translate(_MATH_SIGNS)}$" if k % 2 else escape(part)
+        for k, part in enumerate(parts)
+    )
 
 
 def has_plain_names(value: Exact) -> bool:
@@ -104,20 +138,20 @@ def inline(item: Inline) -> str:
     """Render running content."""
     match item:
         case str():
-            return escape(item)
+            return _with_mathematics(item)
         case Number():
             return _number(item)
         case Math():
             return f"${item.tex}$"
         case Bold():
-            return rf"{{\bfseries\boldmath {inline(item.content)}}}"
+            return rf"\textbf{{\boldmath {inline(item.content)}}}"
         case Correction():
             found, expected = inline(item.found), inline(item.expected)
             return rf"\fbox{{{found}}} {expected}" if item.root else f"({found}) {expected}"
     return "{}".join(map(inline, item))
 
 
-def _table(table: Table) -> str:
+def _table(table: Table, is_introduced: bool) -> str:
     def lines(rows: Sequence[Sequence[Inline]]) -> list[str]:
         typeset = [" & ".join(map(inline, row)) + r" \\" for row in rows]
         return [*typeset, r"\hline"] if rows else []
@@ -126,15 +160,18 @@ def _table(table: Table) -> str:
     columns = zip(table.header, *body, *table.footer, strict=True)
     wide = sum(max(len(text.inline(cell)) for cell in column) + 3 for column in columns) > _COLUMNS
     opening, closing = (_SHRINK, "}") if wide else ("", "")
-    for start in range(0, max(len(body), 1), _PAGE_ROWS):
-        lead = "" if start else r"\par\nopagebreak\smallskip"  # stay with the sentence before
+    # Fractions in neighbouring rows would touch at the usual spacing.
+    has_fractions = any(r"\frac" in line for line in lines([*body, *table.footer]))
+    stretch, page_rows = ("1.6", _PAGE_ROWS * 3 // 4) if has_fractions else ("1.25", _PAGE_ROWS)
+    for start in range(0, max(len(body), 1), page_rows):
+        lead = r"\par\nopagebreak\smallskip" if is_introduced and not start else r"\par"
         parts += [
-            lead + r"{\centering\renewcommand{\arraystretch}{1.25}" + opening,
-            rf"\begin{{tabular}}{{{table.alignment}}}",
+            lead + rf"{{\centering\renewcommand{{\arraystretch}}{{{stretch}}}" + opening,
+            rf"\begin{{tabular}}[b]{{{table.alignment}}}",
             r"\hline",
             *lines([table.header]),
-            *lines(body[start : start + _PAGE_ROWS]),
-            *lines(table.footer if start + _PAGE_ROWS >= len(body) else ()),
+            *lines(body[start : start + page_rows]),
+            *lines(table.footer if start + page_rows >= len(body) else ()),
             r"\end{tabular}" + closing + r"\par}\medskip",
         ]
     return "\n".join(parts)
@@ -143,11 +180,16 @@ def _table(table: Table) -> str:
 def render(blocks: Sequence[Block], standalone: bool = False) -> str:
     """Render a fragment that needs only amsmath, or a whole document."""
     parts = []
-    for block in blocks:
-        if isinstance(block, Table):
-            parts.append(_table(block))
+    for k, block in enumerate(blocks):
+        if isinstance(block, Table):  # it stays with the sentence that leads in
+            parts.append(_table(block, k > 0 and not isinstance(blocks[k - 1], Table)))
+        elif isinstance(block, Heading) and block.level > 2:  # a slide would not show a section
+            size = r"\large " if block.level == 3 else ""
+            parts.append(
+                rf"\par\medskip\noindent{{{size}{inline(Bold(block.content))}}}\par\nopagebreak"
+            )
         elif isinstance(block, Heading):
-            parts.append(rf"\{'sub' * min(block.level - 1, 2)}section*{{{inline(block.content)}}}")
+            parts.append(rf"\{'sub' * (block.level - 1)}section*{{{inline(block.content)}}}")
         else:
             parts.append(inline(block.content))
     body = "\n\n".join(parts)

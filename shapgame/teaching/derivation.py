@@ -1,16 +1,19 @@
 """The working of a concept, as a textbook prints it."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 from shapgame.arguments import whole_number
 from shapgame.display import Document, Heading
+from shapgame.errors import LimitError
 from shapgame.games.coalitions import Player
 from shapgame.games.game import Game
 from shapgame.teaching.forms import Form, solved_blocks
 from shapgame.teaching.model.arguments import Work, work_of
 from shapgame.teaching.model.working import Working
 from shapgame.teaching.workings.catalogue import working_for
+
+MAX_DERIVED_PLAYERS = 100
 
 
 class Derivation(Document):
@@ -123,7 +126,10 @@ def derive(
     """
     if max_rows is not None:
         max_rows = whole_number(max_rows, "max_rows", least=1)
-    return Derivation(working_for(game, concept, options, method, player, max_rows))
-
-
-Method = Literal["permutations", "coalitions", "dividends", "pivots"]  # for the command's --steps
+    working = working_for(game, concept, options, method, player, max_rows)
+    if game.n > MAX_DERIVED_PLAYERS:
+        raise LimitError(
+            f"The working is shown for up to {MAX_DERIVED_PLAYERS} players, and this game has "
+            f"{game.n:,}. shapley(game) gives the result alone."
+        )
+    return Derivation(working)

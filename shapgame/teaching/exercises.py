@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import sympy
 
@@ -364,6 +364,3 @@ def exercise_sheet(
         problems += [Heading(f"Exercise {number}", 2), *task.problem.blocks()]
         solutions += [Heading(f"Solution {number}", 2), *task.solution.blocks()]
     return ExerciseSheet(Document(problems), Document(solutions), tasks)
-
-
-Kind = Literal["plain", "integers", "dummy", "symmetric", "cost", "voting", "slip", "outside_core"]

@@ -125,7 +125,7 @@ def test_plot(run, tmp_path, arguments):
         (["solve", "v(A)=1, v(B)=2"], "{A, B} is missing"),
         (["solve", WORK, "--concept", "shaply"], "Did you mean shapley"),
         (["solve", WORK, "--edges", "A-B"], "--edges"),
-        (["solve", WORK, "--concept", "tau", "--steps"], "Shapley value only"),
+        (["solve", WORK, "--concept", "interactions", "--steps"], "no working"),
         (["solve", WORK, "--plot", "absent/a.png"], "No such file"),
         (["solve", WORK, "--plot", "a.doc"], ".svg"),
         (["exercise", "--players", "40"], "40"),

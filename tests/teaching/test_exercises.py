@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+from collections import Counter
 
 import pytest
 
@@ -107,3 +108,27 @@ def test_a_sheet_compiles_whatever_the_names(engine, tmp_path):
     command = [engine, "-halt-on-error", "-interaction=nonstopmode", "sheet.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
     assert run.returncode == 0, run.stdout[-800:]
+
+
+def test_a_seed_may_be_text():
+    one, again, other = (str(sg.exercise(seed=seed)) for seed in ("s001", "s001", "s002"))
+    assert one == again != other
+
+
+def test_exercises_vary():
+    votes = [sg.exercise(4, seed, "voting").answer for seed in range(40)]
+    answers = Counter(tuple(sorted(answer.values())) for answer in votes)
+    assert len(answers) >= 8 and max(answers.values()) < 16
+    assert {sg.is_convex(sg.exercise(3, seed).game) for seed in range(20)} == {True, False}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_setter_gets_the_kind_of_answer_asked_for(seed):
+    task = sg.exercise(3, seed, "outside_core")
+    assert sg.is_balanced(task.game) and not sg.check_core(task.game, task.answer)
+    for concept in ("shapley_shubik", "banzhaf_normalized"):
+        assert (
+            list(sg.exercise(4, seed, "powerless", concept=concept).answer.values()).count(0) == 1
+        )
+        assert len(sg.veto_players(sg.exercise(4, seed, "veto", concept=concept).game)) == 1
+    assert all(x.q <= 4 for x in sg.exercise(3, seed, concept="tau").answer.values())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 from shapgame.display import Heading, Paragraph, markdown, text
@@ -113,10 +114,8 @@ class Lines:
         label, working, n = self._label(name), self._working, self._labels.n
         if label is None:
             return None
-        is_listing = len(texts) == 1 < n and len(listed_parts(plain_arithmetic(texts[0]))) in (
-            n,
-            n + 1,
-        )
+        chain = [listed_parts(plain_arithmetic(x.strip())) for x in re.split("[=≈]", texts[0])]
+        is_listing = len(texts) == 1 < n and all(len(parts) in (n, n + 1) for parts in chain)
         if len(texts) == 1 and not (in_table and "totals" in label.terms):
             place = Place(row=label.terms, keys=label.keys)
             cell = working.locate(place)
@@ -124,7 +123,7 @@ class Lines:
             if cell and not is_total:
                 return [FiledCell(cell, texts[0])]
         if is_listing:
-            texts = listed_parts(plain_arithmetic(texts[0]))
+            texts = [" = ".join(filter(None, ways)) for ways in zip_longest(*chain)]
         if len(texts) not in (n, n + 1) or label.player is not None:
             return None
         places = [Place((), label.terms, (*label.keys, (PLAYER, i))) for i in working.players]

@@ -12,7 +12,7 @@ from shapgame.files.grid import Grid, Prose, expect_decimal_mark, grids, is_numb
 from shapgame.files.work.headings import Labels
 from shapgame.files.work.lines import Lines
 from shapgame.files.work.rows import BLANK, DASHES, FiledCell, WorkTable
-from shapgame.files.workbook import NumberCell, is_workbook
+from shapgame.files.workbook import UNSAVED, NumberCell, is_workbook
 from shapgame.games.game import Game
 from shapgame.teaching.model.arguments import Repeated, to_arguments
 from shapgame.teaching.model.arithmetic import numerals_in
@@ -26,16 +26,23 @@ from shapgame.wording import quoted
 
 _RESULT_LINE = re.compile(r"(?:[^,;\t|=:≈()\"\s]| (?! )|\([^()]*\))+(?:[=＝≈]|: )")
 _HIDDEN_EQUALS = "\ue000"
-_SEPARATORS = "|\t;,"
+_SEPARATORS = {
+    "|": "|",
+    "\t": "\t",
+    ";": ";",
+    ",": ",",
+    "  ": " ",
+}  # as written, and as a grid has it
 _SAMPLE = 100  # lines in which a header is looked for
 
 
 def _separator(lines: Sequence[str], labels: Labels) -> str | None:
     """Return what cuts the first header into its cells. A table may hold no number to go by."""
     for line in lines[:_SAMPLE]:
-        for separator in (separator for separator in _SEPARATORS if separator in line):
-            cells = [cell.strip(' "*$') for cell in line.strip("| ").split(separator)]
-            if labels.header(cells) or tuple(cells) == LIST_HEADER:
+        for written, separator in _SEPARATORS.items():
+            cells = [cell.strip(' "*$') for cell in line.strip("| ").split(written)]
+            cells = [cell for cell in cells if cell or separator != " "]
+            if len(cells) > 1 and (labels.header(cells) or tuple(cells) == LIST_HEADER):
                 return separator
     return None
 
@@ -46,17 +53,14 @@ def _text_grid(text: str, labels: Labels, reader: Lines) -> Grid:
     apart = {
         k: line.strip()
         for k, line in enumerate(lines, 1)
-        if _RESULT_LINE.match(line.strip()) or (line.endswith(".") and reader.own(line) is not None)
+        if _RESULT_LINE.match(line.strip()) or (line.strip() and reader.own(line) is not None)
     }
     rest = ["" if k in apart else line for k, line in enumerate(lines, 1)]
     hidden = re.sub("(?<!')=(?!=)", _HIDDEN_EQUALS, "\n".join(rest))  # as in a cell `15 - 8 = 7`
-    if separator := _separator(rest, labels):  # outvote the other separators
-        hidden += f"\nx{separator}1" * _SAMPLE
-    grid = text_grid(hidden)
+    grid = text_grid(hidden, _separator(rest, labels))
     rows: dict[int, list[str]] = {k: [Prose(line)] for k, line in apart.items()}
     for k, row in zip(grid.lines, grid.rows, strict=True):
-        if k <= len(lines):
-            rows[k] = [type(cell)(cell.replace(_HIDDEN_EQUALS, "=")) for cell in row]
+        rows[k] = [type(cell)(cell.replace(_HIDDEN_EQUALS, "=")) for cell in row]
     return Grid([rows[k] for k in sorted(rows)], sorted(rows), grid.separator)
 
 
@@ -120,6 +124,10 @@ class _Reader:
 
     def read(self, row: Sequence[str]) -> list[FiledCell]:
         """File what a row holds."""
+        if UNSAVED in row:
+            raise InputError(
+                f"this row has {UNSAVED}. Open the workbook in a spreadsheet program, and save it."
+            )
         filled = [cell for cell in row if cell not in BLANK]
         if not filled or set("".join(filled)) <= set("─=-+:| "):
             return []
@@ -229,11 +237,7 @@ def read_work(
         if is_workbook(data):
             found = grids(data)
         else:
-            found = [
-                _text_grid(
-                    disk.decode(data.decode(encoding).encode() if encoding else data), labels, lines
-                )
-            ]
+            found = [_text_grid(disk.decode(data, encoding), labels, lines)]
         for grid in found:
             for cell, written in _read_grid(grid, labels, lines, decimal):
                 if written not in (same := entries.setdefault(cell, Repeated())):

@@ -78,8 +78,9 @@ class Marker:
 
     def _theories(self, entries: list[Entry]) -> Iterator[Theory]:
         """A mistake may be made in this step, or in an earlier one that is not written down."""
-        for mistake in self.sheet.working.mistakes:
-            if mistake.step == entries[0].step or not self.sheet.of(mistake.step):
+        step = entries[0].step
+        for mistake in sorted(self.sheet.working.mistakes, key=lambda m: m.step != step):
+            if mistake.step == step or not self.sheet.of(mistake.step):
                 diagnosis = Diagnosis(mistake.rule.__name__, mistake.note)
                 view = _View(self, READINGS[1], mistake=mistake)
                 yield Theory(diagnosis, entries, view.predict, least=1)

@@ -30,9 +30,9 @@ def _share_shown(sheet: Sheet) -> Exact:
             is_number or cell.step not in written or working.value(cell) not in (None, frozenset())
         )
 
-    shares = [ZERO]
+    shares, rows = [ZERO], _ENOUGH_ROWS if working.game.n <= 12 else 1
     for method in working.methods or [""]:
-        cells = set(working.laid_out(method, _ENOUGH_ROWS).cells())
+        cells = set(working.laid_out(method, rows).cells())
         wanted = Counter(c.step for c in cells if c.step in earning and needs_writing(c))
         parts = [sympy.Rational(min(written[name], size), size) for name, size in wanted.items()]
         shares.append(sum(parts, ZERO) / max(len(parts), 1))
@@ -50,5 +50,8 @@ def score(sheet: Sheet, answer: Sequence[Cell]) -> Exact:
     shown = _share_shown(sheet)
     if wrong and not shown:  # a guess is right here and there by chance
         return sympy.Rational(max(right - wrong, 0), len(answer))
-    earned = (right + wrong * shown + missing * shown / 2) / len(answer)
+    followed = sum(bool(e.cause) and e.root.cell not in answer for e in entries)
+    earned = (right + wrong * shown + followed * (1 - shown) / 2 + missing * shown / 2) / len(
+        answer
+    )
     return earned * KEPT_AFTER_A_SLIP**slips

@@ -269,7 +269,9 @@ def unwrapped(text: str) -> str:
 
 def listed_parts(text: str) -> list[str]:
     """Return the items of `(6.5, 5, 3.5)`, or of `1/6 (39, 30, 21)` with the factor in each."""
-    if factored := re.fullmatch(r"([^()]*\d|\([^(),;]*\)) ?[·×*]? ?(\([^()]*[,;][^()]*\))", text):
+    if factored := re.fullmatch(
+        r"([^()]*\d|\([^(),;]*\))\s?(?:[·×*]|\\cdot|\\times)?\s?(\([^()]*[,;][^()]*\))", text
+    ):
         return [f"{factored[1]} * ({part})" for part in listed_parts(factored[2])]
     if divided := re.fullmatch(r"(\([^()]*[,;][^()]*\)) ?/ ?(\d+)", text):
         return [f"({part}) / {divided[2]}" for part in listed_parts(divided[1])]
@@ -319,9 +321,14 @@ class SetOf(Kind):
         if text.strip().casefold() in _NOTHING:
             return []
         inside = unwrapped(text)
-        if inside != text.strip() and not re.search(r"[([{]", inside):
-            return [text]  # the brackets are those of its one item
-        return split_outside_brackets(inside)
+        parts = split_outside_brackets(inside)
+        if inside == text.strip() or re.search(r"[([{]", inside):
+            return parts
+        # The brackets are those of its one item, unless it lists coalitions, as {AB, C} does.
+        are_coalitions = self.item is COALITION and any(
+            len(notation.players_in(x)) > 1 for x in parts
+        )
+        return parts if are_coalitions else [text]
 
     def read(self, given: Any, notation: Notation) -> Written:
         if isinstance(given, WrittenList):

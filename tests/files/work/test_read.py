@@ -238,3 +238,122 @@ def test_any_text_gives_work_or_a_clear_error(read, rows, separator):
     with contextlib.suppress(sg.ShapgameError):
         report = sg.check_work(game, **read("\n".join(map(separator.join, rows))))
         assert report.verdict in ("right", "wrong", "undecided")
+
+
+VOTE = sg.weighted_voting([4, 3, 2], 6)
+RIGHT = "A = 6.5\nB = 5\nC = 3.5\n"
+
+
+@pytest.fixture
+def mark(tmp_path, work_game):
+    def mark(text, game=work_game, concept="shapley"):
+        path = tmp_path / "work.txt"
+        path.write_text(text, encoding="utf-8")
+        return sg.check_work(game, concept=concept, **read_work(path, game, concept=concept))
+
+    return mark
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "A = *7*", r"$\phi_A = \boxed{7}$", r"$\phi_A = \frac{5+5+7+8+6+7}{6}$", "C = .35",
+        "C = about 4", "C → 4", "C = EUR 4", "The Shapley value of the first player is 6.33.",
+        "The first player gets 7", "A ends up with seven", "A = seven", "A: ~7", "A 7", "A\t7",
+        "| A | 7 |", "1. A = 7", "A = 6.5 (or 7)", "A = 6.5, no, 7", "Answer: 7", "φ = (7, 5)",
+        "Q1: A = 7", "Question 1: 7, 5, 3", "Ａ＝７", "A = ½", "# A = 7", "A = 7 # checked",
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("first", [True, False])
+def test_a_wrong_line_is_read_or_named(mark, line, first):
+    try:
+        assert mark(f"{line}\n{RIGHT}" if first else RIGHT + line).verdict == "wrong"
+    except sg.InputError as error:
+        assert f"line {1 if first else 4}:" in str(error)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ECON 301, Spring 2026", "Homework 3: the Shapley value", "Name: A. Lee", "# 6 orders",
+        "The Shapley value is the mean of each column.", "Student ID: 0012345", "2026-01-02",
+    ],
+)  # fmt: skip
+def test_a_title_is_passed_over(mark, line):
+    assert mark(f"{line}\n{RIGHT}").ok
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "φ = 1/6 (39, 30, 21)",
+        r"$\varphi(v) = \frac{1}{6}(39, 30, 21)$",
+        "φ = (39, 30, 21)/6 = (6.5, 5, 3.5)",
+        "Player,Value,Share\nA,6.5,43.3%\nB,5,33.3%\nC,3.5,23.3%\nTotal,15,100%",
+        "Reihenfolge;A;B;C\nABC;5;5;5\nSumme;39;30;21\nMittelwert;6,5;5;3,5",
+        ",Order,A,B,C\n0,ABC,5,5,5\n1,ACB,5,7,3\n2,Mean,6.5,5,3.5",
+    ],
+)
+def test_right_work_raises_no_alarm(mark, text):
+    assert mark(text).ok
+
+
+def test_a_share_column_is_marked_as_parts_of_the_whole(mark):
+    assert mark("Player,Share\nA,43%\nB,33%\nC,23%").verdict == "undecided"
+    assert [f.witness for f in mark("Player,Value,Share\nA,6.5,50%").findings] == ["A"]
+    with pytest.raises(sg.InputError, match="'Value' and 'Share' both"):
+        mark("Player,Value,Share\nA,6.5,0.43")
+
+
+@pytest.mark.parametrize("separator", [";", "\t", " | "])
+@pytest.mark.parametrize("concept", ["shapley", "shapley_shubik"])
+def test_a_voting_textbook_s_pivots(mark, separator, concept):
+    rows = zip(["123", "132", "213", "231", "312", "321"], "231111", strict=True)
+    lines = [f"<P{a},P{b},P{c}>{separator}P{pivot}" for (a, b, c), pivot in rows]
+    text = "\n".join([f"Sequential coalition{separator}Pivotal player", *lines])
+    text += "\n\nSS1 = 4\nσ1 = 4/6\nσ2 = 1/6 = 16.7%\nσ_3 = 1/6"
+    assert mark(text, VOTE, concept).message == "No slip in 10 entries."
+    assert [f.code for f in mark(text.replace("P2\n", "P3\n"), VOTE, concept).findings] == [
+        "wrong_pivot"
+    ]
+
+
+def test_a_voting_textbook_s_critical_players(mark):
+    text = 'Winning coalition,Weight,Critical players\n"{P1,P2}",7,"P1,P2"\n"{P1,P3}",6,"P1,P3"\n'
+    text += '"{P1,P2,P3}",9,P1\n'
+    report = mark(text, VOTE, "banzhaf_normalized")
+    assert (report.verdict, len(report.missing)) == ("undecided", 3)
+    assert mark(text + "B1 = 3\nβ1 = 3/5\nβ2 = 20%\nβ3 = 0.2", VOTE, "banzhaf_normalized").ok
+    for row, subject in (('"{P2,P3}",5,', "outcome"), ('"{P1,P2}",7,-', "critical")):
+        assert [f.subject for f in mark(text + row, VOTE, "swings").findings] == [subject]
+    with pytest.raises(sg.InputError, match="line 5"):
+        mark(text + '"{P1,P4}",,P1', VOTE, "swings")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "M = (8, 7, 5)\nm = (5, 3, 2)\nλ = 1/2\nτ = (6.5, 5, 3.5)",
+        "M_A = 15 - 7 = 8\nm(B) = 3\ntau(A) = 6.5, tau(B) = 5, tau(C) = 3.5",
+        "Player,A,B,C\nUtopia payoff,8,7,5\nMinimal right,5,3,2\nTau value,6.5,5,3.5",
+        "i\tM\tm\tτ\nA\t8\t5\t6.5\nB\t7\t3\t5\nC\t5\t2\t3.5\nSum\t20\t10\t15",
+    ],
+)
+def test_tau_however_written(mark, text):
+    assert mark(text, concept="tau").ok
+    assert mark(text.replace("8", "9"), concept="tau").verdict == "wrong"
+
+
+def test_the_encoding_may_be_named(tmp_path):
+    game = sg.Game({"Анна": 5, "Борис": 3, "Анна,Борис": 10})
+    (tmp_path / "work.txt").write_text("Анна = 6\nБорис = 4", encoding="cp1251")
+    assert sg.check_work(game, **read_work(tmp_path / "work.txt", game, encoding="cp1251")).ok
+
+
+def test_a_formula_with_no_saved_result_is_named(tmp_path, work_game):
+    book = openpyxl.Workbook()
+    for row in (["Order", "A", "B", "C"], ["ABC", 5, 5, 5], ["Mean", "=B2", "=C2", "=D2"]):
+        book.active.append(row)
+    book.save(tmp_path / "work.xlsx")
+    with pytest.raises(sg.InputError, match=r"row 3: .*no saved result"):
+        read_work(tmp_path / "work.xlsx", work_game)

@@ -100,7 +100,7 @@ def before(order: Order, i: Player) -> Coalition:
 class ShapleySteps(Working):
     """A table that shows every row is added up. Where rows are left out, `shapley` is asked."""
 
-    most_players = 100
+    most_players = 1_000
 
     @cached_property
     def solved(self) -> Allocation:
@@ -161,7 +161,6 @@ class ShapleySteps(Working):
         COALITION,
         heading="Marginal",
         also=_MARGINAL,
-        optional=True,
         how=_joining,
     )
     def contributions(self, i: Player, S: Coalition) -> Exact:
