@@ -9,18 +9,11 @@ from shapgame.games.coalitions import Player
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.catalogue import plain_name
 from shapgame.teaching.model.working import Working
-from shapgame.teaching.workings.banzhaf import Banzhaf, NormalizedBanzhaf, Swings
-from shapgame.teaching.workings.shapley.working import Shapley, ShapleyShubik
-from shapgame.teaching.workings.tau import Tau
+from shapgame.teaching.workings.values_and_power import VALUES_AND_POWER
 from shapgame.wording import quoted
 
 _LISTED: list[type[Working]] = [
-    Shapley,
-    ShapleyShubik,
-    Swings,
-    Banzhaf,
-    NormalizedBanzhaf,
-    Tau,
+    *VALUES_AND_POWER,
 ]
 
 WORKINGS: Mapping[str, type[Working]] = {working.concept: working for working in _LISTED}

@@ -1,0 +1,1 @@
+"""The workings of the values other than Shapley's."""

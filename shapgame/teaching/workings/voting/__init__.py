@@ -1,0 +1,1 @@
+"""The workings of voting power and of voters' roles."""
