@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from shapgame.errors import InputError
-from shapgame.files.markup import strip_markup
+from shapgame.files.markup import strip_markup, without_padding
 from shapgame.wording import quoted
 
 _FUNCTION = r"(?:\\nu|[^\W\d_]+)(?:\\left)? ?[({（]"
@@ -23,7 +23,7 @@ _BETWEEN = re.compile(r"(?:[,;、，]|\.(?= )|[ \t]|\band\b)[\s,;]*$")
 
 
 def _plain_text(line: str) -> str:
-    line = _LAYOUT.sub("", _BREAK.sub("; ", _MATH.sub(r"\1", line)))
+    line = _LAYOUT.sub("", _BREAK.sub("; ", _MATH.sub(r"\1", without_padding(line))))
     return re.sub(r"&\s*=\s*&?|=\s*&|:=|＝", "=", strip_markup(line)).strip("; ")
 
 

@@ -43,3 +43,8 @@ def strip_markup(cell: str) -> str:
         if match := _EMPHASIS.fullmatch(cell):
             cell = (match[2] or match[3]).strip()
     return _ESCAPE.sub(_plain, cell).strip()
+
+
+def without_padding(text: str) -> str:
+    """Shorten long runs of spaces, over which a pattern would search again from each one."""
+    return re.sub(r"([^\S\r\n]{8})[^\S\r\n]+", r"\1", text)

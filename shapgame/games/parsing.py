@@ -31,10 +31,10 @@ _LONGEST = 2_000  # characters that the search for a reading looks at
 
 
 def tidy(text: str) -> str:
-    """Remove the differences that a reader cannot see: spacing and Unicode composition."""
+    """Remove the differences that a reader cannot see: spacing, padding, Unicode composition."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).replace("\u200b", "").replace("\ufeff", "")
-    return " ".join(text.split())
+    return " ".join(text.replace("\0", "").split())
 
 
 def _fold(text: str) -> str:

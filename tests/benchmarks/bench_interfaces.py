@@ -1,5 +1,6 @@
 """Building games, files and the command."""
 
+import csv
 import subprocess
 import sys
 import tempfile
@@ -45,8 +46,15 @@ def files(folder, n, suffixes):
         for suffix in suffixes:
             path = folder / f"game{suffix}"
             work = f"{n} players, {kind}, {suffix}"
-            yield Row(f"Write {work}", seconds(lambda g=game, p=path: sg.write_game(g, p)))
-            yield Row(f"Read {work}", seconds(lambda p=path: sg.read_game(p)))
+            write = seconds(lambda g=game, p=path: sg.write_game(g, p))
+            read = seconds(lambda p=path: sg.read_game(p))
+            if suffix == ".csv" and n == 20:
+                # Python's own csv module only cuts the cells: it makes no game of them.
+                cut = seconds(lambda p=path: list(csv.reader(p.read_text().splitlines())))
+                yield Row(f"Read {work}", read, "`csv.reader` alone", cut, 1)
+            else:
+                yield Row(f"Read {work}", read)
+            yield Row(f"Write {work}", write)
         suffixes = [suffix for suffix in suffixes if suffix in (".json", ".csv")]
     game = sg.Game.from_array(values, names, order="binary")
     table = dict(zip(sg.dividends(game).joined(names), values.tolist(), strict=True))

@@ -8,7 +8,7 @@ from typing import Any
 from shapgame.display import exact_text
 from shapgame.errors import InputError
 from shapgame.files.games.entries import mark_of, without_total
-from shapgame.files.games.headings import is_value_like
+from shapgame.files.games.headings import is_value_like, names_total, role
 from shapgame.files.games.labels import typed_players
 from shapgame.files.games.layouts import Entries
 from shapgame.files.games.options import Options, Reading
@@ -21,12 +21,20 @@ from shapgame.games.families.assignment import assignment
 from shapgame.games.families.bankruptcy import bankruptcy
 from shapgame.games.families.spanning_tree import spanning_tree
 from shapgame.games.families.voting import weighted_voting
-from shapgame.games.parsing import tidy
-from shapgame.wording import listed, quoted
+from shapgame.games.parsing import layers, parts, tidy
+from shapgame.wording import counted, listed, quoted
 
 _THRESHOLD = re.compile(r"(?i)(?:quota|threshold|majority|estate):?")
 _SOURCE = re.compile(r"(?i)source|root|supplier|quelle|0")
 _NO_LINK = ("", "-", "–", "—")
+
+
+def _holds_coalitions(names: list[str]) -> bool:
+    """Whether the longest name is made of others, whose every coalition has a row."""
+    longest = max(names, key=len, default="")
+    members = set(parts(longest) if len(parts(longest)) > 1 else layers(longest)[-1])
+    fits = len(members) > 1 and len(names) + 1 in (2 ** len(members), 2 ** len(members) + 1)
+    return fits and not counts_rows(names) and members <= {layers(name)[-1] for name in names}
 
 
 def _players(entries: Entries) -> tuple[Player, ...] | None:
@@ -42,6 +50,12 @@ def _players(entries: Entries) -> tuple[Player, ...] | None:
                 f"{quoted(name)} is listed twice ({entries.place(rows[name])} and "
                 f"{entries.place(i)}). Give each player one row."
             )
+    if _holds_coalitions(names):
+        last = max(names, key=len)
+        raise InputError(
+            f"{entries.place(rows[last])}: {quoted(last)} is a coalition, and this file should "
+            "have one row for each player. For a table of coalitions, give no option."
+        )
     return typed_players(names, "") if names else None
 
 
@@ -97,6 +111,11 @@ def _are_names(cells: Sequence[str], corner_is_free: bool) -> bool:
     return corner_is_free and bool(numbers) and counts_rows(numbers)
 
 
+def _is_remarks(column: Sequence[str]) -> bool:
+    blank_or_notes = not any(column) or role(column[0]) == "note"
+    return blank_or_notes and not _SOURCE.fullmatch(column[0]) and not any(map(is_number, column))
+
+
 def _without_names(table: Table) -> tuple[Table, list[str], list[str]]:
     """Return a matrix's numbers, and the names of its rows and of its columns if it has them."""
     rows = table.head()
@@ -106,7 +125,9 @@ def _without_names(table: Table) -> tuple[Table, list[str], list[str]]:
             break
         start += 1  # a title
     table = without_notes(table.take(range(start, len(table))), strict=True)
-    table = replace(table, columns=[column for column in table.columns if any(column)])
+    table = replace(table, columns=[column for column in table.columns if not _is_remarks(column)])
+    if not table.columns:
+        raise InputError("The file holds no matrix. Give a row of numbers for each player.")
     top, left = table.row(0), table.columns[0]
     if not top[-1] and _are_names(top[:-1], False):  # R, and spaces, leave the corner out
         top = ["", *top[:-1]]
@@ -126,13 +147,28 @@ def _without_names(table: Table) -> tuple[Table, list[str], list[str]]:
     return table, row_names, column_names
 
 
+def _in_row_order(table: Table, rows: list[str], columns: list[str]) -> Table:
+    """Put the columns of a square matrix in the order of its rows, if both have names."""
+    if not (rows and columns):
+        return table
+    wanted, found = ([name.casefold() for name in names] for names in (rows, columns))
+    if sorted(wanted) != sorted(found):
+        raise InputError(
+            f"The rows are for {listed(rows)}, and the columns for {listed(columns)}. Give each "
+            "a row and a column, and remove the rest."
+        )
+    if wanted == found:
+        return table
+    return replace(table, columns=[table.columns[found.index(name)] for name in wanted])
+
+
 def _mirrored(table: Table) -> Table:
     """Fill a triangle of costs from its mirror image, and a blank diagonal with zeros."""
     cells = table.columns
     if len(cells) != len(table):
         raise InputError(
-            f"The matrix has {len(table)} rows and {len(cells)} columns of numbers. It needs one "
-            "of each for the source, and then for each player."
+            f"The matrix has {counted(len(table), 'row')} and {counted(len(cells), 'column')}. It "
+            "needs one of each for the source, and then for each player."
         )
 
     def cost(i: int, j: int) -> str:
@@ -149,8 +185,10 @@ def from_matrix(table: Table, options: Options) -> Reading:
     if options.column is not None:
         raise InputError("A matrix uses all its columns. Leave out column= (--column).")
     table, rows, columns = _without_names(table)
+    if total := next(filter(names_total, rows + columns), None):
+        raise InputError(f"{quoted(total)} would be a player. Remove the totals from the matrix.")
     if options.family == "spanning_tree":
-        table = _mirrored(table)
+        table = _mirrored(_in_row_order(table, rows, columns))
     width = len(table.columns)
 
     def place(i: int) -> str:
@@ -164,11 +202,6 @@ def from_matrix(table: Table, options: Options) -> Reading:
             rows = columns = []
         game = assignment(matrix, rows or None, columns or None)
         return Reading(game, "gains of pairs, with a row for each buyer")
-    if rows and columns and rows != columns:
-        raise InputError(
-            f"The rows are for {listed(rows)}, and the columns for {listed(columns)}. Put them in "
-            "the same order."
-        )
     names = rows or columns
     source = next((i for i, name in enumerate(names) if _SOURCE.fullmatch(name)), 0)
     order = [source, *(i for i in range(width) if i != source)]

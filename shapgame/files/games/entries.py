@@ -1,13 +1,13 @@
 """From coalitions and their values, as text, to a game."""
 
 import re
-from collections.abc import Sequence
 
 from shapgame.errors import InputError, LimitError
+from shapgame.exact.numbers import Exact
 from shapgame.exact.numerals import Mark
 from shapgame.exact.reading import Describe
 from shapgame.exact.vector import Vector
-from shapgame.files.games.headings import names_costs, role
+from shapgame.files.games.headings import SAY_COST, names_costs, names_total, role
 from shapgame.files.games.labels import (
     LabelError,
     LabelReading,
@@ -21,8 +21,10 @@ from shapgame.files.games.options import Options, Reading
 from shapgame.files.games.table import SAMPLE, counts_rows
 from shapgame.files.number_columns import decimal_mark, read_column, read_plain_column
 from shapgame.games import coalitions
+from shapgame.games.coalitions import Coalition
 from shapgame.games.construction import assemble
 from shapgame.games.game import Game
+from shapgame.games.parsing import parts
 from shapgame.wording import listed, quoted
 
 AMOUNTS_HINT = (
@@ -34,7 +36,6 @@ _DIVIDENDS_HINT = (
     "dividends=True or --dividends."
 )
 _CALL = re.compile(r"(\\nu|[^\W\d_]+)( ?)[(（](.*)[)）]")
-_TOTAL = re.compile(r"(?i)(?:grand )?totals?:?|sum|summe|gesamt|insgesamt|合計|合计|итого")
 
 
 def mark_of(entries: Entries, options: Options) -> Mark:
@@ -51,7 +52,7 @@ def read_cells(entries: Entries, options: Options, describe: Describe) -> Vector
 
 def without_total(entries: Entries, options: Options) -> Entries:
     """Drop a row named Total, which must be the sum of the others."""
-    rows = [i for i, label in enumerate(entries.labels) if _TOTAL.fullmatch(label)]
+    rows = [i for i, label in enumerate(entries.labels) if names_total(label)]
     if not rows and len(entries.labels) > 2 and not entries.labels[-1] and not entries.reading:
         values = read_cells(entries, options, entries.place).tolist()
         rows = [len(values) - 1] if values[-1] == sum(values[:-1]) else []
@@ -101,8 +102,18 @@ def _function(entries: Entries) -> tuple[Entries, str]:
     return entries, name
 
 
-def _is_cost(options: Options, headings: Sequence[str]) -> bool:
-    return any(map(names_costs, headings)) if options.cost is None else options.cost
+def _is_cost(entries: Entries, options: Options, function: str = "") -> bool:
+    """Whether the values are costs: as the user says, or else their heading or function."""
+    if options.cost is not None:
+        return options.cost
+    if names_costs(entries.heading) or names_costs(function):
+        return True
+    if not entries.heading and (title := next(filter(names_costs, entries.titles), None)):
+        raise InputError(
+            f"The title {quoted(title)} speaks of costs, and the values have no heading, so they "
+            f"could be costs or gains. {SAY_COST}"
+        )
+    return False
 
 
 def _describe(entries: Entries) -> Describe:
@@ -124,8 +135,15 @@ def _lists_players(entries: Entries) -> bool:
     sample = entries.labels[:SAMPLE]
     if entries.reading or len(sample) < 2 or any("+" in label for label in sample):
         return False
-    holding = [label for label in sample if sum(other in label for other in sample) > 1]
-    return 10 * len(holding) < len(sample)  # a few names hold others, as West Virginia does
+    if len(sample) < 8:
+        return not any(other in label != other for label in sample for other in sample)
+    known = set(sample)
+    pieces = (max(parts(label), label.split(), key=len) for label in sample)
+    joined = [group for group in pieces if len(group) > 1 and known.issuperset(group)]
+    run_together = [label for label in sample if len(label) > 1 and known.issuperset(label)]
+    return counts_rows(sample) or not (
+        joined or run_together or "(" in sample[-1] or "{" in sample[-1]
+    )
 
 
 def _find_players(entries: Entries) -> LabelReading:
@@ -140,7 +158,8 @@ def _find_players(entries: Entries) -> LabelReading:
                 f"players, and none for their coalitions. {AMOUNTS_HINT}"
             ) from None
         if isinstance(error, LabelError):
-            raise InputError(f"{entries.place(error.index)}: {error} {_DIVIDENDS_HINT}") from None
+            hint = f" {_DIVIDENDS_HINT}" if error.lacks_a_player else ""
+            raise InputError(f"{entries.place(error.index)}: {error}{hint}") from None
         raise LimitError(f"{error} {_DIVIDENDS_HINT}") from None
     return reading
 
@@ -162,7 +181,7 @@ def complete_game(entries: Entries, options: Options) -> Reading:
             f"coalitions, and all but {len(labels):,} are missing. {remedy}"
         )
     table = assemble(players, reading.masks, values, source=entries.place, remedy=remedy)
-    cost = _is_cost(options, [entries.heading, function])
+    cost = _is_cost(entries, options, function)
     return Reading(Game.from_vector(table, players, cost), column=entries.heading)
 
 
@@ -177,7 +196,8 @@ def game_of_dividends(entries: Entries, options: Options) -> Reading:
     except LabelError as error:
         raise InputError(f"{entries.place(error.index)}: {error}") from None
     players = coalitions.as_players(typed_players(reading.names, "".join(entries.labels)))
-    dividends, rows = {}, {}  # type: ignore[var-annotated]
+    dividends: dict[Coalition, Exact] = {}
+    rows: dict[int, int] = {}
     for i, (mask, value) in enumerate(zip(reading.masks, values, strict=True)):
         if rows.setdefault(mask, i) != i and not are_paths:
             raise InputError(
@@ -186,7 +206,7 @@ def game_of_dividends(entries: Entries, options: Options) -> Reading:
             )
         key = frozenset(coalitions.members(mask, players))
         dividends[key] = dividends.get(key, 0) + value
-    cost = _is_cost(options, [entries.heading, function])
+    cost = _is_cost(entries, options, function)
     game = Game.from_dividends(dividends, players, cost=cost)
     return Reading(game, f"dividends of {'costs' if cost else 'gains'}", entries.heading)
 
@@ -197,7 +217,7 @@ def game_of_list(entries: Entries, options: Options) -> Reading:
     if entries.labels and not counts_rows(entries.labels):
         raise InputError(f"The rows name their coalitions. Leave out {options.flag}.")
     values = read_cells(entries, options, entries.place)
-    cost = _is_cost(options, [entries.heading])
+    cost = _is_cost(entries, options)
     game = Game.from_array(values, order=options.order, cost=cost)
     return Reading(
         game, f"{'costs' if cost else 'gains'} in {options.order} order", entries.heading

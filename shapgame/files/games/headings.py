@@ -13,11 +13,13 @@ Role = Literal["value", "amount", "weight", "claim", "coalition", "name", "size"
 
 AMOUNTS = ("value", "amount", "weight", "claim")  # the roles of a column that could be solved
 
+SAY_COST = "Say which with cost=, or with --cost or --profit."
+
 _VALUE = r"values?|worth|payoffs?|wert|valor|valeur|valore|waarde|значение|値|值"
 _COST = (
     r"\b(?:costs?|expenses?|expenditures?|\w*kosten|coûts?|couts?|cost[eoi]s?|custos?|koszty?"
     r"|kostnad(?:er)?|omkostninger|maliyet|стоимость|затраты|издержки|расходы)\b"
-    r"|^c$|\bc ?\(\W*[a-z]\W*\)|費用|费用|成本|コスト|비용"
+    r"|\bc ?\(\W*[a-z]\W*\)|費用|费用|成本|コスト|비용"
 )
 _SAVING = (
     r"\b(?:savings?|saved|reductions?|avoided|\w*(?:ersparnis|einsparung|senkung)\w*|ahorros?"
@@ -41,8 +43,11 @@ _PATTERNS: dict[Role, str] = {  # the first that matches is the role
     "claim": r"\b(?:claims?|debts?|owed|demands?|forderung(?:en)?)\b",
     "name": r"^(?:names?|players?|members|party|partei|voters?|states?|country|claimant|creditor)$",
 }
-_FAILED = re.compile(r"(?i)\?+|[-–—]|n/?a|nan|null|#[\w/]+[!?]|#n/a|the date .*")
-_STARTS_AS_NUMBER = re.compile(r"[-−+(~≈<>]? ?[$€£¥]? ?(?!(?:19|20)\d\d \w)\d")
+_TOTAL = re.compile(r"(?i)(?:(?:grand )?totals?|sum|summe|gesamt|insgesamt|合計|合计|итого):?")
+_FAILED = re.compile(r"(?i)\?+|[-–—]|n/?a|nan|null|[-+]?inf(?:inity)?|#[\w/]+[!?]|#n/a|the date .*")
+_STARTS_AS_NUMBER = re.compile(
+    r"(?:[-−+(~≈<>]|about|approx\.?|ca\.)? ?[$€£¥]? ?(?!(?:19|20)\d\d \w)\d"
+)
 
 
 def _words(heading: str) -> str:
@@ -71,15 +76,14 @@ def names_costs(heading: str) -> bool:
     [True, True, False, False]
     """
     words = _words(heading)
+    if words == "c":
+        return True
     if not re.search(_COST, words) or re.search(_SAVING, words):
         return False
     if re.search(r"\b(?:after|minus|less|net of|before) (?:\w+ )?costs?\b", words):
         return False
     if re.search(_GAIN, words):
-        raise InputError(
-            f"The heading {quoted(heading)} could mean costs or gains. Say which with cost=, or "
-            "with --cost or --profit."
-        )
+        raise InputError(f"The heading {quoted(heading)} could mean costs or gains. {SAY_COST}")
     return True
 
 
@@ -91,3 +95,8 @@ def is_value_like(cell: str) -> bool:
         or _FAILED.fullmatch(cell)
         or _STARTS_AS_NUMBER.match(cell)
     )
+
+
+def names_total(label: str) -> bool:
+    """Whether a row or column is named as the sum of the others."""
+    return bool(_TOTAL.fullmatch(label))

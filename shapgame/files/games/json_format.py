@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +25,7 @@ from shapgame.wording import quoted
 VERSION = 1
 _FIELDS = {"format", "version", "players", "n", "cost", "type", "measured", "order", "values"}
 _FIELDS |= {"quota", "weights", "estate", "claims"}
-_REMARKS = {"name", "title", "description", "comment"}
+_REMARKS = {"name", "title", "description", "comment", "note", "notes", "remarks", "source"}
 _FORMS = (
     'A game in JSON is {"A": 5, "B": 3, "A,B": 10}, or a list of {"coalition": ["A", "B"], '
     '"value": 10}, or an object with "players", "order" and "values".'
@@ -137,6 +138,8 @@ def _fields(document: _Object) -> dict[str, Any]:
         raise InputError(f'"type" must be "value" or "cost", not {quoted(fields["type"])}.')
     if type(fields.get("players")) is int:
         fields["n"] = fields.pop("players")
+    if re.fullmatch(r"\d{1,9}(?:/1)?", count := _cell(fields.get("n"))):
+        fields["n"] = int(count.removesuffix("/1"))
     if type(fields.get("players", [])) is not list or type(fields.get("n", 0)) is not int:
         raise InputError('"players" must be a list of names, and "n" their number.')
     return fields

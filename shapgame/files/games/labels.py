@@ -28,6 +28,7 @@ class LabelError(InputError):
     """A label that cannot be read; `index` says which."""
 
     index = 0
+    lacks_a_player = False  # it names somebody who has no row alone
 
 
 def _label_error(index: int, message: object) -> LabelError:
@@ -217,10 +218,12 @@ def check_players(reading: LabelReading) -> None:
             )
         else:
             continue
-        raise _label_error(
+        error = _label_error(
             reading.masks.index(1 << i),
             f"{message}. Check the spelling, and that each player alone has a value.",
         )
+        error.lacks_a_player = True
+        raise error
 
 
 def typed_players(names: Sequence[str], label: str) -> tuple[Player, ...]:
@@ -247,10 +250,11 @@ def read_sparse_labels(labels: Sequence[str]) -> tuple[LabelReading, bool]:
     >>> read_sparse_labels(["paid search", "mail + video", "video + paid search"])
     (LabelReading(names=['paid search', 'mail', 'video'], masks=[1, 6, 5]), False)
     """
-    text = "\n".join(layers(label)[-1] for label in labels)
-    joiner = next((s for s in (">", "→", *SEPARATORS) if s in text), None)
+    cores = [layers(label)[-1] for label in labels]
+    uses = {s: sum(s in core for core in cores) for s in (">", "→", *SEPARATORS)}
+    joiner = max(uses, key=uses.__getitem__) if any(uses.values()) else None
     is_path = joiner in (">", "→")
-    if joiner == ">" and "->" in text:
+    if joiner == ">" and any("->" in core for core in cores):
         joiner = "->"
     groups = [_path_members(label, joiner) for label in labels]
     first_row: dict[str, int] = {}

@@ -7,9 +7,11 @@ is an error, and never the reason to solve another.
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from shapgame.errors import InputError
+from shapgame.exact.numerals import read_numeral
 from shapgame.files.games.headings import AMOUNTS, Role, is_value_like, role
 from shapgame.files.games.labels import LabelReading
 from shapgame.files.games.table import SAMPLE, Table, counts_rows, filled
@@ -19,8 +21,8 @@ from shapgame.games.parsing import EMPTY, layers, parts, tidy
 from shapgame.wording import listed, quoted
 
 _FLAGS = {
-    **dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "y", "x", "✓", "✔", "wahr", "ja"], 1),
-    **dict.fromkeys(["0", "0.0", "0,0", "false", "no", "n", "", "-", "falsch", "nein"], 0),
+    **dict.fromkeys(["1", "true", "yes", "y", "x", "✓", "✔", "wahr", "ja"], 1),
+    **dict.fromkeys(["0", "false", "no", "n", "", "-", "falsch", "nein"], 0),
 }
 
 
@@ -36,6 +38,7 @@ class Entries(NamedTuple):
     separator: str
     heading: str = ""
     reading: LabelReading | None = None
+    titles: Sequence[str] = ()
 
     def without(self, row: int) -> "Entries":
         """Return the entries but one."""
@@ -56,6 +59,14 @@ class Wanted(NamedTuple):
     column: str | int | None = None
     role: Role = "value"
     complete: bool = True
+
+
+def _flag(cell: str) -> int:
+    """Return 1 or 0 for a cell that says whether a player is present, and else -1."""
+    if cell.lower() in _FLAGS:
+        return _FLAGS[cell.lower()]
+    numeral = (read_numeral(cell, ".") or read_numeral(cell, ",")) if len(cell) < 30 else None
+    return numeral.value[0] if numeral and numeral.value in ((0, 1), (1, 1)) else -1
 
 
 def _mostly(test: Callable[[str], bool], column: Sequence[str]) -> bool:
@@ -118,7 +129,7 @@ def _value_column(table: Table, wanted: Wanted, free: Sequence[int]) -> int:
     if not named and len(choices) == 1:
         # The values may be those that are blank or words, beside a column of sizes.
         sizes = _counts_members(table.columns[choices[0]])
-        rivals = [j for j in free if table.headings[j] and (sizes or not any(table.columns[j]))]
+        rivals = [j for j in free if sizes or (table.headings[j] and not any(table.columns[j]))]
         choices = sorted({*choices, *rivals})
     if len(choices) > 1:
         raise InputError(
@@ -128,7 +139,13 @@ def _value_column(table: Table, wanted: Wanted, free: Sequence[int]) -> int:
         )
     if not free:
         raise InputError(f"{table.place(0)}: there is no column of values beside the names.")
-    return (choices or free)[0]
+    value = (choices or free)[0]
+    if roles[value] in ("size", "name") and _counts_members(table.columns[value]):
+        raise InputError(
+            f"{table.place(0)}: {_title(table, value)} counts the members, and no column holds "
+            "values. Add one, or choose this one with column= or --column."
+        )
+    return value
 
 
 def _check_not_split(table: Table, value: int, used: Sequence[int]) -> None:
@@ -159,6 +176,7 @@ def _entries(table: Table, labels: Sequence[str], value: int, used: Sequence[int
         lambda i: table.place(i, value),
         table.separator,
         table.headings[value],
+        titles=[row[0] for _, row in table.above if row[0] and not any(row[1:])],
     )
 
 
@@ -200,8 +218,25 @@ def _with_first_entries(entries: Entries, above: Sequence[tuple[str, str, str]])
 def _by_label(table: Table, wanted: Wanted, label: int | None, free: Sequence[int]) -> Entries:
     """Read one column of labels, or none, beside the values."""
     value = _value_column(table, wanted, [j for j in free if j != label])
+    heading = table.headings[value]
+    unknown = not wanted.complete and not role(heading) and wanted.column is None
+    if unknown and re.search(r"(?<!\w)(?!(?:19|20)\d\d)\d", heading):
+        # No gap would show that the first amount was faulty, and taken for a heading.
+        raise InputError(
+            f"{table.above[-1][0] if table.above else table.place(0)}: {quoted(heading)} is not a "
+            "number. If it is a heading, choose it with column= or --column."
+        )
     if label is None:
         return _entries(table, [], value, [])
+    if "" in table.columns[value]:  # a row may hold nothing but a note, in another column
+        kept = [
+            i
+            for i in range(len(table))
+            if table.columns[label][i]
+            or table.columns[value][i]
+            or any(map(is_number, table.row(i)))
+        ]
+        table = table.take(kept or [0])
     entries = _entries(table, table.columns[label], value, [label])
     if not wanted.complete:
         return entries
@@ -209,9 +244,9 @@ def _by_label(table: Table, wanted: Wanted, label: int | None, free: Sequence[in
 
 
 def _by_members(table: Table, wanted: Wanted, free: Sequence[int]) -> Entries:
-    """Read a member in each of several columns, before the column of values."""
+    """Read a member in each of several columns, beside the column of values."""
     value = _value_column(table, wanted, free[-1:])
-    members = [j for j in free if j < value]
+    members = [j for j in free if j != value]
     labels = [
         ",".join(filled(row)) for row in zip(*(table.columns[j] for j in members), strict=True)
     ]
@@ -220,7 +255,7 @@ def _by_members(table: Table, wanted: Wanted, free: Sequence[int]) -> Entries:
 
 def _flag_columns(table: Table, free: Sequence[int]) -> list[int]:
     def are_flags(column: Sequence[str]) -> bool:
-        flags = [_FLAGS.get(cell.lower(), -1) for cell in [*column[:SAMPLE], *column[-SAMPLE:]]]
+        flags = [_flag(cell) for cell in [*column[:SAMPLE], *column[-SAMPLE:]]]
         return 1 in flags and 4 * flags.count(-1) < len(flags)
 
     headed = [
@@ -241,7 +276,9 @@ def _by_flags(table: Table, wanted: Wanted, free: Sequence[int], flags: list[int
             rest = (table.columns[j] for j in flags if j != value)
             return len(set(zip(*rest, strict=True))) == len(table)
 
-        named = [j for j in flags if role(table.headings[j]) in AMOUNTS]
+        named = [
+            j for j in flags if role(table.headings[j]) in AMOUNTS and table.headings[j] != "V"
+        ]
         others = named or [j for j in flags if tells_nothing(j)] or flags[-1:]
     value = _value_column(table, wanted, others)
     flags = [j for j in flags if j != value]
@@ -249,7 +286,7 @@ def _by_flags(table: Table, wanted: Wanted, free: Sequence[int], flags: list[int
         check_table_size(len(flags))
     masks = [0] * len(table)
     for player, j in enumerate(flags):
-        bits = {cell: _FLAGS.get(cell.lower(), -1) for cell in set(table.columns[j])}
+        bits = {cell: _flag(cell) for cell in set(table.columns[j])}
         for i, cell in enumerate(table.columns[j]):
             if bits[cell] < 0:
                 raise InputError(f"{table.place(i, j)}: {quoted(cell)} is neither 0 nor 1.")
@@ -292,6 +329,26 @@ def _rejoined(table: Table, wanted: Wanted) -> Table:
     )
 
 
+def _label_columns(
+    table: Table, wanted: Wanted, free: Sequence[int], coalitions: bool
+) -> list[int]:
+    """Return the columns that could hold the labels, the likeliest first."""
+    chosen = None if wanted.column is None else _chosen(table, wanted.column)
+    roles = {j: role(table.headings[j]) for j in free if j != chosen}
+    words = [j for j in roles if any(table.columns[j]) and not _mostly(is_number, table.columns[j])]
+    open_to = [j for j in roles if roles[j] not in (*AMOUNTS, "note")]
+    if len(free) == 2 and free[0] in words and roles[free[0]] != "value":
+        open_to = sorted({free[0], *open_to})  # a first heading such as "Cost centre"
+    labels = [j for j in open_to if j in words or roles[j] == "coalition"]
+    labels.sort(key=lambda j: (roles[j] != "coalition", roles[j] != "name"))
+    first = next((j for j in open_to if len(free) == 2 or roles[j] not in ("size", "index")), None)
+    # Players may be numbers, but a list's first column of numbers may be its amounts.
+    if first is None or first in labels:
+        return labels
+    numbered = coalitions or roles[first] or counts_rows(table.columns[first])
+    return [*labels, first] if numbered else labels
+
+
 def layouts(table: Table, wanted: Wanted, *, coalitions: bool) -> Iterator[Callable[[], Entries]]:
     """Yield the ways to take entries from a table, the likeliest first.
 
@@ -300,29 +357,13 @@ def layouts(table: Table, wanted: Wanted, *, coalitions: bool) -> Iterator[Calla
     flagged = coalitions and len(_flag_columns(table, range(len(table.columns)))) > 1
     if not flagged:
         table = _rejoined(table, wanted)
-    free = list(range(1 if _has_index(table) else 0, len(table.columns)))
-    roles = {j: role(table.headings[j]) for j in free}
-    chosen = None if wanted.column is None else _chosen(table, wanted.column)
-    labels = [j for j in free if roles[j] == "coalition" and j != chosen and not flagged]
+    free = range(1 if _has_index(table) else 0, len(table.columns))
     if flagged and len(flags := _flag_columns(table, free)) > 1:
-        yield lambda: _by_flags(table, wanted, free, flags)
-    if not labels:
-        unclaimed = [j for j in free if j != chosen and roles[j] not in (*AMOUNTS, "note")]
-        if len(free) == 2 and chosen != free[0] and not _mostly(is_number, table.columns[free[0]]):
-            unclaimed = unclaimed if roles[free[0]] == "value" else sorted({free[0], *unclaimed})
-        labels = [
-            j
-            for j in unclaimed
-            if any(table.columns[j]) and not _mostly(is_number, table.columns[j])
-        ]
-        labels.sort(key=lambda j: roles[j] != "name")
-        for j in [j for j in unclaimed if len(free) == 2 or roles[j] not in ("size", "index")][:1]:
-            # Players may be numbers, but a list's first column of numbers may be its amounts.
-            if j not in labels and (coalitions or roles[j] or counts_rows(table.columns[j])):
-                labels.append(j)
-    for label in labels if len(free) > 1 else []:
-        yield lambda label=label: _by_label(table, wanted, label, free)  # type: ignore[misc]
+        yield partial(_by_flags, table, wanted, free, flags)
+    labels = _label_columns(table, wanted, free, coalitions) if len(free) > 1 else []
+    for label in labels:
+        yield partial(_by_label, table, wanted, label, free)
     if coalitions and len(free) > 2 and any("" in table.columns[j] for j in free[:-1]):
-        yield lambda: _by_members(table, wanted, free)
-    if not coalitions and (not labels or len(free) == 1):
-        yield lambda: _by_label(table, wanted, None, free)
+        yield partial(_by_members, table, wanted, free)
+    if not coalitions and not labels:
+        yield partial(_by_label, table, wanted, None, free)

@@ -9,7 +9,7 @@ from shapgame.files.games.headings import is_value_like
 from shapgame.files.games.options import Options
 from shapgame.files.games.table import Table
 from shapgame.files.grid import is_number
-from shapgame.files.markup import strip_markup
+from shapgame.files.markup import strip_markup, without_padding
 from shapgame.files.typed_lists import split_list, split_names
 from shapgame.wording import quoted
 
@@ -32,7 +32,7 @@ _ITEM = re.compile(rf"\s*(?P<key>{_KEY})\s*:\s*(?P<value>[^,:]*?)\s*(?:,|$)")
 
 def content_lines(text: str) -> Lines:
     """Return the numbered lines that are neither blank nor comments."""
-    lines = enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), start=1)
+    lines = enumerate(map(str.strip, re.split(r"\r\n?|\n", without_padding(text))), start=1)
     return [(k, x) for k, x in lines if x.strip(",;$") and not x.startswith(("# ", "//", "```"))]
 
 

@@ -148,6 +148,9 @@ def turned(table: Table) -> Table:
     start = next((i for i, row in enumerate(table.head()) if 2 * len(filled(row)) > width), 0)
     rows = [table.row(i) for i in range(start, len(table))]
     used = [j for j in range(width) if any(row[j] for row in rows)]
+    ends = [[row[j] for row in rows] for j in (used[0], used[-1])]
+    if _names_values(ends[1], None) and any(map(is_value_like, ends[0])):
+        used.insert(0, used.pop())  # the headings stand on the right
     columns = [[row[j] for j in used] for row in rows]
     return Table(columns, table.lines[start:], table.separator, turned=True)
 
@@ -188,7 +191,7 @@ def _find_header(table: Table, column: object, strict: bool) -> tuple[int | None
         cells = filled(rows[i])
         is_title = len(rows[i]) > 1 and cells == rows[i][:1]
         values = cells[-1:] if table.separator == " " else cells
-        has_value = any(map(is_value_like, values))
+        has_value = any(map(is_value_like, values)) and not _is_units(rows[i], strict)
         return has_value and not is_title and not _could_be_header(rows, i, column)
 
     first = next((i for i in range(len(rows)) if is_entry(i)), len(rows))
@@ -203,21 +206,24 @@ def _find_header(table: Table, column: object, strict: bool) -> tuple[int | None
     if not headers:
         return None, first
     header = (known or headers)[-1]
-    if len(filled(rows[header])) == 1 and not _is_units(rows[headers[-1]]):
+    if len(filled(rows[header])) == 1 and not _is_units(rows[headers[-1]], strict):
         header = headers[-1]  # the other is a title that happens to hold a known word
     start = header + 1
-    while start < first and (_is_units(rows[start]) or _is_note(rows[start], strict)):
+    while start < first and (_is_units(rows[start], strict) or _is_note(rows[start], strict)):
         start += 1
     return header, start
 
 
-def _is_units(row: Sequence[str]) -> bool:
+def _is_units(row: Sequence[str], strict: bool) -> bool:
     """Whether a row under the header gives units, as `S, EUR` or `, (days)` does."""
     units = filled(row[1:])
-    return bool(units) and all(
-        not is_value_like(cell) and (is_money(cell) or cell[0] + cell[-1] in ("()", "[]"))
-        for cell in units
-    )
+    if not units or any(is_value_like(cell) and cell != "-" for cell in units):
+        return False
+    if not row[0]:
+        return True
+    if strict or is_value_like(row[0]):
+        return False
+    return all(is_money(x) or x[0] + x[-1] in ("()", "[]") for x in units)
 
 
 def _stacked(table: Table) -> Table:
@@ -247,7 +253,16 @@ def with_headings(table: Table, column: object, strict: bool) -> Table:
             f"{table.place(0)}: found {quoted(' '.join(filled(table.row(0))))}, and no row with a "
             "coalition and its value, such as A+B,10 or v(A,B) = 10."
         )
+    if strict and header is None and (table.turned or len(table.columns) > 1):
+        for i in range(start):  # with no header and no gap to show it, a title may be an entry
+            if not _is_note(table.row(i), strict):
+                raise InputError(
+                    f"{table.place(i)}: {quoted(' '.join(filled(table.row(i))))} is not a number, "
+                    "and has none. If it is a title, start it with '# ' or head the columns."
+                )
     headings = [""] * len(table.columns) if header is None else table.row(header)
+    if table.separator == " " and all(headings[:-1]) and table.columns[0][start].isdigit():
+        headings = headings if headings[-1] else ["", *headings[:-1]]  # a printed data frame
     above = [(table.place(i), table.row(i)) for i in range(start if header is None else header + 1)]
     body = table.take(range(start, len(table)))
     if headings[-1] and headings[-1] in body.columns[-1]:  # pasted tables repeat their header

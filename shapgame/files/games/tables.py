@@ -15,7 +15,7 @@ from shapgame.files.games.layouts import Entries, Wanted, layouts
 from shapgame.files.games.options import Options, Reading
 from shapgame.files.games.table import SAMPLE, Table, filled, turned, with_headings, without_notes
 from shapgame.files.grid import is_number
-from shapgame.wording import quoted
+from shapgame.wording import counted, quoted
 
 _BUILDERS: dict[str, Callable[[Entries, Options], Reading]] = {
     "table": complete_game,
@@ -27,7 +27,7 @@ _BUILDERS: dict[str, Callable[[Entries, Options], Reading]] = {
 
 def bare_list_error(count: int, place: str) -> InputError:
     """Say what a list of numbers with no coalitions could be, and which option reads each."""
-    message = f"{place}: these are {count:,} numbers with no coalitions."
+    message = f"{place}: found {counted(count, 'number')} with no coalitions."
     if count > 2 and (count & (count + 1) == 0 or count & (count - 1) == 0):
         message += (
             " For the values of all coalitions, give their order with order= or --list: binary "
@@ -89,7 +89,7 @@ def _attempts(table: Table, options: Options) -> Iterator[Reading | ShapgameErro
     except InputError as error:
         yield error
         return
-    if not ways and len(table.columns) == 1:
+    if len(table.columns) == 1 and not ways and all(map(is_number, table.columns[0][:SAMPLE])):
         yield bare_list_error(len(table), table.place(0))
     for way in ways:
         try:

@@ -3,6 +3,8 @@
 from fractions import Fraction
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import shapgame as sg
 from tests import naive
@@ -79,6 +81,12 @@ def test_many_voters_with_names_that_hold_others():
         ("party,seats\nquota,51\nRed,50\nBlue,30", "line 2.*no player"),
         ("party,votes,seats\nRed,900,5\nBlue,700,3", "'votes', 'seats'"),
         ("1,5\n2,3\n3,2", "one number or two"),
+        ("inf,5,3,2", "'inf' is not a number"),
+        ("five,5,3,2", "'five' is not a number"),
+        ("Red,some 50\nBlue,30\nGreen,20", "line 1"),
+        ("party,seats\nRed,(none)\nBlue,30\nGreen,20", "line 2"),
+        ("A,50\nB,30\nAB,80", "is a coalition"),
+        ("Red,\nBlue,30\nGreen,20", "line 1"),
         ("1,000,2", "one number or two"),
         ("4\n50 30 20", "4 players"),
         ("[51: 50, 49, 1]", "its own quota"),
@@ -161,6 +169,8 @@ def test_a_channel_need_not_convert_alone():
         (",0,1,2\n0,0,5,9\n1,5,0,2\n2,9,2,0", (1, 2)),
         ("Cables\n,Plant,A,B\nPlant,-,5,9\nA,,-,2\nB,,,-", ("A", "B")),
         ("A,B,source\n0,2,5\n2,0,9\n5,9,0", ("A", "B")),
+        ("node,o,b,a\nO,0,9,5\nA,5,2,0\nB,9,0,2", ("A", "B")),
+        (",O,A,B,Remarks\nO,0,5,9,old\nA,5,0,2,\nB,9,2,0,", ("A", "B")),
         ("O A B\nO 0 5 9\nA 5 0 2\nB 9 2 0", ("A", "B")),
     ],
 )
@@ -172,6 +182,8 @@ def test_a_matrix_of_links(text, players):
 def test_a_matrix_of_pairs():
     game = sg.parse_game("buyer,X,Y,Z\nA,5,7,1\nB,8,9,2", family="assignment")
     assert (game.players, game.worth, game["B", "Z"]) == (tuple("ABXYZ"), 15, 2)
+    with pytest.raises(sg.InputError, match="totals"):
+        sg.parse_game(",X,Y\nA,5,7\nB,8,9\nTotal,13,16", family="assignment")
     with pytest.raises(sg.InputError, match=r"line 2.*blank"):
         sg.parse_game("5,7\n8,", family="assignment")
 
@@ -183,3 +195,27 @@ def test_a_matrix_of_pairs():
 def test_options_that_make_no_sense(options):
     with pytest.raises(sg.InputError):
         sg.parse_game("1, 2, 3", **options)
+
+
+PIECES = st.sampled_from(
+    [*'AB012,,;\t\n\n |={}()[]"+-.:%>$', "seats", "Total", "n", "Note: ", "v("]
+)
+KINDS = [{}, {"quota": "majority"}, {"estate": "1"}, {"order": "binary"}, {"dividends": True},
+         {"family": "spanning_tree"}, {"family": "assignment"}, {"column": 2}]  # fmt: skip
+
+
+@settings(max_examples=600)
+@given(
+    st.sampled_from(["", *NAMED, *UNNAMED, ",O,A\nO,0,5\nA,5,0", "[[0, 5], [5, 0]]"]),
+    st.integers(0, 60),
+    st.integers(0, 9),
+    st.lists(PIECES, max_size=12).map("".join),
+    st.sampled_from(KINDS),
+)
+def test_a_damaged_list_gives_a_game_or_our_error(text, at, length, piece, options):
+    try:
+        game = sg.parse_game(text[:at] + piece + text[at + length :], **options)
+    except sg.ShapgameError as error:
+        assert str(error)
+    else:
+        assert sg.shapley(game).total == game.worth

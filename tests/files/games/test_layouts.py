@@ -33,6 +33,12 @@ READ = {
     "side by side": "S,v,S,v\nA,5,A+B,10\nB,3,,",
     "across in blocks": "S,∅,A,A\nv,0,5,5\nS,B,AB,N\nv,3,10,10",
     "across with sizes": "S,A,B,AB\n|S|,1,1,2\nv(S),5,3,10",
+    "across, headed on the right": "AB,B,A,S\n10,5,3,v(S)",
+    "flags as floats": "A,B,total\n1e0,0.00,5\n0.00,1.00,3\n1.00,1.00,10",
+    "a note on a row of its own": "S,v,note\nA,5,\nB,3,\nAB,10,\n,,checked twice",
+    "no unit": "S,v\n,-\nA,5\nB,3\nA+B,10",
+    "a printed data frame": "   S  value\n0  A      5\n1  B      3\n2  N     10",
+    "numbered coalitions": "Coalition,Members,Value\nC1,A,5\nC2,B,3\nC3,A+B,10",
     "units": "Coalition,Value\n,(days)\nA,5\nB,3\nA+B,10",
     "a title with a known word": "Profit by team\nteam,result\nA,5\nB,3\nA+B,10",
     "tuples": 'coalition,value\n(),0\n"(0,)",5\n"(1,)",3\n"(0, 1)",10',
@@ -96,6 +102,9 @@ def test_a_column_of_faulty_values_is_no_reason_to_solve_the_sizes(heading, cell
         ("n = 3\nv(1)=5\nv(2)=3\nv(12)=10", "line 1 gives 3 players"),
         ("N = 2\nv(1)=5\nv(2)=3", "missing"),
         ('{"n": 3, "values": {"A": 5, "B": 3, "AB": 10}}', "3 players"),
+        ("Cost allocation\nA,5\nB,3\nAB,6", "costs or gains"),
+        ("S,Members\nA,1\nB,1\nAB,2", "counts the members"),
+        ("A,1,x\nB,1,y\nAB,2,z", "more than one column"),
         ("S,Cost-benefit\nA,5\nB,3\nAB,10", "costs or gains"),
     ],
 )
@@ -110,12 +119,18 @@ def test_the_user_chooses_a_column_by_heading_or_number():
     assert sg.parse_game(text, column="Cost").cost
     assert values(rows("S,2023,2024", "9,5", "8,3", "20,6"), column="2024") == [5, 3, 6]
     assert values("S,A,B,AB\nlow,1,2,3\nhigh,5,3,10", column="high") == [5, 3, 10]
+    with pytest.raises(sg.InputError, match=r"line 3.*blank"):
+        sg.parse_game("v,A,B\n5,1,0\n,0,1\n10,1,", column=1)
     with pytest.raises(sg.InputError, match=r"no column 'Gain'.*'Profit'"):
         sg.parse_game(text, column="Gain")
 
 
 def test_an_outcome_of_0_and_1_is_told_from_the_players():
     assert values("wins,A,B\n0,0,0\n0,1,0\n1,0,1\n1,1,1") == [0, 1, 1]
+    both = "A,B,C,out\n" + "\n".join(
+        f"{m & 1},{m >> 1 & 1},{m >> 2},{int(m & 3 == 3)}" for m in range(8)
+    )
+    assert values(both) == [0, 0, 1, 0, 0, 0, 1]
     assert values("both,A,B\n0,0,0\n0,1,0\n0,0,1\n1,1,1") == [0, 0, 1]
 
 
