@@ -14,11 +14,11 @@ import numpy as np
 from shapgame.exact.vector import Array
 from shapgame.models.frames.rows import take
 from shapgame.models.parallel import Solved
-from shapgame.models.row_batches import TableBatch
+from shapgame.models.row_batches import RowBatch, TableBatch
 
 GROUPS = 10
 
-Solve: TypeAlias = Callable[[TableBatch, int], Solved]
+Solve: TypeAlias = Callable[[RowBatch, int], Solved]
 """Solves a batch, given a seed for any estimate."""
 
 
@@ -86,21 +86,29 @@ def _by_jackknife(batch: TableBatch, solve: Solve, seed: int) -> Array:
     return np.asarray(values.var(axis=0) * (len(groups) - 1) * _widening(len(groups)))
 
 
-def solve_sample(
-    batch: TableBatch, pilot: TableBatch, solve: Solve, seed: int, whole: Solved | None = None
+def solve_with_errors(
+    batch: RowBatch,
+    redraw: Callable[[int], RowBatch],
+    solve: Solve,
+    seed: int,
+    whole: Solved | None = None,
 ) -> Solved:
-    """Solve a batch whose background is a sample, with standard errors that include the sample's.
+    """Solve a batch. If its background is a sample, the standard errors include the sample's.
 
-    `pilot` is the batch itself, or has a larger sample if this one has too few rows for GROUPS.
-    `whole` is the batch's result, if that is known already.
+    `redraw(size)` makes the batch with another size of sample, in case this one has too few rows
+    to show their spread. `whole` is the batch's result, if that is known already.
     """
-    assert batch.tabular.sampled_from is not None
+    if not (isinstance(batch, TableBatch) and batch.tabular.sampled_from and len(batch)):
+        return whole or solve(batch, seed)
+    pilot = batch if _size(batch) >= GROUPS else redraw(GROUPS)
+    assert isinstance(pilot, TableBatch)
     unseen = 1 - _size(batch) / batch.tabular.sampled_from  # the finite population correction
     if whole is None and pilot is batch and not batch.conditional:
         # The game is the mean of the groups', so the model is called no more often than before.
         mean, variance = _by_groups(batch, solve, seed)
         assert mean.stderr is not None
-        noise = mean.stderr**2  # the estimates' own error, which is part of the spread too
+        # The spread includes the estimates' own error, which no larger sample would take away.
+        noise = np.where(variance > 0, np.minimum(mean.stderr**2, variance), mean.stderr**2)
         return mean._replace(stderr=np.sqrt(noise + unseen * np.maximum(variance - noise, 0)))
     whole = whole or solve(batch, seed)
     if batch.conditional:

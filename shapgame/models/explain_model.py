@@ -3,16 +3,17 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 from shapgame.arguments import expect_one_of, whole_number
 from shapgame.games.coalitions import Player
-from shapgame.models.background_sample import GROUPS, solve_sample
+from shapgame.models.background_sample import solve_with_errors
 from shapgame.models.explanation import Explanation
 from shapgame.models.libraries.model import Model
-from shapgame.models.method_choice import METHODS, Plan, Refusals, by_evaluation, by_structure
-from shapgame.models.parallel import Solved, check_jobs, to_explanation
-from shapgame.models.row_batches import RowBatch, TableBatch, make_batch
+from shapgame.models.method_choice import METHODS, Refusals, by_evaluation, by_structure
+from shapgame.models.parallel import check_jobs, to_explanation
+from shapgame.models.row_batches import RowBatch, make_batch
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,19 +57,14 @@ class Explainer:
             self.model, X, self.background, background_size=background_size, **options
         )
 
-    def _solve(self, X: Any, batch: RowBatch, plan: Plan) -> Solved:
-        if not (isinstance(batch, TableBatch) and batch.tabular.sampled_from and len(batch)):
-            return plan.solved or plan.solve(batch, self.seed)
-        pilot = batch if (self.background_size or 0) >= GROUPS else self._batch(X, GROUPS)
-        assert isinstance(pilot, TableBatch)
-        return solve_sample(batch, pilot, plan.solve, self.seed, plan.solved)
-
     def _explain(self, X: Any) -> Explanation:
         batch, refusals = self._batch(X, self.background_size), Refusals()
         plan = by_structure(batch, self.method, refusals)
         reason = " ".join(refusals.reasons) if plan is None and self.method == "auto" else None
         plan = plan or by_evaluation(batch, self.method, self.budget, self.n_jobs)
-        solved = self._solve(X, batch, plan)
+        solved = solve_with_errors(
+            batch, partial(self._batch, X), plan.solve, self.seed, plan.solved
+        )
         for fault in refusals.faults:
             way = "exactly" if plan.budget is None else "by an estimate"
             warnings.warn(f"{fault} The same game was solved another way, {way}.", stacklevel=3)

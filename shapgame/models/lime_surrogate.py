@@ -12,10 +12,11 @@ from shapgame.errors import InputError, LimitError
 from shapgame.exact.subsets import membership
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
+from shapgame.models.background_sample import solve_with_errors
 from shapgame.models.explanation import Explanation
 from shapgame.models.methods.row_game import RowGame
-from shapgame.models.parallel import check_jobs, row_by_row, run, to_explanation
-from shapgame.models.row_batches import make_batch
+from shapgame.models.parallel import Solved, check_jobs, row_by_row, run, to_explanation
+from shapgame.models.row_batches import RowBatch, make_batch
 from shapgame.sampling.dispatch import default_budget, least_budget
 
 MAX_DESIGN_CELLS = 2**26  # coalitions times players
@@ -126,7 +127,11 @@ def lime(
     seed = whole_number(seed, "seed")
     check_jobs(n_jobs)
     options = {"output": output, "target": target, "groups": groups}
-    batch = make_batch(model, X, background, background_size=background_size, seed=seed, **options)
+
+    def draw(size: int | None) -> RowBatch:
+        return make_batch(model, X, background, background_size=size, seed=seed, **options)
+
+    batch = draw(background_size)
     budget = default_budget(batch.width) if budget is None else budget
     budget = whole_number(budget, "budget", least=max(least_budget(batch.width), 1))
     budget = min(budget, 1 << batch.width)
@@ -135,8 +140,12 @@ def lime(
             f"LIME fits at most {MAX_DESIGN_CELLS:,} coalitions times players, and this is "
             f"{budget:,} times {batch.width:,}. Lower the budget, or group the players into fewer."
         )
-    solve = partial(row_by_row, partial(_fit, budget, kernel_width, seed))
     costs = np.full(len(batch), float(budget * batch.copies))
     advice = f"For less, pass a smaller background_size or a budget below {budget:,}."
-    solved = run(batch, solve, costs, n_jobs, advice)
+
+    def solve(part: RowBatch, seed: int) -> Solved:
+        fit = partial(row_by_row, partial(_fit, budget, kernel_width, seed))
+        return run(part, fit, costs * part.copies / batch.copies, n_jobs, advice)
+
+    solved = solve_with_errors(batch, draw, solve, seed, whole=solve(batch, seed))
     return to_explanation(batch, solved, "lime", budget=budget, seed=seed)

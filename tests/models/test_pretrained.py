@@ -3,6 +3,7 @@
 import numpy as np
 import torch
 import transformers
+from PIL import Image
 from skimage import data, transform
 
 import shapgame as sg
@@ -24,6 +25,11 @@ def test_a_sentiment_model():
     assert e.feature_names[e.values.argmin()] == "boring"
     assert sg.check_local_accuracy(e, log_odds, text, sg.Words())
 
+    pipeline = transformers.pipeline("sentiment-analysis", network, tokenizer=tokenizer)
+    e = sg.explain(pipeline, "A boring plot.", sg.Words(), target="NEGATIVE")
+    assert e.feature_names[e.values.argmax()] == "boring" and e.output_names == ["NEGATIVE"]
+    np.testing.assert_allclose(e.predictions, pipeline("A boring plot.")[0]["score"], atol=1e-5)
+
 
 def test_an_image_classifier():
     network = transformers.AutoModelForImageClassification.from_pretrained("microsoft/resnet-50")
@@ -40,3 +46,13 @@ def test_an_image_classifier():
     e = sg.explain(logits, image, sg.Superpixels(12), target=tabby, budget=64)[0]
     assert np.nonzero(e.source.segments == e.values.argmax())[1].mean() < 128  # on the cat
     assert sg.check_local_accuracy(e, logits, image, sg.Superpixels(12))
+
+
+def test_an_image_pipeline():
+    pipeline = transformers.pipeline("image-classification", "microsoft/resnet-50")
+    image = data.chelsea()[::2, ::2]
+    halves = np.zeros(image.shape[:2], dtype=int)
+    halves[:, 100:] = 1
+    best = pipeline(Image.fromarray(image))[0]
+    e = sg.explain(pipeline, image, sg.Superpixels(halves), target=best["label"])
+    np.testing.assert_allclose(e.predictions, best["score"], atol=1e-4)

@@ -27,12 +27,12 @@ class Member(NamedTuple):
     """One of the models that an ensemble averages, or puts side by side.
 
     `method` is its bound method, `columns` are the ensemble's columns that it takes, and `outputs`
-    are the ensemble's outputs that its own go to.
+    are the ensemble's outputs that its own go to, or None if they are the same.
     """
 
     method: Any
     columns: Array
-    outputs: Array
+    outputs: Array | None = None
 
 
 @dataclass(frozen=True)

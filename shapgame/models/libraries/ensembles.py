@@ -14,6 +14,12 @@ from shapgame.exact.vector import Array
 from shapgame.models.libraries.tree_format import TreeEnsemble, join_nodes
 
 
+def _placed(part: Any, count: int) -> tuple[Any, Array, Array]:
+    """Give a part with `count` outputs of its own their places, unless it has them."""
+    read, columns, outputs = part
+    return read, columns, np.arange(count) if outputs is None else outputs
+
+
 def _shares(parts: Sequence[Any]) -> tuple[int, int]:
     """Return the number of outputs, and of members that each is the mean of."""
     counts = np.bincount(np.concatenate([outputs for _, _, outputs in parts]))
@@ -22,6 +28,7 @@ def _shares(parts: Sequence[Any]) -> tuple[int, int]:
 
 def join_linear(parts: Sequence[Any], width: int) -> tuple[Array, Array]:
     """Return the slopes and intercepts of an ensemble of linear models with so many columns."""
+    parts = [_placed(part, len(part[0][1])) for part in parts]
     count, divisor = _shares(parts)
     slopes = np.zeros((width, count), dtype=np.result_type(parts[0][0][0], np.float32))
     intercepts = np.zeros(count)
@@ -35,6 +42,7 @@ def join_trees(parts: Sequence[Any]) -> TreeEnsemble:
     """Return the trees of an ensemble of tree models of one kind."""
     if not all(member.cellwise for member, _, _ in parts):
         raise UnsupportedModelError("Each member of this ensemble encodes its columns its own way.")
+    parts = [_placed(part, len(part[0].offset)) for part in parts]
     count, divisor = _shares(parts)
     offset, nodes, places = np.zeros(count), [], []
     for member, columns, outputs in parts:

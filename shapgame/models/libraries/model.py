@@ -242,7 +242,7 @@ class Model:
             return np.concatenate([1 - outputs, outputs], axis=-1)
         return outputs
 
-    def _members(self) -> list[tuple["Model", Array, Array]]:
+    def _members(self) -> list[tuple["Model", Array, Array | None]]:
         with reading(self.library):
             members = self.library.members(self.estimator)
             parts = [(Model(method), columns, outputs) for method, columns, outputs in members]
@@ -351,7 +351,7 @@ class Model:
         if len(names) != width:
             names = tuple(range(width))
         if self.target is None:
-            return slice(width), 1.0, names if width > 1 else ("output",)
+            return slice(width), 1.0, names if width > 1 or self._names else ("output",)
         place = self._place(names)
         return slice(place, place + 1), 1.0, (names[place] if width > 1 else "output",)
 
@@ -376,7 +376,7 @@ class Model:
     def output_names(self, count: int) -> tuple[Any, ...]:
         """Name the `count` outputs that `select` kept."""
         if count > 1 or self.target is None:
-            return self.choice(count)[2] if count > 1 or self.classes else ("output",)
+            return self.choice(count)[2]
         if names := self._names or self.classes:
             return (names[self._place(names)],)
         return (self.target,)

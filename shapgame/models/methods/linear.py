@@ -45,6 +45,7 @@ def solve_linear(tabular: TabularInput) -> tuple[Array, Array]:
     shape = len(tabular.rows), len(tabular.players), len(intercept)
     if not shape[0]:
         return np.empty(shape), np.empty((0, shape[2]))
+    rows: Any  # an array, or a sparse matrix
     with self_check.model_may_fail():
         tables = [model.transform(table) for table in (tabular.rows, tabular.background)]
         sparse = all(map(is_sparse, tables))

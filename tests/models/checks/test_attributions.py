@@ -11,6 +11,8 @@ from sklearn.datasets import load_diabetes
 from sklearn.ensemble import RandomForestRegressor
 
 import shapgame as sg
+from shapgame.exact.subsets import membership
+from tests.models.brute import shapley_of
 
 X, Y = load_diabetes(return_X_y=True)
 LABELS = {1: Y, 2: (Y > 140).astype(int), 3: np.digitize(Y, [100, 200])}
@@ -26,9 +28,20 @@ def test_shapiq_leaves_out_the_features_that_no_tree_uses(trees, depth, constant
     model = RandomForestRegressor(trees, max_depth=depth, random_state=0).fit(rows, Y)
     explainer = shapiq.TreeExplainer(model, index="SV", max_order=1)
     results = [explainer.explain(row) for row in rows[:2]]
-    assert sg.check_explanation(results[0], model, rows[0]).verdict == "right"
-    assert sg.check_explanation(results, model, rows[:2]).verdict == "right"
+    # Some versions of shapiq are wrong on some trees, so the verdict is that of their numbers.
+    numbers = [result.get_n_order_values(1) for result in results]
+    reports = [sg.check_explanation(form, model, rows[:2]) for form in (results, numbers)]
+    assert reports[0].message == reports[1].message
     assert sg.check_local_accuracy(results, model, rows[:2]).ok
+
+    table = sg.model_game(model, rows[0]).evaluate(membership(np.arange(1024), 10))
+    true = {(i,): value for i, value in enumerate(shapley_of(table)) if abs(value) > 1e-9}
+    places = {players: place for place, players in enumerate(true)}
+    options = {"index": "SV", "min_order": 1, "max_order": 1, "baseline_value": table[0]}
+    right = shapiq.InteractionValues(
+        np.array([*true.values()]), n_players=10, interaction_lookup=places, **options
+    )
+    assert len(true) < 10 and sg.check_explanation(right, model, rows[0]).verdict == "right"
     assert sg.check_explanation(results[0], model, rows[1]).verdict == "wrong"
     pairs = shapiq.TreeExplainer(model, index="k-SII", max_order=2).explain(rows[0])
     with pytest.raises(sg.InputError, match="index='SV'"):

@@ -12,6 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import shapgame as sg
+from shapgame.models.libraries import registry
 from tests.models.brute import assert_right, shapley_of
 
 X = np.random.default_rng(0).normal(size=(12, 4))
@@ -156,3 +157,31 @@ def test_a_model_with_nothing_to_read_is_solved_in_silence():
 def test_only_a_library_is_registered():
     with pytest.raises(sg.InputTypeError, match="Pass a Library"):
         sg.register_library(Rules)
+
+
+def test_the_slips_of_a_first_reader():
+    def with_nodes(**changes):
+        def read(model):
+            nodes = read_rules(model).nodes
+            changed = {name: change(getattr(nodes, name)) for name, change in changes.items()}
+            return sg.TreeEnsemble(replace(nodes, **changed), 1)
+
+        return read
+
+    slips = {
+        "returned TreeNodes, where a TreeEnsemble": lambda model: read_rules(model).nodes,
+        "the children are -1": with_nodes(left=lambda left: np.where(left < 0, None, left)),
+        "counted from 0": with_nodes(column=lambda column: column + 1),
+    }
+    for said, read_trees in slips.items():
+        sg.register_library(replace(RULES, read_trees=read_trees))
+        with pytest.warns(UserWarning, match=said):
+            e = sg.explain(MODEL, X[:2, :3], X[:, :3])
+        assert_right(e, MODEL.score_rows, X[:2, :3], X[:, :3])
+
+
+def test_a_matches_function_that_raises_spoils_no_other_model(monkeypatch):
+    monkeypatch.setattr(registry, "_LIBRARIES", list(registry._LIBRARIES))
+    sg.register_library(sg.Library("careless", lambda model: model.kind == "mine"))
+    with pytest.warns(UserWarning, match="'careless' was passed over.*AttributeError"):
+        assert sg.explain(MODEL, X[0], X).method == "tree"

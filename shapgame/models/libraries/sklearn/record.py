@@ -39,15 +39,14 @@ def _read_linear(model: Any) -> tuple[Array, Array] | None:
 
 def _bagged(model: Any, member: Any, columns: Array) -> Member:
     if not is_a(model, "sklearn", "BaggingClassifier"):
-        return Member(member.predict, columns, np.arange(1))
+        return Member(member.predict, columns)
     if hasattr(member, "decision_function"):
-        count = len(model.classes_)
-        return Member(member.decision_function, columns, np.arange(count if count > 2 else 1))
+        return Member(member.decision_function, columns)
     if not hasattr(member, "predict_proba") or len(member.classes_) < len(model.classes_):
         raise UnsupportedModelError(
             "Some members of this BaggingClassifier give no probability for every class."
         )
-    return Member(member.predict_proba, columns, np.arange(len(model.classes_)))
+    return Member(member.predict_proba, columns)
 
 
 def _members(model: Any) -> list[Member]:
