@@ -1,10 +1,11 @@
 """Estimates of the Shapley value, for games too large to enumerate.
 
-`estimate` is the public face, and `dispatch` picks one of three estimators: `permutation`,
-`kernel_shap` or `gaussian_process`. The last two evaluate the coalitions that `design` chooses.
+`estimate` is the public face, and `dispatch` picks one of four estimators: `permutation`,
+`kernel_shap`, `gaussian_process` or `regression`. The last three evaluate the coalitions that
+`design` chooses, and `blind_spots` widens their errors for what those cannot show.
 
 The estimators' tuning constants are named at the top of each module. They were chosen by hand,
-not derived, and no script fits them. The default estimator was developed on the games `TUNED` in
-tests/benchmarks/sampling_games.py. To score other values of a constant on those games, run
-`python -m tests.benchmarks.score_constant`.
+not derived, and no script fits them. They were developed on the groups of games whose names end in
+`TUNED` in tests/benchmarks/sampling_games.py. To score other values of a constant on those games,
+run `python -m tests.benchmarks.score_constant`.
 """

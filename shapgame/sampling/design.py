@@ -6,7 +6,7 @@ observation. It is named by its smaller side, and at size n/2 by the side with t
 
 from __future__ import annotations  # or numpy.random would load with the package
 
-from collections.abc import Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -41,6 +41,26 @@ class Design:
     def members(self, rows: slice = slice(None)) -> Members:
         """Return the smaller sides of some pairs."""
         return np.unpackbits(self.packed[rows], axis=1, count=self.n).view(np.bool_)
+
+    def holds(self, player: int) -> Members:
+        """Return whether each smaller side holds a player."""
+        return np.asarray(self.packed[:, player // 8] & (128 >> player % 8) > 0)
+
+    def by_size(self) -> tuple[Design, NDArray[np.int64]]:
+        """Return the pairs as a plain sample of each size, sorted, and the rows that they were.
+
+        The single players come first, in their own order.
+        """
+        n, (sizes, sides, available) = self.n, _strata(self.n)
+        single = np.flatnonzero(self.size == 1)
+        byte = self.packed[single].argmax(axis=1)
+        player = np.zeros(len(self), dtype=np.int64)
+        player[single] = 8 * byte + 7 - np.bitwise_count(self.packed[single, byte] - 1)
+        order = np.lexsort((player, self.size))
+        size = self.size[order]
+        count = np.bincount(size)[size]
+        weight = (sides / (sizes * (n - sizes)))[size - 1] / count
+        return Design(n, self.packed[order], size, available[size - 1] / count, weight), order
 
     def observe(self, evaluate: Evaluate) -> tuple[Floats, Floats]:
         """Return the values of the smaller sides, and of their complements."""
@@ -99,9 +119,20 @@ def _draw(
     return list(found)
 
 
-def _sample(chosen: Members, pairs: int, shares: Floats, rng: np.random.Generator) -> Design:
+def _single_players(n: int) -> Iterator[Members]:
+    """Yield each player alone, in runs that take little memory."""
+    for rows in batches(n, n):
+        yield np.eye(rows.stop - rows.start, n, rows.start, dtype=np.bool_)
+
+
+def _sample(
+    n: int, chosen: Iterable[Members], pairs: int, shares: Floats, rng: np.random.Generator
+) -> Design:
     """Return the chosen pairs, each standing for itself, and then a sample of the others."""
-    n, fixed, keys = chosen.shape[1], chosen.sum(axis=1, dtype=np.int64), _keys(chosen)
+    keys, fixed = [], np.zeros(0, dtype=np.int64)
+    for members in chosen:
+        keys += _keys(members)
+        fixed = np.append(fixed, members.sum(axis=1))
     sizes, sides, available = _strata(n)
     left = available - np.bincount(fixed - 1, minlength=len(sizes))
     counts = _apportion(pairs, sides * shares, left) if pairs else np.zeros_like(sizes)
@@ -125,7 +156,7 @@ def _balanced(n: int, pairs: int) -> Members:
     sizes = _strata(n)[0]
     shares = 1 + _BUMP_HEIGHT / (1 + ((1 - 2 * sizes / n) / _BUMP_WIDTH) ** 2) ** 2
     rng = np.random.default_rng(0)
-    design = _sample(np.eye(n, dtype=np.bool_), pairs - n, shares, rng)
+    design = _sample(n, _single_players(n), pairs - n, shares, rng)
     movable = np.flatnonzero(design.stands_for > 2)
     with repeatable():
         return balance(design.members(), movable, rng)
@@ -133,10 +164,12 @@ def _balanced(n: int, pairs: int) -> Members:
 
 def _design(n: int, pairs: int, exponent: float, balanced: int, seed: int) -> Design:
     rng, sizes = np.random.default_rng(seed), _strata(n)[0]
-    chosen = np.zeros((0, n), dtype=np.bool_)
-    if balanced:
-        chosen = _balanced(n, balanced)[:, rng.permutation(n)]
-    return _sample(chosen, pairs - balanced, (sizes * (n - sizes)) ** -float(exponent), rng)
+    chosen: Iterable[Members] = []
+    if balanced == n:  # the single players are all there is to it
+        chosen = _single_players(n)
+    elif balanced:
+        chosen = [_balanced(n, balanced)[:, rng.permutation(n)]]
+    return _sample(n, chosen, pairs - balanced, (sizes * (n - sizes)) ** -float(exponent), rng)
 
 
 _cached_design = lru_cache(maxsize=8)(

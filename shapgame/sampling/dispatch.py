@@ -9,22 +9,30 @@ import numpy as np
 from shapgame.arguments import expect_one_of, whole_number
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.subsets import membership
-from shapgame.sampling.design import paired_design
+from shapgame.sampling.blind_spots import with_blind_spots
+from shapgame.sampling.design import Design, paired_design
 from shapgame.sampling.float_tables import by_definition
 from shapgame.sampling.gaussian_process.estimator import fit_surrogate, fitted_pairs
 from shapgame.sampling.kernel_shap import kernel_shap
-from shapgame.sampling.numerics import Evaluate, Floats, Members, batches, repeatable, unit_of
+from shapgame.sampling.numerics import TINY, Evaluate, Floats, Members, batches, repeatable, unit_of
 from shapgame.sampling.permutation import permutation_sampling
+from shapgame.sampling.regression import banded_regression
 from shapgame.wording import counted, quoted
 
 METHODS = ("auto", "kernel", "sampling", "gaussian_process", "regression", "exact")
 MAX_EVALUATIONS = 2**24
 MAX_CELLS = 2**33  # evaluations times players
-MAX_FITTED_PLAYERS = 4096
+MAX_KERNEL_PLAYERS = 4096
+
+_RESOLUTION = 1e-12  # of the largest value seen: a sample vouches for nothing finer
 
 # Size s gets a share of the random pairs in proportion to (s (n - s))**-exponent.
 _KERNEL_EXPONENT = 1  # KernelSHAP's own weights
-_AUTO_EXPONENT = 0.5  # chosen by hand, between those and equal shares
+_AUTO_EXPONENT = 0.75  # chosen by hand, between those and equal shares
+
+# With more players than this, the regression may be the better fit. It joins the Gaussian process
+# here, so that nothing jumps where the process ends. Chosen by hand.
+_BLENDED_PLAYERS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,23 +87,21 @@ def _check_request(n: int, budget: int, method: str) -> None:
             f"The limit for {n:,} players is a budget of {most:,}. "
             + (remedy if most >= least_budget(n) else "Group the players into fewer.")
         )
-    if method == "kernel" and n > MAX_FITTED_PLAYERS:
+    if method == "kernel" and n > MAX_KERNEL_PLAYERS:
         raise LimitError(
-            f"method='kernel' fits at most {MAX_FITTED_PLAYERS:,} players, and this game has "
-            f"{n:,}. Use method='sampling'."
+            f"method='kernel' fits at most {MAX_KERNEL_PLAYERS:,} players, and this game has "
+            f"{n:,}. Use method='auto' or method='sampling'."
         )
     if method == "exact" and budget < 1 << n:
         raise InputError(
             f"method='exact' evaluates all 2**{n} coalitions, and the budget is {budget:,}. "
             "Raise the budget, or use method='auto'."
         )
-    if method in ("gaussian_process", "regression") and budget < 1 << n:
-        suited = estimator_for(n, budget, "auto")
-        if suited not in (method, "gaussian_process"):
-            raise LimitError(
-                f"method={quoted(method)} cannot fit {n:,} players with a budget of {budget:,}. "
-                "Use method='auto'."
-            )
+    if method == "gaussian_process" and estimator_for(n, budget) == "regression":
+        raise LimitError(
+            f"method='gaussian_process' cannot fit {n:,} players with a budget of {budget:,}. "
+            "Use method='auto'."
+        )
 
 
 def estimator_for(n: int, budget: int, method: str = "auto") -> str:
@@ -110,8 +116,6 @@ def estimator_for(n: int, budget: int, method: str = "auto") -> str:
         return "exact"
     if method != "auto":
         return method
-    if n > MAX_FITTED_PLAYERS:
-        return "sampling"
     return "gaussian_process" if fitted_pairs(n, budget // 2 - 1) else "regression"
 
 
@@ -134,6 +138,42 @@ def _enumerate(evaluate: Evaluate, n: int) -> Floats:
     masks = (np.arange(rows.start, rows.stop, dtype=np.int64) for rows in batches(1 << n, n))
     table = np.concatenate([evaluate(membership(batch, n)) for batch in masks])
     return by_definition(np.ascontiguousarray(table.T), range(n))
+
+
+def _blend(first: Floats, second: Floats) -> tuple[Floats, Floats]:
+    """Average two fits, each of values and variances, in favour of the surer one.
+
+    They rest on one sample, so their errors are taken to add up and not to cancel.
+    """
+    share = second[1].sum(axis=0) / ((first[1] + second[1]).sum(axis=0) + TINY)
+    error = share * np.sqrt(first[1]) + (1 - share) * np.sqrt(second[1])
+    return share * first[0] + (1 - share) * second[0], error**2
+
+
+def _fit(
+    method: str, design: Design, small: Floats, large: Floats, total: Floats
+) -> tuple[Floats, Floats]:
+    """Return values and variances, from the worth of each pair's sides beyond v(∅)."""
+    odd, outputs = (small - large) / 2, range(len(total))
+    plain, order = design.by_size()
+
+    def by_regression() -> Floats:
+        fits = [
+            banded_regression(plain, small[order, k], large[order, k], total[k]) for k in outputs
+        ]
+        return np.stack(fits, axis=-1)
+
+    if method == "kernel":
+        values, variance = kernel_shap(design, odd, total)
+    elif method == "regression":
+        values, variance = by_regression()
+    else:
+        process = np.stack([fit_surrogate(design, odd[:, k], total[k]) for k in outputs], axis=-1)
+        values, variance = process
+        if design.n > _BLENDED_PLAYERS:
+            values, variance = _blend(process, by_regression())
+    widened = [with_blind_spots(plain, odd[:, k], values[:, k], variance[:, k]) for k in outputs]
+    return values, np.column_stack(widened)
 
 
 def estimate(
@@ -167,15 +207,13 @@ def estimate(
         return Estimates(values, stderr, 2 + 2 * orders * (n - 1), method)
     fitted = fitted_pairs(n, pairs) if method == "gaussian_process" else 0
     exponent = _KERNEL_EXPONENT if method == "kernel" else _AUTO_EXPONENT
-    design = paired_design(n, pairs, exponent, fitted, seed)
-    small, large = design.observe(evaluate)
-    odd, total = (small - large) / 2, ends[1] - ends[0]
-    unit = unit_of(odd, total[None])
-    odd, total = odd / unit, total / unit
+    design = paired_design(n, pairs, exponent, n if method == "regression" else fitted, seed)
+    small, large = (side - ends[0] for side in design.observe(evaluate))
+    total = ends[1] - ends[0]
+    unit = unit_of((small - large) / 2, total[None])
     with repeatable():
-        if fitted:
-            fits = [fit_surrogate(design, *output) for output in zip(odd.T, total, strict=True)]
-            values, variance = np.stack(fits, axis=-1)
-        else:
-            values, variance = kernel_shap(design, odd, total)
-    return Estimates(values * unit, np.sqrt(variance) * unit, 2 + 2 * pairs, method)
+        values, variance = _fit(method, design, small / unit, large / unit, total / unit)
+    largest = np.abs(np.vstack([small, large, total])).max(axis=0)
+    # A constant sample has no scale in which to state an error.
+    stderr = np.where(largest > 0, np.maximum(np.sqrt(variance) * unit, _RESOLUTION * largest), 0)
+    return Estimates(values * unit, stderr, 2 + 2 * pairs, method)

@@ -72,6 +72,11 @@ def quadrature(n: int) -> tuple[Floats, Floats]:
     return nodes[half:], weights[half:]
 
 
+def carrying_rows(squares: Floats) -> float:
+    """Return about how many of some squares carry their sum: all if equal, a third if normal."""
+    return max(float(squares.sum() ** 2 / (squares @ squares + TINY)), 1)
+
+
 def variance_allowance(total: Floats, squares: Floats) -> Floats:
     """Return Student's allowance for a variance, given the sum of its terms and of their squares.
 

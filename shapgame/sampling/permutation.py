@@ -15,11 +15,14 @@ orders.
 
 import numpy as np
 
+from shapgame.sampling.blind_spots import coarseness
 from shapgame.sampling.numerics import TINY, Evaluate, Floats, batches, student_factor, unit_of
 
-# A player who was never pivotal has no spread, and is not thereby known. So, as far as its
-# marginals tie, it is allowed this much of one more that lies far out. Chosen by hand.
-_UNSEEN_JUMPS = 1 / 3
+# A player who was never pivotal has no spread, and is not thereby known. All chosen by hand.
+_BORROWED_SHARE = 0.45  # of the spread of the players who have one,
+_MOST_BORROWED = 0.8  # but at most this many times the mean spread of all players,
+_MOST_JUMPS = 1.3  # and at most this many jumps' worth
+_UNSEEN_ORDERS = 0.7  # in so many more orders, a player could lose its whole value
 
 
 def _marginals(evaluate: Evaluate, draws: Floats, ends: Floats) -> Floats:
@@ -41,6 +44,28 @@ def _marginals(evaluate: Evaluate, draws: Floats, ends: Floats) -> Floats:
     return np.take_along_axis(np.diff(walk, axis=1), places[:, :, None], axis=1)
 
 
+def _variance(marginals: Floats) -> Floats:
+    """Return the variance of each player's mean, from marginals of at most 1, orders by players.
+
+    As far as a player's marginals tie, or one outweighs the rest, their spread says little: a rare
+    jump may not have come yet. The player then borrows from the spread of the others. If nobody
+    has any, a game of few values may still hold an exception, in which one pays the rest.
+    """
+    count, values = len(marginals), marginals.mean(axis=0)
+    squares = (marginals - values) ** 2
+    spread = squares.sum(axis=0)
+    tied = (np.diff(np.sort(marginals, axis=0), axis=0) < 1e-12).mean(axis=0)
+    # The square of a jump is that of the deviations which carry the variance.
+    jump = (squares**2).sum() / (spread.sum() + TINY)
+    of_others = spread.sum() / max(np.sum(spread > 1e-20), 1)
+    borrowed = min(_BORROWED_SHARE * of_others, _MOST_BORROWED * spread.mean(), _MOST_JUMPS * jump)
+    exception = _UNSEEN_ORDERS * coarseness(marginals) * (np.abs(values) + np.abs(values).mean())
+    lopsided = (squares.max(axis=0) / (spread + TINY)) ** 2  # about 1 if one order carries all
+    borrowed *= np.maximum(tied, lopsided)
+    spread = np.maximum(spread + borrowed, tied * exception**2)
+    return np.asarray(spread / (count * (count - 1)))
+
+
 def permutation_sampling(
     evaluate: Evaluate, n: int, count: int, ends: Floats, seed: int
 ) -> tuple[Floats, Floats]:
@@ -50,10 +75,5 @@ def permutation_sampling(
     marginals = np.concatenate([_marginals(evaluate, draws, ends) for draws in runs])
     unit = unit_of(marginals.reshape(count * n, -1))
     marginals /= unit
-    values = marginals.mean(axis=0)
-    squares = (marginals - values) ** 2
-    # The square of a jump is that of the deviations which carry the variance.
-    jump = (squares**2).sum(axis=(0, 1)) / np.maximum(squares.sum(axis=(0, 1)), TINY)
-    tied = (np.diff(np.sort(marginals, axis=0), axis=0) < 1e-12).mean(axis=0)
-    variance = (squares.sum(axis=0) + _UNSEEN_JUMPS * tied * jump) / (count * (count - 1))
-    return values * unit, np.sqrt(variance) * student_factor(count - 1) * unit
+    variance = np.column_stack([_variance(marginals[:, :, k]) for k in range(len(unit))])
+    return marginals.mean(axis=0) * unit, np.sqrt(variance) * student_factor(count - 1) * unit

@@ -36,7 +36,9 @@ def accuracy(group, games, per_player, seeds):
         game = build(*arguments)
         budgets, errors = [k * len(game.truth) for k in per_player], {}
         for method in METHODS:
-            errors[method], missed = np.transpose([score(game, b, method, seeds) for b in budgets])
+            errors[method], missed, _ = np.transpose(
+                [score(game, b, method, seeds) for b in budgets]
+            )
             misses[method].append(missed.mean())
         against_kernel += zip(errors["auto"], errors["kernel"], strict=True)
         work, mine = f"{group}: {name} players", geometric(errors["auto"])

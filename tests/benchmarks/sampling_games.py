@@ -4,6 +4,7 @@ Forests, networks and SVMs are fitted with scikit-learn. The text models have ra
 """
 
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -15,12 +16,18 @@ from sklearn.svm import SVC
 from shapgame.sampling.dispatch import estimate
 from tests.sampling.known import (
     Known,
+    airport,
+    among_nulls,
+    glove,
+    nearest_neighbours,
     product_values,
     random_unanimities,
     ridge,
+    saturating,
     tabulated,
     unanimities,
     voting,
+    weighted_vote,
 )
 
 FLOOR = 1e-8  # an estimator that solves a game outright must not decide a geometric mean
@@ -34,12 +41,18 @@ def error(game, estimates):
     return max(np.mean((np.array(estimates) - game.truth) ** 2) / np.mean(game.truth**2), FLOOR)
 
 
+class Score(NamedTuple):
+    error: float
+    missed: float  # the share of 95% intervals
+    stated: float  # the error that the standard errors foretell
+
+
 def score(game, budget, method, seeds):
-    """Return the error, and the share of 95% intervals that miss."""
     runs = [estimate(game.evaluate, len(game.truth), budget, method, s) for s in range(seeds)]
     values = np.array([run.values[:, 0] for run in runs])
     stderr = np.array([run.stderr[:, 0] for run in runs])
-    return error(game, values), np.mean(np.abs(values - game.truth) > 1.96 * stderr + 1e-12)
+    missed = np.mean(np.abs(values - game.truth) > 1.96 * stderr + 1e-12)
+    return Score(error(game, values), missed, np.mean(stderr**2) / np.mean(game.truth**2))
 
 
 def task(name, n, background, seed):
@@ -160,6 +173,36 @@ def council(n, share, spread, seed):
     return voting(np.ceil(8 * weights / weights.mean()).astype(int), share)
 
 
+def vetoed(n, vetoes, needed, heaviest, seed):
+    """A vote that needs every veto, and `needed` of the others' weights of 1 to `heaviest`."""
+    small = np.random.default_rng(seed).integers(1, heaviest + 1, n - vetoes)
+    veto = small.sum() + 1
+    return weighted_vote([veto] * vetoes + list(small), veto * vetoes + needed)
+
+
+def runway(n, spread, seed):
+    """An airport game: the costs are 1 to n, or else lognormal."""
+    rng = np.random.default_rng(seed)
+    return airport(rng.lognormal(0, spread, n) if spread else np.arange(1.0, n + 1))
+
+
+def sparse(n, build, *arguments):
+    return among_nulls(build(*arguments), n)
+
+
+def neighbours(data, n, seed):
+    """The value of n training rows, a tenth of them mislabelled, to 5 nearest neighbours."""
+    rng = np.random.default_rng(seed)
+    if data == "cancer":
+        X, y = datasets.load_breast_cancer(return_X_y=True)
+    else:
+        X, y = datasets.make_classification(n + 50, 10, n_informative=5, random_state=seed)
+    order = rng.permutation(len(X))
+    X, y = ((X - X.mean(axis=0)) / X.std(axis=0))[order], y[order]
+    flipped = rng.permutation(n) < n // 10
+    return nearest_neighbours(X[:n], y[:n] ^ flipped, X[-50:], y[-50:])
+
+
 # The default estimator was developed on the first group, and never adjusted to the second.
 TUNED = {
     "forest, cancer, 16": (forest, "cancer", 16, 10, 1),
@@ -194,4 +237,66 @@ HELD_OUT = {
     "voting, three quarters, 27": (council, 27, 0.75, 1.2, 113),
     "voting, majority, 51": (council, 51, 0.5, 0.9, 114),
     "unanimity, 40": (random_unanimities, 40, 30, 20, 115),
+}
+
+# Games in which a few coalitions decide much, so that a sample can miss them. The error bars were
+# developed on the first group, with `TUNED`, and are judged on the second, with `HELD_OUT`.
+ROUGH_TUNED = {
+    "veto and 3 more, 20": (vetoed, 20, 1, 3, 1, 0),
+    "veto and 6 more, 20": (vetoed, 20, 1, 6, 1, 0),
+    "veto and 17 more, 20": (vetoed, 20, 1, 17, 1, 0),
+    "veto and 4 more, 40": (vetoed, 40, 1, 4, 1, 0),
+    "veto, unequal weights, 24": (vetoed, 24, 1, 7, 3, 1),
+    "two vetoes, 20": (vetoed, 20, 2, 3, 1, 0),
+    "two vetoes and 5 more, 20": (vetoed, 20, 2, 5, 1, 0),
+    "two vetoes, unequal weights, 30": (vetoed, 30, 2, 14, 4, 6),
+    "Security Council, 15": (vetoed, 15, 5, 4, 1, 0),
+    "glove, 1 left, 20": (glove, 1, 19),
+    "glove, 3 left, 30": (glove, 3, 27),
+    "glove, 9 left, 20": (glove, 9, 11),
+    "airport, even, 20": (runway, 20, 0, 0),
+    "airport, lognormal, 40": (runway, 40, 1, 2),
+    "sparse, vote of 7, 40": (sparse, 40, council, 7, 0.6, 0.7, 3),
+    "sparse, 4 unanimities, 30": (random_unanimities, 30, 4, 7, 4),
+    "sparse, one unanimity, 24": (unanimities, 24, [range(8)], np.ones(1)),
+    "neighbours, 40": (neighbours, "cancer", 40, 5),
+}
+ROUGH_HELD_OUT = {
+    "veto and 2 more, 25": (vetoed, 25, 1, 2, 1, 0),
+    "veto and 5 more, 30": (vetoed, 30, 1, 5, 1, 0),
+    "veto and 9 more, 18": (vetoed, 18, 1, 9, 1, 0),
+    "veto, unequal weights, 32": (vetoed, 32, 1, 12, 5, 201),
+    "two vetoes, unequal weights, 22": (vetoed, 22, 2, 6, 2, 202),
+    "three vetoes, 28": (vetoed, 28, 3, 4, 1, 0),
+    "glove, 1 left, 35": (glove, 1, 34),
+    "glove, 2 left, 18": (glove, 2, 16),
+    "glove, 12 left, 32": (glove, 12, 20),
+    "airport, even, 36": (runway, 36, 0, 0),
+    "airport, lognormal, 25": (runway, 25, 0.6, 203),
+    "sparse, vote of 9, 50": (sparse, 50, council, 9, 0.7, 1, 204),
+    "sparse, glove of 7, 30": (sparse, 30, glove, 2, 5),
+    "sparse, 6 unanimities, 44": (random_unanimities, 44, 6, 9, 205),
+    "neighbours, 30": (neighbours, "clusters", 30, 206),
+}
+
+# Families of any size, each a function of the number of players.
+SCALING_TUNED = {
+    "saturating": saturating,
+    "neighbours": lambda n: neighbours("cancer" if n <= 500 else "clusters", n, 0),
+    "airport": lambda n: runway(n, 1, 1),
+    "majority": lambda n: council(n, 0.5, 1, 2),
+    "unanimities": lambda n: random_unanimities(n, n, 5, 3),
+    "sparse": lambda n: sparse(n, random_unanimities, 12, 10, 5, 4),
+    "glove": lambda n: glove(3, n - 3),
+    "veto": lambda n: vetoed(n, 1, n // 6, 1, 0),
+}
+SCALING_HELD_OUT = {
+    "saturating slowly": lambda n: saturating(n, 301, n / 4),
+    "neighbours, other rows": lambda n: neighbours("clusters", n, 302),
+    "airport, even": lambda n: runway(n, 0, 0),
+    "two thirds": lambda n: council(n, 2 / 3, 0.7, 303),
+    "words": lambda n: bag_of_words(n, 304),
+    "n-grams": lambda n: ngrams(n, 305),
+    "sparse vote": lambda n: sparse(n, council, 15, 0.6, 1, 306),
+    "two vetoes": lambda n: vetoed(n, 2, n // 2, 3, 307),
 }

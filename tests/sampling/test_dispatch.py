@@ -24,7 +24,11 @@ def test_additive_and_constant_games_are_recovered_at_any_scale(method, n, scale
     weights = np.random.default_rng(0).normal(size=n) * scale
     result = estimate(lambda present: present @ weights + 3 * scale, n, 5 * n, method)
     assert np.abs(result.values[:, 0] - weights).max() <= 1e-9 * scale
-    assert result.stderr.max() <= 1e-9 * scale
+    assert (result.stderr > 0).all() == (scale > 0 and result.method != "exact")
+    # Two orders cannot tell this game from one with a scarce glove in it. A sample of pairs holds
+    # the single players, and every size.
+    if method != "sampling" or not scale:
+        assert result.stderr.max() <= 1e-9 * scale
 
 
 @each_method

@@ -20,7 +20,7 @@ import numpy as np
 from shapgame.sampling.gaussian_process.covariance import pair_weights, unsampled_share
 from shapgame.sampling.gaussian_process.link import cross_fit, mean_prediction
 from shapgame.sampling.gaussian_process.prior import inverse_cholesky, learn_prior
-from shapgame.sampling.numerics import TINY, Floats, variance_allowance
+from shapgame.sampling.numerics import TINY, Floats, carrying_rows, variance_allowance
 
 _ROUNDING = 1e-14  # of the largest observation
 _RESOLUTION = 1e-4  # of the game's non-additive part: the fit cannot vouch for less
@@ -29,7 +29,8 @@ _RESOLUTION = 1e-4  # of the game's non-additive part: the fit cannot vouch for 
 # the development games; tests/benchmarks/score_constant.py measures that for other values.
 _POSTERIOR_SHARE = 0.8  # of the rescaled posterior variance
 _SAMPLING_SHARE = 0.18  # of the sampling variance of the left-out errors, for a smooth game
-_ROUGH_SAMPLING_SHARE = 0.7  # and how much more of it for the roughest
+_ROUGH_SAMPLING_SHARE = 0.9  # and how much more of it for the roughest
+_EXCEPTION_SHARE = 0.1  # and how much more if no more pairs than players carry those errors
 _OVERFIT_EXPONENT = 1.5  # of m / (m - n), for m pairs and n players
 
 
@@ -55,27 +56,22 @@ def _calibrated(
     `errors` and `expected` are the squared errors on leaving out each pair, and their expectation.
     Each player's posterior is rescaled by their ratio over the pairs that its value rests on.
     Part of the sampling variance of those errors is added: more for a rough game, where they are
-    large beside the game's `mean_square`, and the balance of the design cancels little.
+    large beside the game's `mean_square`, and the balance of the design cancels little. Nor
+    does it cancel a few exceptions.
     """
     m, n = weights.shape
+    sampled = np.abs(stand_in).max(axis=1) > 0  # a size evaluated whole leaves nothing to err on
+    weights = weights * sampled[:, None]
     reliance = sum(w**2 / ((w**2).sum(axis=0) + TINY) for w in (weights, stand_in))
     rescaled = posterior * (errors @ reliance) / (expected @ reliance)
-    roughness = np.sqrt(min(errors.mean() / mean_square, 1))
+    roughness = np.sqrt(min(errors[sampled].mean() / mean_square, 1))
     sampling_share = _SAMPLING_SHARE + _ROUGH_SAMPLING_SHARE * roughness
+    sampling_share += _EXCEPTION_SHARE * n / max(carrying_rows(errors[sampled]), n)
     variance = _POSTERIOR_SHARE * rescaled + sampling_share * (errors @ stand_in**2)
     # Leaving a pair out does not undo what the prior learnt from it.
     overfit = (m / (m - n)) ** _OVERFIT_EXPONENT
     allowance = variance_allowance(errors @ reliance, errors**2 @ reliance**2)
     return np.asarray(variance * overfit * allowance)
-
-
-def _unseen_step(odd: Floats) -> float:
-    """Return the size of a surprise that a game of few values, such as a vote, may still hold.
-
-    However well its sample is fitted, about one pair in as many again could be a step off.
-    """
-    levels = len(np.unique(np.abs(odd).round(12)))
-    return float((1 - levels / len(odd)) * 2 * np.abs(odd).max() / levels)
 
 
 def fit_process(signs: Floats, odd: Floats) -> Fit:
@@ -124,5 +120,4 @@ def fit_process(signs: Floats, odd: Floats) -> Fit:
         return np.asarray(rows @ additive + scale * (chosen + smooth))
 
     own_values = values - scale * covariance.noise * (dual @ stand_in)
-    surprise = _unseen_step(odd) ** 2 * np.mean(stand_in**2, axis=0)
-    return Fit(values, (variance + _RESOLUTION**2) * scale**2 + surprise, at, own_values)
+    return Fit(values, (variance + _RESOLUTION**2) * scale**2, at, own_values)

@@ -1,21 +1,24 @@
 """What the default estimator expects of a game, learnt from the sample by marginal likelihood.
 
 The prior is a sum: an additive game, a multiple of the cross-fitted link, a constant for each
-size, a few chosen terms, and a `Covariance` for all other interactions. Observations
-are scaled to a mean square of 1.
+size, slopes, a few chosen terms, and a `Covariance` for all other interactions. A slope makes the
+players' effects stronger or weaker in small coalitions, as a veto is idle until enough others have
+come. Observations are scaled to a mean square of 1.
 """
 
+from math import ceil, log
 from typing import NamedTuple
 
 import numpy as np
 
 from shapgame.sampling.gaussian_process.covariance import Covariance
-from shapgame.sampling.gaussian_process.interaction_terms import select_terms, term_values
-from shapgame.sampling.numerics import Floats, Members
+from shapgame.sampling.interaction_terms import select_terms, term_values
+from shapgame.sampling.numerics import Floats, Members, carrying_rows
 
 # Every constant below was chosen by hand.
 _JITTER = 1e-10  # the least variance of the interactions and of the noise
 _MOST_ROWS = 512  # each step is cubic in the rows, so it sees only so many,
+_RAMP_RATIO = 2  # between the sizes at which one slope and the next have faded out
 _ROWS_PER_PLAYER = 3  # or this many for each player if that is more
 _MOST_STEPS = 6
 _SETTLED_GAIN = 3  # a step that promises less log-likelihood than this is the last
@@ -25,11 +28,14 @@ _FIRST_THETA_SUM = 2
 _FIRST_SPREAD = 2  # times the misfit
 _FIRST_NOISE = 0.05  # times the misfit
 _FIRST_SIZE_VARIANCE = 0.1  # times the misfit
+_FIRST_SLOPE_VARIANCE = 1.0  # times the misfit, over the size
 _ADDITIVE_DOUBT = 8  # over the rows: how far off a least-squares coefficient may be, in variance
 
 # Newton's steps, which are in the logarithms of the parameters.
 _DAMPING = 0.25
 _SCALE_FREEDOM = 0.98  # θ is pulled to the first guess's shape, but not this share of its scale
+_ENOUGH_ROWS = 50  # the pull is firmer if fewer rows than this carry the misfit,
+_FIRMNESS_EXPONENT = 2  # by this power of the shortfall
 _THETA_STEP_RANGE = (-1, 1)
 _VARIANCE_STEP_RANGE = (-2.5, 2)
 _THETA_RANGE = (1e-6, 1.6)
@@ -40,28 +46,40 @@ _SIZE_FACTOR_RANGE = (0.01, 100)
 _LEAST_TERM_FACTOR = 1e-3
 
 
+def _ramps(n: int) -> Floats:
+    """Return the strength of each slope at each size below n/2: 1 for one player, fading to 0."""
+    sizes = np.arange((n + 1) // 2)[:, None]
+    lengths = _RAMP_RATIO ** np.arange(ceil(log(n, _RAMP_RATIO)))
+    return np.asarray((sizes > 0) * np.maximum(1 - (sizes - 1) / lengths, 0))
+
+
 class Prior(NamedTuple):
     """A covariance, and the variances of the features' coefficients.
 
-    The features are the players, the link, the sizes of the smaller side, and the terms.
+    The features are the players, the link, the sizes of the smaller side, the slopes and the
+    terms. A slope is the sum of the members' `effects`, times a ramp in the size.
     """
 
     covariance: Covariance
     terms: Members
     variances: Floats
+    effects: Floats
 
     def features(self, signs: Floats, link: Floats) -> Floats:
         """Return the value of each feature at each row, for coefficients of variance 1."""
         n, size = signs.shape[1], (signs > 0).sum(axis=1, keepdims=True)
         sizes = size % n == np.arange((n + 1) // 2)  # the grand coalition stands for size 0
-        columns = np.column_stack([signs, link, sizes, term_values(signs, self.terms)])
+        slopes = (sizes @ _ramps(n)) * ((signs > 0) @ self.effects)[:, None]
+        columns = np.column_stack([signs, link, sizes, slopes, term_values(signs, self.terms)])
         return np.asarray(columns * np.sqrt(self.variances))
 
     def shapley(self, link: Floats) -> Floats:
         """Return the Shapley values of each feature, given the link's."""
         n, terms = len(link), self.terms / self.terms.sum(axis=1, keepdims=True)
         sizes = np.eye((n + 1) // 2, 1) * np.full(n, 2 / n)
-        values = np.vstack([2 * np.eye(n), link, sizes, 2 * terms])
+        per_size = 2 * (self.effects - self.effects.mean()) / (n - 1)
+        slopes = np.outer(_ramps(n).sum(axis=0), per_size)
+        values = np.vstack([2 * np.eye(n), link, sizes, slopes, 2 * terms])
         return np.asarray(values * np.sqrt(self.variances)[:, None])
 
 
@@ -93,13 +111,28 @@ def _first_guess(additive: Floats, observed: Floats, link: Floats) -> Prior:
     covariance = Covariance(theta, _FIRST_SPREAD * misfit, max(_FIRST_NOISE * misfit, _JITTER))
     of_players = np.full(n, 1 / n + _ADDITIVE_DOUBT / m)
     of_sizes = np.full((n + 1) // 2, _FIRST_SIZE_VARIANCE * misfit)
-    variances = np.concatenate([of_players, [1 / strength], of_sizes])
-    return Prior(covariance, np.zeros((0, n), dtype=np.bool_), variances)
+    of_slopes = _FIRST_SLOPE_VARIANCE * misfit / _ramps(n).sum(axis=0)
+    variances = np.concatenate([of_players, [1 / strength], of_sizes, of_slopes])
+    effects = additive - np.median(additive)
+    effects *= effects**2 / (effects**2 + _ADDITIVE_DOUBT / m)  # those within the doubt fade out
+    effects /= np.linalg.norm(effects) + _JITTER
+    return Prior(covariance, np.zeros((0, n), dtype=np.bool_), variances, effects)
+
+
+def _firmness(squares: Floats, errors: Floats) -> float:
+    """Return how firmly θ is held to its guess, given each row's square and its squared error.
+
+    Any few rows can be explained by an interaction of whoever happens to be in them. That account
+    is wrong, and leaving out one row does not show it, since θ was learnt from that row too.
+    """
+    rows = min(carrying_rows(squares), carrying_rows(errors))
+    return float(max(_ENOUGH_ROWS / rows, 1) ** _FIRMNESS_EXPONENT)
 
 
 def _newton_step(
     covariance: Covariance,
     guess: Covariance,
+    firmness: float,
     signs: Floats,
     smooth: Floats,
     precision: Floats,
@@ -125,6 +158,7 @@ def _newton_step(
     gradient, curvature = (dual @ moves - traces) / 2, moves.T @ precision @ moves / 2
     damping = np.append(np.zeros(n), np.maximum(-gradient[n:], 0) / 2) + _DAMPING
     pull = np.eye(n) - _SCALE_FREEDOM / n
+    pull *= firmness
     gradient[:n] -= pull @ np.log(theta / guess.theta)
     curvature[:n, :n] += pull
     step = np.linalg.solve(curvature + np.diag(damping), gradient)
@@ -136,7 +170,7 @@ def _newton_step(
 
 
 def _updated_variances(prior: Prior, features: Floats, precision: Floats, dual: Floats) -> Floats:
-    """Update the sizes' common variance by MacKay's rule, and each term's by its mean square."""
+    """Update the sizes' common variance by MacKay's rule, and each other by its mean square."""
     n = prior.terms.shape[1]
     free, sizes, variances = features[:, n + 1 :], (n + 1) // 2, prior.variances.copy()
     squares, determined = (dual @ free) ** 2, (precision @ free * free).sum(axis=0)
@@ -158,10 +192,15 @@ def learn_prior(signs: Floats, observed: Floats, link: Floats, additive: Floats)
         smooth, features = prior.covariance.between(signs, signs), prior.features(signs, link)
         precision = _precision(smooth, features, prior.covariance.noise)
         dual = precision @ observed
-        covariance, gain = _newton_step(prior.covariance, guess, signs, smooth, precision, dual)
+        firmness = _firmness(observed**2, dual**2 / precision.diagonal())
+        covariance, gain = _newton_step(
+            prior.covariance, guess, firmness, signs, smooth, precision, dual
+        )
         variances = _updated_variances(prior, features, precision, dual)
         terms, more = select_terms(signs, observed, precision, prior.terms, prior.covariance.theta)
-        prior = Prior(covariance, np.vstack([prior.terms, terms]), np.append(variances, more))
+        prior = Prior(
+            covariance, np.vstack([prior.terms, terms]), np.append(variances, more), prior.effects
+        )
         if gain < _SETTLED_GAIN and not len(terms):
             break
     return prior

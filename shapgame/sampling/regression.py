@@ -1,0 +1,85 @@
+"""The default estimator for many players, whose work grows only with the size of the sample.
+
+The Shapley value is linear, so for any surrogate f
+
+    shapley(v) = shapley(f) + shapley(v - f)
+
+and a weighted sum over the sample estimates the second term, with a noise that is the smaller the
+better f fits. One additive game fits badly: a row of data is worth much among ten rows and little
+among a thousand. So f is a `Surrogate`, which is additive only within a band of sizes.
+
+A surrogate fits its own rows too well. There are therefore several, and each pair's residual comes
+from the one that did not see it, which makes the standard errors those of a plain sample. Last,
+`shrink` lets the players' estimates inform each other.
+"""
+
+import numpy as np
+
+from shapgame.sampling.design import Design
+from shapgame.sampling.numerics import Floats, batches
+from shapgame.sampling.shrinkage import shrink, smooth_traits
+from shapgame.sampling.surrogate import Surrogate
+
+# All chosen by hand.
+_FOLDS = 4
+_ROUNDS = 4  # each gives every surrogate one more direction
+_POOLED_SHARE = 0.5  # of a player's variance, that is taken from the mean of all players'
+
+
+def _member_sums(design: Design, directions: Floats) -> Floats:
+    """Return the sum over each pair's smaller side, for each column of centred `directions`."""
+    centred = directions - directions.mean(axis=0)
+    return np.concatenate([design.members(run) @ centred for run in batches(len(design), design.n)])
+
+
+def _sampled_values(design: Design, odd: Floats) -> tuple[Floats, Floats]:
+    """Return the Shapley values of each column by Horvitz and Thompson's sum, and their variances.
+
+    A pair of size s adds its term to its members, and takes s/n of it from every player.
+    """
+    n, share = design.n, design.size[:, None] / design.n
+    terms = 2 * n * design.weight[:, None] * odd
+    squares = terms**2 * (1 - 1 / design.stands_for[:, None])
+    both = np.column_stack([terms, squares * (1 - 2 * share)])
+    sums = np.zeros((both.shape[1], n))
+    for run in batches(len(design), n):
+        sums += both[run].T @ design.members(run)
+    values, variance = np.split(sums.T, 2, axis=1)
+    variance = np.maximum(variance + (squares * share**2).sum(axis=0), 0)
+    pooled = (1 - _POOLED_SHARE) * variance + _POOLED_SHARE * variance.mean(axis=0)
+    return values - (terms * share).sum(axis=0), pooled
+
+
+def banded_regression(
+    design: Design, small: Floats, large: Floats, total: float
+) -> tuple[Floats, Floats]:
+    """Return the values and their variances for one output, given both sides of each pair.
+
+    `design` is as from `Design.by_size`, and holds every single player.
+    """
+    n, rows = design.n, np.arange(len(design))
+    odd, fold = (small - large) / 2, rows % _FOLDS
+    # What each player is worth alone, and what the others are worth without it.
+    ends = np.column_stack([small[:n], large[:n]])
+    traits, sums = smooth_traits(ends), _member_sums(design, ends)
+    seen = (fold[:, None] != np.arange(_FOLDS)) | (rows < n)[:, None]
+    expansion = seen * np.where(rows < n, 1, _FOLDS / (_FOLDS - 1))[:, None]
+    surrogates = [Surrogate(design, odd, total, own, ends, sums) for own in seen.T]
+    for done in range(_ROUNDS):
+        residuals = np.column_stack([surrogate.residual for surrogate in surrogates])
+        missed, noise = _sampled_values(design, residuals * expansion)
+        directions = np.empty((n, _FOLDS))
+        for k, surrogate in enumerate(surrogates):
+            better = shrink(surrogate.values + missed[:, k], noise[:, k], traits)[0]
+            directions[:, k] = better - surrogate.values
+            if done == _ROUNDS // 2:  # by now the leading players are known
+                surrogate.add_terms(better)
+        sums = _member_sums(design, directions)
+        for k, surrogate in enumerate(surrogates):
+            surrogate.add_direction(directions[:, k], sums[:, k])
+    residuals = np.column_stack([surrogate.residual for surrogate in surrogates])
+    unseen = np.where(rows < n, residuals.mean(axis=1), residuals[rows, fold])
+    missed, noise = _sampled_values(design, unseen[:, None])
+    fitted = np.mean([surrogate.values for surrogate in surrogates], axis=0)
+    values, variance = shrink(fitted + missed[:, 0], noise[:, 0], traits)
+    return values + (total - values.sum()) / n, variance
