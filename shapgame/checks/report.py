@@ -6,16 +6,34 @@ from typing import Any, Literal, TypeAlias
 
 import sympy
 
-from shapgame.display import Block, Bold, Displayable, Paragraph, Table, elide, exact_text
+from shapgame.display import Block, Bold, Displayable, Document, Paragraph, Table, elide, exact_text
 
 Verdict: TypeAlias = Literal["right", "wrong", "undecided"]
 
 _SHOWN_FINDINGS = 20
 
 
-def _as_text(value: Any) -> str | None:
+def _as_data(value: Any) -> Any:
+    """Write a witness as text, in lists and dicts."""
+    if isinstance(value, Displayable):
+        return value.to_json()
+    if isinstance(value, Mapping):
+        return {_as_key(key): _as_data(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(map(_as_data, value), key=str)
+    return list(map(_as_data, value)) if isinstance(value, tuple | list) else _as_text(value)
+
+
+def _as_key(key: Any) -> str:
+    data = _as_data(key)
+    return ",".join(map(str, data)) if isinstance(data, list) else str(data)
+
+
+def _as_text(value: Any) -> Any:
     if value is None:
         return None
+    if isinstance(value, frozenset):
+        return _as_key(value)
     return exact_text(value) if isinstance(value, sympy.Expr) else str(value)
 
 
@@ -44,12 +62,13 @@ class Finding:
     code: str = ""
 
     def to_json(self) -> dict[str, Any]:
-        """Return the `message`, `expected` and `found` as text or None, `root`, and any `code`."""
+        """Return the `message`, `expected` and `found` as text, `root`, `witness`, and any `code`."""
         data = {
             "message": self.message,
             "expected": _as_text(self.expected),
             "found": _as_text(self.found),
             "root": self.root,
+            "witness": _as_data(self.witness),
         }
         return data | {"code": self.code} if self.code else data
 
@@ -80,8 +99,9 @@ class Report(Displayable):
     >>> report = sg.check_core(sg.Game({"A": 5, "B": 3, "A,B": 10}), [8, 2])
     >>> bool(report), report.verdict, report.message
     (False, 'wrong', 'The allocation is not in the core.')
-    >>> report.to_json()["findings"]
-    [{'message': '{B} gets 2, but can make 3 alone.', 'expected': '3', 'found': '2', 'root': True}]
+    >>> finding = report.to_json()["findings"][0]
+    >>> finding["message"], finding["expected"], finding["witness"]
+    ('{B} gets 2, but can make 3 alone.', '3', ['B'])
     """
 
     verdict: Verdict
@@ -104,7 +124,7 @@ class Report(Displayable):
         return f"<Report: {self.verdict}. {self.message}>"
 
     def to_json(self) -> dict[str, Any]:
-        """Return the `verdict`, `message`, `outcomes` and all `findings` as plain data.
+        """Return the `verdict`, `message`, `outcomes`, all `findings` and the `details` as plain data.
 
         Marked work also has its `score` and what is `missing`.
         """
@@ -113,6 +133,7 @@ class Report(Displayable):
             "message": self.message,
             "outcomes": {str(name): outcome for name, outcome in self.outcomes.items()},
             "findings": [finding.to_json() for finding in self.findings],
+            "details": Document(self.details).to_json(),
         }
         if self.score is None:
             return data

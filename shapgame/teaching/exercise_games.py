@@ -94,6 +94,11 @@ def as_costs(rng: Random, game: Game) -> Game:
     return _game(present @ (most + draw(rng, n, 1, 9)) - savings, game.players, cost=True)
 
 
+def cost_game(rng: Random, players: Players) -> Game:
+    """Draw a cost game in which each coalition costs a little less than its best split."""
+    return as_costs(rng, superadditive_game(rng, players))
+
+
 def voting_game(rng: Random, players: Players) -> Game:
     """Draw a weighted vote whose quota lies between a majority and everyone."""
     seats = draw(rng, len(players), 1, 12).tolist()
@@ -146,3 +151,14 @@ def voting_problems(task: str) -> dict[str, Problem]:
         )
         for name, (wanted, ask) in kinds.items()
     }
+
+
+def _dictatorship(rng: Random, players: Players) -> Game:
+    seats = draw(rng, len(players) - 1, 1, 5).tolist()
+    quota = sum(seats) + pick(rng, 1, 2)
+    return weighted_voting(shuffled(rng, [quota + pick(rng, 0, 2), *seats]), quota, players)
+
+
+def dictator_problem(task: str) -> Problem:
+    """Return the kind of exercise in which one voter decides alone."""
+    return Problem(task, _dictatorship, players=range(2, 7))

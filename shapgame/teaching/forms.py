@@ -24,9 +24,18 @@ def _table(grid: Grid, rows: Sequence[Any], fill: Callable[[Cell], Any]) -> Tabl
     return Table(grid.headings, body, [line(row) for row in grid.footer], grid.align)
 
 
+def _without_remarks(working: Working, grid: Grid) -> Grid:
+    """Drop the columns that hold no cell, such as reasons, which would give answers away."""
+    body, labels = [row for row in working.rows(grid) if row], len(grid.header)
+    kept = [k for k in range(labels, len(grid.headings)) if any(cells_in([row[k] for row in body]))]
+    footer = [[*row[:labels], *(row[k] for k in kept)] for row in grid.footer]
+    return replace(grid, columns=[grid.columns[k - labels] for k in kept], footer=footer)
+
+
 def solved_tables(working: Working) -> list[Block]:
     """Return the tables alone, with every cell worked out."""
-    return solved_blocks(working, [part for part in working.layout() if isinstance(part, Grid)])
+    grids = [part for part in working.layout() if isinstance(part, Grid)]
+    return solved_blocks(working, [_without_remarks(working, grid) for grid in grids])
 
 
 def solved_blocks(working: Working, parts: Sequence[Part]) -> list[Block]:
@@ -103,25 +112,12 @@ class Form(Displayable):
         return self.fields[name]
 
     def _parts(self, fill: Callable[[Cell], Any]) -> Iterator[Heading | Table]:
-        """Yield the tables without their columns of remarks, which would give answers away."""
         for grid in self._working.layout():
-            if not isinstance(grid, Grid) or grid.reveals:
-                continue
-            rows, labels = self._working.rows(grid), len(grid.header)
-            body = [row for row in rows if row]
-            kept = [
-                k
-                for k in range(len(grid.headings))
-                if k < labels or any(cells_in([row[k] for row in body]))
-            ]
-            narrow = replace(
-                grid,
-                columns=[grid.columns[k - labels] for k in kept[labels:]],
-                footer=[[row[k] for k in kept] for row in grid.footer],
-            )
-            if grid.title:
-                yield Heading(grid.title, 4)
-            yield _table(narrow, [row and [row[k] for k in kept] for row in rows], fill)
+            if isinstance(grid, Grid) and not grid.reveals:
+                if grid.title:
+                    yield Heading(grid.title, 4)
+                narrow = _without_remarks(self._working, grid)
+                yield _table(narrow, self._working.rows(narrow), fill)
 
     def blocks(self) -> Sequence[Block]:
         return list(self._parts(lambda cell: ""))

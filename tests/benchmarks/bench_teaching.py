@@ -50,6 +50,13 @@ def marking(n):
         yield timed(f"read_work, {n} players, every order", lambda: read_work(path, game))
 
 
+def a_class(concept, students):
+    """Set each student an exercise of their own, and mark its working."""
+    for student in range(students):
+        task = sg.exercise(4, f"s{student:04}", concept=concept)
+        sg.check_work(task.game, concept=concept, options=task.options, **task.work)
+
+
 def rows(options):
     everything = seconds(lambda: sg.check_rule(sg.shapley, "all"))
     yield Row("check_rule, Shapley value, all ten axioms", everything, "two seconds", 2.0, 1)
@@ -62,4 +69,8 @@ def rows(options):
         yield timed(f"prove four axioms, {n} players", lambda n=n: sg.prove(sg.shapley, n))
     for n in (3,) if options.quick else (3, 6):
         yield timed(f"solve_axioms, {n} players", lambda n=n: sg.solve_axioms(n))
+    students = 2 if options.quick else 100
+    for concept in ("shapley", "banzhaf_normalized", "tau"):
+        work = f"set and mark {concept}, 4 players, {students} students"
+        yield timed(work, lambda concept=concept: a_class(concept, students))
     yield timed("exercise_sheet of 7, as LaTeX", lambda: sg.exercise_sheet(7).solutions.to_latex())

@@ -14,6 +14,7 @@ from shapgame.teaching.model.kinds import (
     PLAYER,
     Kind,
     Notation,
+    SetOf,
     split_outside_brackets,
     unwrapped,
 )
@@ -35,6 +36,7 @@ class Label(NamedTuple):
 
     `terms` are the steps that it may name, and `keys` what it says of their keys. `kind` is set
     if it heads a column of keys, and `claim` if it also says something of each: a step and a value.
+    Where that step is one set, the keys are its items.
     """
 
     terms: tuple[str, ...] = ()
@@ -123,15 +125,20 @@ class Labels:
             return None
         if _REMARK.fullmatch(label):
             return Label(is_remark=True)
-        for step in self._steps:
-            for pattern, value in step.listed_as.items():
-                if re.fullmatch(pattern, label, re.IGNORECASE):
-                    return Label(kind=step.over[0], claim=(step.name, value))
         plain = _OF_THE_GAME.sub("", label)
         kind = next(
             (kind for kind, pattern in self.kinds.items() if pattern.fullmatch(label)), None
         )
         terms = tuple(name for name, p in self._patterns.items() if p.fullmatch(label))
+        for step in self._steps:
+            for pattern, value in step.listed_as.items():
+                if re.fullmatch(pattern, label, re.IGNORECASE):
+                    listed = (
+                        step.holds.item
+                        if isinstance(step.holds, SetOf) and not step.over
+                        else step.over[0]
+                    )
+                    return Label(terms, kind=listed, claim=(step.name, value))
         if kind or terms:
             return Label(terms, kind=kind)
         for name, other in self._others.items():
@@ -177,7 +184,7 @@ class Labels:
     def _across(self, cells: Sequence[str]) -> list[Label | None] | None:
         """Return the columns of a table whose keys, other than players, run across the top."""
         corner, keys = self.word(cells[0]), cells[1:]
-        if not corner or corner.kind in (None, PLAYER) or len(keys) < 2:
+        if not corner or corner.kind in (None, PLAYER) or corner.claim or len(keys) < 2:
             return None
         found = [self.key(corner.kind, key) for key in keys]
         is_word = any(self.word(key) and not self.is_name(key) for key in keys)

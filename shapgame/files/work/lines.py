@@ -50,6 +50,7 @@ _NUMBER_WORD = re.compile(
     r"|fifths?|sixths?)$",
     re.IGNORECASE,
 )
+_CLAIMS = frozenset(["critical", "pivot", "pivotal", "wins", "loses"])
 
 
 def _squeezed(line: str) -> str:
@@ -66,8 +67,12 @@ class Lines:
             f"(?:[Pp]layer |P){p}" if is_number(str(p)) else re.escape(str(p)) for p in players
         )
         self._mention = re.compile(rf"(?<!\w)(?:{'|'.join(names)})(?!\w)")
-        kinds = [step.holds for step in self._working.steps.values()]
-        self._words = [word for k in kinds if isinstance(k, Words) for word in k.patterns]
+        steps = self._working.steps.values()
+        self._worded = [step for step in steps if isinstance(step.holds, Words)]
+
+    def _steps_with_word(self, word: str) -> list[str]:
+        """Return the steps whose cells may hold a word."""
+        return [s.name for s in self._worded if s.holds.find(word, self._labels.notation)]
 
     def _own_parts(self) -> Iterator[Any]:
         working = self._working
@@ -114,6 +119,8 @@ class Lines:
         label, working, n = self._label(name), self._working, self._labels.n
         if label is None:
             return None
+        if label.claim and label.terms and not label.keys:  # the items of a set, side by side
+            return [FiledCell(Cell(label.terms[0]), "; ".join(filter(None, texts)))]
         chain = [listed_parts(plain_arithmetic(x.strip())) for x in re.split("[=≈]", texts[0])]
         is_listing = len(texts) == 1 < n and all(len(parts) in (n, n + 1) for parts in chain)
         if len(texts) == 1 and not (in_table and "totals" in label.terms):
@@ -148,7 +155,7 @@ class Lines:
         """Whether text is something that a cell of working may hold."""
         return (
             is_number(cell)
-            or cell.casefold() in self._words
+            or bool(self._steps_with_word(cell))
             or bool(self._labels.key(COALITION, cell))
         )
 
@@ -158,9 +165,11 @@ class Lines:
             return started or bool(_RESULT.search(rest) or self._mention.search(rest))
         if _NUMBER_WORD.search(rest) or re.match(r"\S+ ?= ?\S+$", rest):
             return True
-        words = set(re.findall(r"\w+", rest.casefold()))
-        states = {*self._words, "critical", "pivot", "pivotal", "wins", "loses"} & words
-        return bool(states and self._mention.search(rest))
+        words = set(re.findall(r"\w{3,}", rest.casefold()))
+        stated = {name for word in words for name in self._steps_with_word(word)}
+        if stated & set(self._working.answer):  # such as "There is no dictator"
+            return True
+        return bool((stated or words & _CLAIMS or "{" in rest) and self._mention.search(rest))
 
     def unreadable(self, line: str) -> InputError:
         """Return the error for a line that seems to hold work."""

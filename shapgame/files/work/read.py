@@ -53,7 +53,8 @@ def _text_grid(text: str, labels: Labels, reader: Lines) -> Grid:
     apart = {
         k: line.strip()
         for k, line in enumerate(lines, 1)
-        if _RESULT_LINE.match(line.strip()) or (line.strip() and reader.own(line) is not None)
+        if _RESULT_LINE.match(line.strip())
+        or (line.strip() and reader.own(line) is not None and not labels.header([line]))
     }
     rest = ["" if k in apart else line for k, line in enumerate(lines, 1)]
     hidden = re.sub("(?<!')=(?!=)", _HIDDEN_EQUALS, "\n".join(rest))  # as in a cell `15 - 8 = 7`
@@ -155,10 +156,16 @@ def _read_grid(
         labels.notation,
     )
     found = []
+    lists: dict[tuple[object, Cell], list[Any]] = {}
     for row, cells in enumerate(grid.rows):
         with _naming_row(grid, row):
-            for cell, text in reader.read(cells):
-                found += [(row, cell, part) for part in steps[cell.step].holds.split(text)]
+            for cell, text, table in reader.read(cells):
+                if table is None:
+                    found += [(row, cell, part) for part in steps[cell.step].holds.split(text)]
+                else:
+                    lists.setdefault((table, cell), []).append(text)
+    for (_, cell), items in lists.items():  # each item has been read as its row's key
+        yield cell, steps[cell.step].holds.read(items, notation)
     numbers = (
         (row, numeral)
         for row, cell, text in found

@@ -19,10 +19,11 @@ _SHARE = re.compile(r"share", re.IGNORECASE)
 
 
 class FiledCell(NamedTuple):
-    """Some text, and the cell that it fills."""
+    """Some text, and the cell that it fills. It may be one item of a set that a table lists."""
 
     cell: Cell
     text: str
+    listed_in: object = None
 
 
 class WorkTable:
@@ -119,7 +120,11 @@ class WorkTable:
             if not column or not column.claim or number >= len(cells) or not cells[number]:
                 continue
             step, value = column.claim
-            items.append(FiledCell(Cell(step, (dict(row.keys)[column.kind],)), value))  # type: ignore[index]
+            if self._working.steps[step].over:
+                key = next(key for kind, key in row.keys if kind is column.kind)
+                items.append(FiledCell(Cell(step, (key,)), value))
+            else:
+                items.append(FiledCell(Cell(step), cells[number], listed_in=self))
         return items
 
     def _is_row_number(self, number: int, cell: str) -> bool:

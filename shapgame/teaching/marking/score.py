@@ -18,8 +18,8 @@ _ENOUGH_ROWS = 120  # who has written this many rows of a table has shown the me
 def _share_shown(sheet: Sheet) -> Exact:
     """Return the part of the working that is written down, in the layout that has the most."""
     working = sheet.working
-    earning = {n for n, step in working.steps.items() if not (step.optional or n in working.answer)}
-    written = Counter(cell.step for cell in sheet.entries if cell.step in earning)
+    aside = {"worths", "totals", "proportions", *working.answer}
+    written = Counter(cell.step for cell in sheet.entries if cell.step not in aside)
     if not written:
         return ZERO
 
@@ -33,6 +33,8 @@ def _share_shown(sheet: Sheet) -> Exact:
     shares, rows = [ZERO], _ENOUGH_ROWS if working.game.n <= 12 else 1
     for method in working.methods or [""]:
         cells = set(working.laid_out(method, rows).cells())
+        laid = {cell.step for cell in cells} - aside
+        earning = {name for name in laid if not working.steps[name].optional} or laid
         wanted = Counter(c.step for c in cells if c.step in earning and needs_writing(c))
         parts = [sympy.Rational(min(written[name], size), size) for name, size in wanted.items()]
         shares.append(sum(parts, ZERO) / max(len(parts), 1))

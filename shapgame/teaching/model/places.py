@@ -54,7 +54,9 @@ def locate(steps: Mapping[str, Step], answer: Sequence[str], place: Place) -> Ce
     if names := place.column or place.row:
         named_steps = [steps[name] for name in names if name in steps]
         return _best(named_steps, place.keys) or _best(named_steps, place.keys + place.owner)
-    # Keys alone, as in `A = 6.5` or under a player's name, mean the answer or the first such step.
-    fitting = [step for step in steps.values() if len(step.over) == len(place.keys) > 0]
+    # Keys alone, as in `A = 6.5` or under a player's name, mean the answer or the last such step.
+    fitting = [
+        step for step in reversed(list(steps.values())) if len(step.over) == len(place.keys) > 0
+    ]
     fitting = [step for step in fitting if step.name in answer or len(step.over) > 1]
     return _best(sorted(fitting, key=lambda step: step.name not in answer), place.keys)

@@ -99,7 +99,7 @@ def step(
         if the value will do, and otherwise a sentence that says why not.
     listed_as : mapping, optional
         A pattern for a heading, such as "winning coalitions?", to the value that it claims for
-        each key listed under it.
+        each key listed under it. For a step that holds one set, the rows are its items.
     """
 
     def describe(rule: Rule) -> Step:

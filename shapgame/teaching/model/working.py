@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -32,6 +33,7 @@ from shapgame.teaching.model.written import Written
 from shapgame.wording import listed, quoted
 
 MAX_CELLS = 1_000_000
+_MOST_FETCHED = 7  # players whose whole table is read at once
 NOBODY: Coalition = frozenset()
 ANSWER = r"(?:final )?values?|payoffs?|(?:cost )?shares?|costs?|results?|answers?|allocation|x"
 FUNCTION = r"(?:[vcuν]|\\nu)"  # the names of a characteristic function
@@ -81,13 +83,18 @@ class Working:
     # Kinds of key, and patterns of headings, that only the working's own `locate` knows.
     key_kinds: ClassVar[tuple[Kind, ...]] = ()
     other_headings: ClassVar[Mapping[str, str]] = {}
+    first_steps: ClassVar[tuple[str, ...]] = ()  # its own steps that come before those it inherits
     steps: ClassVar[dict[str, Step]]
     mistakes: ClassVar[list[Mistake]]
 
     def __init_subclass__(cls) -> None:
         members = {name: x for base in reversed(cls.__mro__) for name, x in vars(base).items()}
         steps = [member for member in members.values() if isinstance(member, Step)]
-        steps.sort(key=lambda step: step.name in ("proportions", "totals"))  # these come last
+        # The marker goes in this order, so a step should come after its inputs.
+        first = ("worths", *cls.first_steps)
+        steps.sort(
+            key=lambda step: (step.name not in first, step.name in ("proportions", "totals"))
+        )
         cls.steps = {step.name: step for step in steps}
         cls.mistakes = [member for member in members.values() if isinstance(member, Mistake)]
 
@@ -106,6 +113,9 @@ class Working:
         self.one_player = player is not None
         self.shown = (self.players[game.position(player)],) if self.one_player else self.players
         self.known_worths = KnownWorths(game)
+        if game.is_tabulated and game.n <= _MOST_FETCHED:
+            self.known_worths.fetch(range(1 << game.n))
+        self._bits = {player: 1 << i for i, player in enumerate(self.players)}
         self._values: dict[Cell, Any] = {}
         self._rules: dict[str, Rule] = {}
         self._source: Callable[[Cell], Any] | None = None
@@ -159,7 +169,7 @@ class Working:
         optional=True,
     )
     def worths(self, S: Coalition) -> Exact:
-        return self.known_worths[sum(1 << self.game.position(i) for i in S)]
+        return self.known_worths[sum(map(self._bits.__getitem__, S))]
 
     @step("the proportion for {}", PLAYER, heading="Proportion", holds=RATIO, optional=True)
     def proportions(self, i: Player) -> Exact | None:
@@ -255,10 +265,12 @@ class Working:
         rows = Many(len(steps), steps.__getitem__)
         return Grid((), rows, LIST_HEADER[:1], [column], reveals=reveals)
 
-    def payoff_table(self, *columns: BoundStep) -> Grid:
+    def payoff_table(self, *columns: BoundStep, heading: str = "") -> Grid:
         """Lay out the players' final values, after some other columns, with their totals."""
         steps = [*columns, getattr(self, self.answer[0])]
-        return self.table(PLAYER, self.players, steps, total=steps, beside=True)
+        table = self.table(PLAYER, self.players, steps, total=steps, beside=True)
+        *others, last = table.columns
+        return replace(table, columns=[*others, last._replace(heading=heading or last.heading)])
 
     # The machinery.
 

@@ -142,8 +142,7 @@ class ShapleyTables(ShapleySteps):
 
     def layout(self) -> Iterator[Part]:
         yield from getattr(self, f"by_{self.method}")()
-        table = self.payoff_table()
-        table = replace(table, columns=[table.columns[0]._replace(heading=self.title)])
+        table = self.payoff_table(heading=self.title)
         if self.game.baseline != 0:
             levels = [
                 ["Baseline", self.worths.at(NOBODY)],

@@ -1,17 +1,15 @@
 """The working of the tau value: utopia payoffs, minimal rights, and the point between them."""
 
 from collections.abc import Iterator
-from random import Random
 from typing import Any
 
 from shapgame.display import Math, Paragraph
 from shapgame.exact.numbers import Exact
 from shapgame.games.coalitions import Coalition, Player
-from shapgame.games.game import Game
-from shapgame.teaching.exercise_games import as_costs, superadditive_game
+from shapgame.teaching.exercise_games import cost_game, superadditive_game
 from shapgame.teaching.model.kinds import COALITION, PLAYER, RATIO
 from shapgame.teaching.model.layout import Part
-from shapgame.teaching.model.problems import Players, Problem
+from shapgame.teaching.model.problems import Problem
 from shapgame.teaching.model.steps import mistake, step
 from shapgame.teaching.model.working import ANSWER, Working
 
@@ -24,10 +22,6 @@ def _is_instructive(w: Any) -> bool:
     """The point lies strictly between the bounds, and some right is not a stand-alone worth."""
     from_a_coalition = any(w.minimal_rights(i) != w.v({i}) for i in w.players)
     return bool(0 < w.fraction() < 1) and (from_a_coalition or len(w.players) == 2)
-
-
-def _cost_game(rng: Random, players: Players) -> Game:
-    return as_costs(rng, superadditive_game(rng, players))
 
 
 class Tau(Working):
@@ -43,7 +37,7 @@ class Tau(Working):
         ),
         "cost": Problem(
             "The table gives what it costs to serve each group. Share the cost by the tau value.",
-            _cost_game,
+            cost_game,
             _is_instructive,
             range(2, 5),
             denominator=4,
