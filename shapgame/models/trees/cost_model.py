@@ -16,7 +16,7 @@ BLOCK_FLOATS = 2**21  # in the result or the buffer of one task
 QUADRATURE_FLOATS = 448  # rows times points walked together: a few levels should fit in L1
 QUADRATURE_ROWS = 2_048
 WALK_ROWS, WALK_BACKGROUND = 256, 512
-PATTERN_ROWS, PATTERN_BACKGROUND = 2**14, 2**16
+PATTERN_ROWS, PATTERN_BACKGROUND = 2**14, 2**16  # groups number their rows in 16 bits
 PATTERN_PLAYERS = 22  # on one path; the arrays that keys index then take 96 MiB
 THREADED_STEPS = 10**6  # nodes times rows, below which starting threads costs more than it saves
 
@@ -30,6 +30,8 @@ WALK_PAIR = 16.0  # for a pair at a leaf
 PATTERN_ROW = 3.4  # for a row at a split
 PATTERN_KEY = 15.0  # for a distinct key at a leaf
 PATTERN_PAIR = 0.6  # for a pair of keys at a leaf
+GROUP_ROW = 5.0  # for a background row that is still in a group at a split
+GROUP = 100.0  # for a group at a split
 
 # Shapes of typical trees. tests/models/trees/test_cost_model.py refits both, by counting leaves and
 # patterns in regression trees of depth 4 to 10 on Friedman's first problem, and holds them to 15%.
@@ -52,10 +54,26 @@ def walk_cycles(splits: Array, distinct: Array, rows: int, background: int) -> A
     return np.asarray(walking + WALK_PAIR * pairs * -(-distinct // 8))
 
 
+def _patterns(distinct: Array, rows: Array | int) -> Array:
+    """Estimate how many distinct keys some rows have at a leaf."""
+    keys = KEYS_PER_PLAYER ** np.minimum(distinct, PATTERN_PLAYERS)
+    return np.asarray(rows * keys / (rows + keys))
+
+
 def pattern_cycles(splits: Array, distinct: Array, rows: int, background: int) -> Array:
     """Estimate the cost of each tree by pattern tables; infinite where they cannot be used."""
-    keys = KEYS_PER_PLAYER ** np.minimum(distinct, PATTERN_PLAYERS)
-    ours, theirs = (count * keys / (count + keys) for count in (rows, background))
+    ours, theirs = _patterns(distinct, rows), _patterns(distinct, background)
     table = PATTERN_KEY * (ours + theirs) + PATTERN_PAIR * ours * theirs
     cycles = splits * (PATTERN_ROW * (rows + background) + table)
+    return np.where(distinct <= PATTERN_PLAYERS, cycles, np.inf)
+
+
+def group_cycles(splits: Array, distinct: Array, rows: int, background: int) -> Array:
+    """Estimate the cost of each tree by pattern tables with a grouped background."""
+    reach = (splits + 1.0) ** (LEAVES_REACHED - 1)  # the chance that a pair gets to a given leaf
+    kept = background * (1 - (1 - reach) ** rows)
+    ours, theirs = _patterns(distinct, rows), _patterns(distinct, kept)
+    table = PATTERN_KEY * ours + PATTERN_PAIR * ours * theirs
+    grouping = GROUP_ROW * kept + (GROUP + rows / 4) * theirs  # each group looks for partners
+    cycles = splits * (PATTERN_ROW * rows + grouping + table)
     return np.where(distinct <= PATTERN_PLAYERS, cycles, np.inf)

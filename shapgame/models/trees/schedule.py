@@ -10,6 +10,7 @@ import numpy as np
 from shapgame.exact.vector import Array
 from shapgame.models.trees import cost_model
 from shapgame.models.trees.compiled.flat_trees import FlatTrees
+from shapgame.models.trees.compiled.interventional_groups import group_values
 from shapgame.models.trees.compiled.interventional_tables import table_values
 from shapgame.models.trees.compiled.interventional_walk import walk_values
 from shapgame.models.trees.compiled.leaf_credit import buffer_shape
@@ -50,12 +51,17 @@ def _algorithms(
     weights = forest.tabular.weights
     mass = np.ones(len(background), dtype=np.float64) if weights is None else weights
     mass = mass / mass.sum()
-    walk = cost_model.walk_cycles(*sizes, len(background))
-    tables = cost_model.pattern_cycles(*sizes, len(background))
-    by_walk = partial(_against, walk_values, background, mass, cost_model.WALK_BACKGROUND)
-    by_tables = partial(_against, table_values, background, mass, cost_model.PATTERN_BACKGROUND)
-    yield by_walk, cost_model.WALK_ROWS, np.flatnonzero(walk <= tables), walk
-    yield by_tables, cost_model.PATTERN_ROWS, np.flatnonzero(walk > tables), tables
+    by_tables = cost_model.PATTERN_ROWS, cost_model.PATTERN_BACKGROUND
+    choices = [
+        (walk_values, cost_model.walk_cycles, cost_model.WALK_ROWS, cost_model.WALK_BACKGROUND),
+        (table_values, cost_model.pattern_cycles, *by_tables),
+        (group_values, cost_model.group_cycles, *by_tables),
+    ]
+    costs = np.array([cycles(*sizes, len(background)) for _, cycles, _, _ in choices])
+    cheapest = costs.argmin(axis=0)
+    for number, (algorithm, _, most_rows, most_background) in enumerate(choices):
+        solve = partial(_against, algorithm, background, mass, most_background)
+        yield solve, most_rows, np.flatnonzero(cheapest == number), costs[number]
 
 
 def _tasks(forest: Forest, background: Array | None, shape: tuple[int, int]) -> Iterator[_Task]:

@@ -206,3 +206,15 @@ def test_a_kernel_compiles_where_no_cache_can_be_written(monkeypatch, capsys):
     monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
     assert kernel("doubles")(double)(4) == 8
     assert "compiling the code that doubles. To keep it" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("count", [1, 9])
+def test_deep_trees_against_a_large_background_of_equal_weights(algorithm, count):
+    """Few rows leave most of the background out of reach of a deep leaf."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(700, 5))
+    X[rng.random(X.shape) < 0.1] = np.nan
+    model = RandomForestRegressor(2, random_state=0).fit(X, rng.normal(size=700))
+    values = solve(model, X[:count], X)[0]
+    for row in range(count):
+        close(values[row], oracles.shapley(oracles.interventional_table(model.predict, X, row, X)))

@@ -83,22 +83,16 @@ def _pattern_walk(
                     flag(misses, (level, 0, 8 * g), misses, (below, 0, 8 * g), lefts[level, g], bit)
                 partners = _pool(misses[below, 0], 2 * bit, mass, theirs, tallies, pooled)
                 keys = misses[below, 0, first : first + rows]
-                entries = np.int64(0)
-                for i in range(rows):
-                    if numbers[keys[i]] == 0:
-                        entries += 1
-                        numbers[keys[i]], ours[entries] = entries, keys[i]
-                _fill(split, theirs, partners, ours, entries, pooled, listed, weights, value, table)
-                for output in range(table.shape[1]):
-                    for line in range(min(table.shape[2], 1 + distinct)):
-                        for start in range(0, distinct, 8):
-                            for i in range(rows):
-                                found = load(table, (numbers[keys[i]], output, line, start))
-                                add(buffer, (i, output, line, start), found)
-                            for entry in range(1, entries + 1):
-                                store(table, (entry, output, line, start), 0.0)
-                for entry in range(1, entries + 1):
-                    numbers[ours[entry]] = 0
+                entries = number_keys(keys, numbers, ours)
+                for left in range(2):
+                    if (split.left if left else split.right) < 0:
+                        for i in range(partners):
+                            listed[0, 0, i] = _missed(theirs[i], split, left)
+                        fill(
+                            split, left, ours, entries, listed, pooled, partners,
+                            weights, value, table,
+                        )  # fmt: skip
+                look_up(distinct, keys, numbers, ours, entries, table, buffer)
             for done in range(level, splits[s + 1].level - 1, -1):
                 if splits[path[done]].previous < 0:
                     flush(splits[path[done]], owners, buffer, everyone, rows, out)
@@ -138,25 +132,48 @@ def _missed(key, split, left):
 
 
 @helper
-def _fill(split, theirs, partners, ours, entries, pooled, listed, weights, value, table):
-    """Enter in the table what each explained key gets from the split's leaves."""
-    last = listed.shape[2] - 1
-    for left in range(2):
-        child = split.left if left else split.right
-        if child >= 0:
-            continue
-        for i in range(partners):
-            listed[0, 0, i] = _missed(theirs[i], split, left)
-        for entry in range(1, entries + 1):
-            missed = listed[0, 0, last] = _missed(ours[entry], split, left)
-            for start in range(0, partners, 64):
-                size, hits = min(partners - start, 64), 0
-                for i in range(0, size, 8):
-                    hits |= disjoint(listed, (0, 0, start + i), missed) << i
-                if size < 64:
-                    hits &= (1 << size) - 1
-                if hits:
-                    credit(
-                        listed, 0, split.distinct, last, start, hits,
-                        pooled, weights, value, ~child, table, entry,
-                    )  # fmt: skip
+def number_keys(keys, numbers, ours):
+    """List and number the explained rows' distinct keys, and return how many they are."""
+    entries = np.int64(0)
+    for i in range(len(keys)):
+        if numbers[keys[i]] == 0:
+            entries += 1
+            numbers[keys[i]], ours[entries] = entries, keys[i]
+    return entries
+
+
+@helper
+def fill(split, left, ours, entries, listed, pooled, partners, weights, value, table):
+    """Enter in the table what each explained key gets from one of the split's leaves.
+
+    The background has `partners` patterns of misses there, which are `listed` and weigh `pooled`.
+    """
+    last, leaf = listed.shape[2] - 1, ~(split.left if left else split.right)
+    for entry in range(1, entries + 1):
+        missed = listed[0, 0, last] = _missed(ours[entry], split, left)
+        for start in range(0, partners, 64):
+            size, hits = min(partners - start, 64), 0
+            for i in range(0, size, 8):
+                hits |= disjoint(listed, (0, 0, start + i), missed) << i
+            if size < 64:
+                hits &= (1 << size) - 1
+            if hits:
+                credit(
+                    listed, 0, split.distinct, last, start, hits,
+                    pooled, weights, value, leaf, table, entry,
+                )  # fmt: skip
+
+
+@helper
+def look_up(distinct, keys, numbers, ours, entries, table, buffer):
+    """Give each explained row its key's entry, and clear the table and the numbers."""
+    for output in range(table.shape[1]):
+        for line in range(min(table.shape[2], 1 + distinct)):
+            for start in range(0, distinct, 8):
+                for i in range(len(keys)):
+                    found = load(table, (numbers[keys[i]], output, line, start))
+                    add(buffer, (i, output, line, start), found)
+                for entry in range(1, entries + 1):
+                    store(table, (entry, output, line, start), 0.0)
+    for entry in range(1, entries + 1):
+        numbers[ours[entry]] = 0
