@@ -138,6 +138,7 @@ from shapgame.teaching.marking.check_work import check_work
 
 if TYPE_CHECKING:
     from shapgame import plot
+    from shapgame.files.explanations.json_format import read_explanation, write_explanation
     from shapgame.models import (
         Background,
         EmpiricalConditional,
@@ -304,6 +305,7 @@ __all__ = [
     "proportional_nucleolus",
     "prove",
     "random_game",
+    "read_explanation",
     "read_game",
     "read_work",
     "reduced_game",
@@ -331,6 +333,7 @@ __all__ = [
     "weighted_shapley",
     "weighted_voting",
     "winning",
+    "write_explanation",
     "write_game",
     "zero_normalize",
 ]
@@ -340,6 +343,8 @@ def __getattr__(name: str) -> Any:
     """Load figures and models on first use: the command and the browser rarely need them."""
     if name in ("models", "plot", "testing"):
         return import_module(f"shapgame.{name}")
+    if name in ("read_explanation", "write_explanation"):
+        return getattr(import_module("shapgame.files.explanations.json_format"), name)
     if name in __all__:
         return getattr(import_module("shapgame.models"), name)
     raise AttributeError(f"module 'shapgame' has no attribute {name!r}")
