@@ -50,8 +50,10 @@ def _separator(lines: Sequence[str], labels: Labels) -> str | None:
 def _text_grid(text: str, labels: Labels, reader: Lines) -> Grid:
     """Cut a text that mixes tables with lines such as `A = 6.5`, which must not choose the cut."""
     lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    if re.fullmatch(r"sep=.", lines[0]):  # what Excel is told of the separator
+        lines[0] = ""
     apart = {
-        k: line.strip()
+        k: line.strip().rstrip(",;")  # a spreadsheet pads each line to the widest
         for k, line in enumerate(lines, 1)
         if _RESULT_LINE.match(line.strip())
         or (line.strip() and reader.own(line) is not None and not labels.header([line]))

@@ -357,3 +357,30 @@ def test_a_formula_with_no_saved_result_is_named(tmp_path, work_game):
     book.save(tmp_path / "work.xlsx")
     with pytest.raises(sg.InputError, match=r"row 3: .*no saved result"):
         read_work(tmp_path / "work.xlsx", work_game)
+
+
+def test_a_file_as_a_spreadsheet_saves_it(mark):
+    assert mark('sep=,\nOrder,A,B,C\nACB,5,7,3\n,,,\nA = 6.5,,,\n"φ = (6.5, 5, 3.5)",,,').ok
+
+
+VOTING_PIECES = [
+    "Winning coalition", "Minimal winning coalitions", "Coalition", "Player", "Weight", "Critical",
+    "Role", "Total", "Index", "Quantity", "Result", "P1", "12", "{1,3}", "win", "veto", "3/5", "-", "",
+]  # fmt: skip
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(VOTING_PIECES), max_size=4), max_size=4),
+    st.sampled_from([";", "|", "  ", " = ", ": "]),
+    st.sampled_from(
+        ["winning", "voter_roles", "deegan_packel", "banzhaf", "shapley_shubik", "tau"]
+    ),
+)
+def test_any_text_gives_any_concept_s_work_or_a_clear_error(
+    tmp_path_factory, rows, separator, concept
+):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_text("\n".join(map(separator.join, rows)), encoding="utf-8")
+    with contextlib.suppress(sg.ShapgameError):
+        report = sg.check_work(VOTE, concept=concept, **read_work(path, VOTE, concept=concept))
+        assert 0 <= report.score <= 1 and report.ok == (report.score == 1) and str(report)

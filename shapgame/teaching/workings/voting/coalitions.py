@@ -12,7 +12,8 @@ from shapgame.games.properties.predicates import expect_simple, is_simple
 from shapgame.teaching.exercise_games import voting_problems
 from shapgame.teaching.model.kinds import COALITION, PLAYER, RATIO, SetOf, Words
 from shapgame.teaching.model.layout import Part
-from shapgame.teaching.model.steps import mistake, step
+from shapgame.teaching.model.places import Place
+from shapgame.teaching.model.steps import Cell, mistake, step
 from shapgame.teaching.model.working import NOBODY, TOTAL, Working
 
 OUTCOME = Words({"win": r"wins|winning|w|yes|1|passes", "lose": r"loses|losing|l|no|0|fails"})
@@ -102,6 +103,10 @@ class VotingWorking(Working):
     @mistake("critical", "A member is critical only if the coalition loses without them.")
     def every_member_critical(self, S: Coalition) -> Coalition:
         return S if self.wins(S) else NOBODY
+
+    def locate(self, place: Place) -> Cell | None:
+        cell = super().locate(place)  # a total of weights depends on which rows are listed
+        return None if cell == self.totals.at("weights") else cell
 
     def coalition_table(self) -> Iterator[Part]:
         """Lay out each coalition with its weight, its outcome and its critical voters."""

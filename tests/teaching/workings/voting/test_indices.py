@@ -48,8 +48,8 @@ def test_course_questions_on_winning_coalitions(game, winning, minimal):
         assert not sg.check_work(game, concept=concept, **{concept: listed.split()[1:]}).ok
 
 
-# By hand for the casting vote. A is in three minimal pairs; B is in one, and in {B, C, D}. A is also
-# the only critical member of three triples.
+# By hand for the casting vote. A is in three minimal pairs; B is in one, and in {B, C, D}. A is
+# also the only critical member of three triples.
 @pytest.mark.parametrize(
     ("concept", "sums", "values"),
     [
