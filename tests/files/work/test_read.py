@@ -365,7 +365,8 @@ def test_a_file_as_a_spreadsheet_saves_it(mark):
 
 VOTING_PIECES = [
     "Winning coalition", "Minimal winning coalitions", "Coalition", "Player", "Weight", "Critical",
-    "Role", "Total", "Index", "Quantity", "Result", "P1", "12", "{1,3}", "win", "veto", "3/5", "-", "",
+    "Role", "Total", "Index", "Quantity", "Result", "P1", "12", "{1,3}", "win", "veto",
+    "3/5", "-", "",
 ]  # fmt: skip
 
 
