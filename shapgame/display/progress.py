@@ -1,6 +1,7 @@
 """A progress bar that appears only for long work, and only in a terminal or a notebook."""
 
 import logging
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from time import monotonic
@@ -17,8 +18,9 @@ class Progress:
     Given `advice` on how to shorten the job, it announces a long one from the pace so far.
     """
 
-    def __init__(self, advice: str = "") -> None:
-        self._start, self._done = monotonic(), 0.0
+    def __init__(self, advice: str = "", title: str = "Explaining") -> None:
+        self._start, self._done, self._whole = monotonic(), 0.0, 1.0
+        self._title = title
         self._show: Callable[[float], None] | None = None
         self._cleanup = ExitStack()
         self._announced = False
@@ -34,6 +36,10 @@ class Progress:
     def __reduce__(self) -> tuple[Any, ...]:
         return Progress, ()  # a worker has no use for the caller's bar
 
+    def skip(self, share: float) -> None:
+        """Take out of the job a share that needs no work, and so must not flatter the pace."""
+        self._whole -= share
+
     def advance(self, share: float) -> None:
         """Record that another share of the whole job, between 0 and 1, is done."""
         self._done += share
@@ -44,12 +50,13 @@ class Progress:
         since, before = self._first
         if now - self._start > _LONG / 2:  # by now, the start no longer misleads
             since, before = self._start, 0.0
+        left = max(self._whole - self._done, 0)
         if self._advice and now - since > _PACE and self._done > before:
-            self.announce((now - since) * (1 - self._done) / (self._done - before), self._advice)
-        if self._show is None and now - self._start > _PATIENCE and self._done < 0.9:
-            self._show = self._cleanup.enter_context(_bar())
+            self.announce((now - since) * left / (self._done - before), self._advice)
+        if self._show is None and now - self._start > _PATIENCE and left > 0.1 * self._whole:
+            self._show = self._cleanup.enter_context(_bar(self._title))
         if self._show is not None:
-            self._show(min(self._done, 1))
+            self._show(1 - left)
 
     def announce(self, seconds: float, advice: str) -> None:
         """Say once, on the `shapgame` logger, that a job will take a minute or more."""
@@ -60,15 +67,18 @@ class Progress:
 
 
 @contextmanager
-def _bar() -> Iterator[Callable[[float], None]]:
+def _bar(title: str) -> Iterator[Callable[[float], None]]:
     """Give a function that shows the share done."""
+    if sys.platform == "emscripten":  # the browser has neither a terminal nor rich
+        yield lambda done: None
+        return
     from rich.console import Console
     from rich.progress import Progress as Bar
 
     console = Console(stderr=True)
     if console.is_terminal or console.is_jupyter:
         with Bar(console=console, transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task("Explaining", total=1)
+            task = bar.add_task(title, total=1)
             yield lambda done: bar.update(task, completed=done)
     else:
         yield lambda done: None

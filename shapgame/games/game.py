@@ -36,10 +36,11 @@ from shapgame.games.coalitions import (
     row_mask,
     to_mask,
 )
-from shapgame.games.functions import SetFunction, expect_function
+from shapgame.games.evaluation.evaluator import BLOCK, WORKERS_ADVICE, Evaluator
+from shapgame.games.evaluation.jobs import job
+from shapgame.games.functions import BatchFunction, Function, SetFunction, one_for_each
 from shapgame.wording import counted, listed
 
-_BATCH = 2**16
 _SHOWN_ROWS = 32
 
 FAMILY_BUILDERS: dict[Literal["dividends", "compound"], Callable[..., Game]] = {}
@@ -158,8 +159,12 @@ class Game(Displayable):
         *,
         cost: bool = False,
         floats: FloatReading = "typed",
+        remember: bool = False,
     ) -> Game:
         """Build a game from f(frozenset) -> number, which is called on demand, for ∅ too.
+
+        If f is slow, a progress bar appears, and Ctrl-C loses no value that it has returned. Inside
+        `joblib.parallel_config`, the workers share its coalitions.
 
         Parameters
         ----------
@@ -171,6 +176,8 @@ class Game(Displayable):
             Whether values are costs, so that payoffs are cost shares.
         floats : {"typed", "binary"}
             Whether `0.1` is 1/10, or keeps the float's own binary value.
+        remember : bool
+            Whether to keep each value, so that f is never called twice for a coalition.
 
         Returns
         -------
@@ -188,8 +195,7 @@ class Game(Displayable):
         >>> sg.Game.from_function(range(100), lambda coalition: len(coalition) ** 2)[3, 7, 9]
         9
         """
-        function = SetFunction(as_players(players), f, floats)
-        return DerivedGame(function.players, cost, function.compute, function.tabulate)
+        return FunctionGame(SetFunction(as_players(players), f, floats), cost, remember)
 
     @staticmethod
     def from_batch(
@@ -197,6 +203,7 @@ class Game(Displayable):
         f: Callable[[NDArray[np.bool_]], Any],
         *,
         cost: bool = False,
+        remember: bool = False,
     ) -> Game:
         """Build a game from f(bool array, coalitions by players) -> numbers, called on demand.
 
@@ -210,6 +217,8 @@ class Game(Displayable):
             The characteristic function, for many coalitions at once.
         cost : bool
             Whether values are costs, so that payoffs are cost shares.
+        remember : bool
+            Whether to keep each value, so that f is never given a coalition twice.
 
         Returns
         -------
@@ -227,8 +236,7 @@ class Game(Displayable):
         >>> sg.Game.from_batch(["A", "B"], lambda present: present @ [2, 5])["A", "B"]
         7
         """
-        expect_function(f)
-        return DerivedGame(players, cost, f, floats="binary")
+        return FunctionGame(BatchFunction(as_players(players), f, "binary"), cost, remember)
 
     @staticmethod
     def from_dividends(
@@ -360,13 +368,50 @@ class Game(Displayable):
     def tabulate(self) -> Any:
         """Return all 2**n values in binary order. A subclass may know a quicker way."""
         size = 1 << self.n
-        batches = (np.arange(i, min(i + _BATCH, size)) for i in range(0, size, _BATCH))
-        return Vector.concatenate([self.values(membership(b, self.n)) for b in batches])
+        if (evaluator := self._own_code()) is not None:
+            return evaluator.values(range(size), self._table_advice())
+        parts = []
+        with job(size, self._table_advice()) as work:
+            for start in range(0, size, BLOCK):
+                stop = min(start + BLOCK, size)
+                parts.append(self.values(membership(np.arange(start, stop), self.n)))
+                work.reach(stop)
+        return Vector.concatenate(parts)
+
+    def long_job_advice(self) -> str:
+        """Say what would shorten a long job on this game, besides evaluating fewer coalitions."""
+        return WORKERS_ADVICE
+
+    def evaluation_notes(self) -> tuple[str, ...]:
+        """Return what a reader of this game's results should know of how its values came about."""
+        return ()
+
+    def _table_advice(self) -> str:
+        return (
+            f"It evaluates all {1 << self.n:,} coalitions, and estimate_shapley needs far fewer. "
+            f"{self.long_job_advice()}"
+        )
+
+    @cached_property
+    def _rescued_values(self) -> dict[bytes, Any]:
+        return {}
+
+    def _own_code(self) -> Evaluator | None:
+        """Return what watches over `compute`, if that is a user's or a model's and may be slow."""
+        if type(self).__module__.startswith("shapgame.games."):
+            return None
+        function = BatchFunction(self._players, self.compute, self._floats)
+        return Evaluator(function, self._rescued_values, remember=False)
 
     def _read(self, values: Any, count: int, mask: Callable[[int], int]) -> Vector:
         """Read exactly what `compute` or `tabulate` returned; `mask` gives an entry's coalition."""
-        return construction.from_computed(
-            values, count, self._floats, lambda i: self.label(mask(i))
+        if isinstance(values, Vector):
+            return values
+        return read_values(
+            one_for_each(values, count),
+            self._floats,
+            lambda row: f"The value of {self.label(mask(row))}",
+            whole_table=False,
         )
 
     @property
@@ -395,6 +440,8 @@ class Game(Displayable):
             raise InputError(f"Coalitions must have shape (rows, {self.n}), not {present.shape}.")
         if self._table is not None:
             return self._table.take(to_masks(present))
+        if (evaluator := self._own_code()) is not None:
+            return evaluator.values(present, self.long_job_advice())
         values = self.compute(present.copy())  # the caller's matrix is safe from a careless hook
         return self._read(values, len(present), lambda row: row_mask(present[row]))
 
@@ -546,26 +593,37 @@ def _plain_name(player: Player) -> Any:
     return player if is_finite or player is None or isinstance(player, str | int) else str(player)
 
 
+class FunctionGame(Game):
+    """A game whose values come from a function, which may be slow."""
+
+    def __init__(self, function: Function, cost: bool, remember: bool) -> None:
+        super().__init__(players=function.players, cost=cost, floats=function.floats)
+        self.evaluator = Evaluator(function, {}, bool(remember))
+
+    def _own_code(self) -> None:
+        """The evaluator is inside `compute`, so that workers get the function and not the game."""
+
+    def compute(self, present: NDArray[np.bool_]) -> Vector:
+        return self.evaluator.values(present, self.long_job_advice())
+
+    def tabulate(self) -> Vector:
+        return self.evaluator.values(range(1 << self.n), self._table_advice())
+
+
 class DerivedGame(Game):
-    """A game whose `compute`, and perhaps `tabulate`, are given as functions."""
+    """A game whose `compute` is given as a function of other games' values."""
 
     def __init__(
         self,
         players: Iterable[Player] | int,
         cost: bool,
         compute: Callable[[NDArray[np.bool_]], Any],
-        tabulate: Callable[[], Any] | None = None,
-        *,
-        floats: FloatReading = "typed",
     ) -> None:
-        super().__init__(players=players, cost=cost, floats=floats)
-        self._compute, self._tabulate = compute, tabulate
+        super().__init__(players=players, cost=cost)
+        self._compute = compute
 
     def compute(self, present: NDArray[np.bool_]) -> Any:
         return self._compute(present)
-
-    def tabulate(self) -> Any:
-        return self._tabulate() if self._tabulate else super().tabulate()
 
 
 class Combination(Game):

@@ -3,6 +3,7 @@
 from shapgame.plot.explanations.bar import bar
 from shapgame.plot.explanations.beeswarm import beeswarm
 from shapgame.plot.explanations.convergence import convergence
+from shapgame.plot.explanations.heatmap import heatmap
 from shapgame.plot.explanations.image import image
 from shapgame.plot.explanations.scatter import scatter
 from shapgame.plot.explanations.text import text
@@ -20,6 +21,7 @@ __all__ = [
     "bar",
     "beeswarm",
     "convergence",
+    "heatmap",
     "image",
     "lattice",
     "power",

@@ -14,6 +14,7 @@ from shapgame.display import (
     Block,
     Displayable,
     Number,
+    Paragraph,
     Table,
     elide,
     exact_text,
@@ -21,7 +22,7 @@ from shapgame.display import (
     printable,
 )
 from shapgame.display.blocks import elision_note
-from shapgame.errors import InputError, InputTypeError, ShapgameError
+from shapgame.errors import InputError, InputTypeError, ShapgameError, require
 from shapgame.exact.numbers import Exact, is_float, is_measured, is_zero, to_exact, to_float
 from shapgame.games.coalition_worths import net_values
 from shapgame.games.coalitions import Player, as_text, by_player, index_of, position
@@ -46,6 +47,20 @@ def same_number(value: Exact, other: Any) -> bool:
         return False
 
 
+def frame_column(values: Iterable[Exact], exact: bool) -> NDArray[Any]:
+    """Return exact values as floats, or as they are if that is asked for or they hold symbols."""
+    entries = list(values)
+    if exact or not all(value.is_number for value in entries):
+        return np.array(entries, dtype=object)
+    return np.array([to_float(value) for value in entries], dtype=np.float64)
+
+
+def labelled_frame(labels: Sequence[Any], name: str, columns: Mapping[str, Any]) -> Any:
+    """Return a pandas frame with a line for each label. A label that is a tuple stays one."""
+    pandas = require("pandas", "to_frame")
+    return pandas.DataFrame(columns, pandas.Index(labels, name=name, tupleize_cols=False))
+
+
 class Allocation(Displayable, Mapping[Player, Exact]):
     """A read-only mapping from each player to an exact payoff.
 
@@ -59,6 +74,8 @@ class Allocation(Displayable, Mapping[Player, Exact]):
         v(∅), which the payoffs come on top of.
     measured : bool
         Whether the payoffs come from measured floats, and so display as decimals.
+    notes : tuple of str
+        What the game says of how its values came about. They are printed under the table.
 
     Examples
     --------
@@ -68,7 +85,7 @@ class Allocation(Displayable, Mapping[Player, Exact]):
     ({'A': 13/2 (6.5), 'B': 5}, 23/2, True)
     """
 
-    __slots__ = ("_baseline", "_measured", "_payoffs", "_title")
+    __slots__ = ("_baseline", "_measured", "_notes", "_payoffs", "_title")
 
     def __init__(
         self,
@@ -77,9 +94,11 @@ class Allocation(Displayable, Mapping[Player, Exact]):
         *,
         baseline: Exact = sympy.S.Zero,
         measured: bool = False,
+        notes: Sequence[str] = (),
     ) -> None:
         self._payoffs = {player: to_exact(value) for player, value in dict(payoffs).items()}
         self._title, self._baseline, self._measured = title, baseline, measured
+        self._notes = tuple(notes)
 
     @staticmethod
     def of(
@@ -89,7 +108,8 @@ class Allocation(Displayable, Mapping[Player, Exact]):
         if isinstance(payoffs, Mapping):
             payoffs = by_player(payoffs, game.players, "payoff")
         pairs = zip(game.players, payoffs, strict=True)
-        return Allocation(pairs, title, baseline=game.baseline, measured=measured)
+        notes = game.evaluation_notes()
+        return Allocation(pairs, title, baseline=game.baseline, measured=measured, notes=notes)
 
     @staticmethod
     def known(game: Game, payoffs: Sequence[Any], title: str) -> Allocation:
@@ -138,6 +158,10 @@ class Allocation(Displayable, Mapping[Player, Exact]):
         return self._measured
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        return self._notes
+
+    @property
     def total(self) -> Exact:
         """The sum of the payoffs."""
         values = self._payoffs.values()
@@ -154,12 +178,26 @@ class Allocation(Displayable, Mapping[Player, Exact]):
     def divided(self, divisor: Exact, title: str) -> Allocation:
         """Return each payoff over a divisor. A symbolic quotient is not multiplied out."""
         result = Allocation({}, title, baseline=self._baseline, measured=self._measured)
+        result._notes = self._notes
         result._payoffs = {player: value / divisor for player, value in self._payoffs.items()}
         return result
 
     def to_numpy(self) -> NDArray[np.float64]:
         """Return the nearest float to each payoff, in player order."""
         return np.array([to_float(value) for value in self._payoffs.values()], dtype=np.float64)
+
+    def to_frame(self, exact: bool = False) -> Any:
+        """Return a pandas frame with a line for each player, and the payoffs in its column "value".
+
+        They are the nearest floats, unless `exact` is set or they hold symbols.
+
+        Examples
+        --------
+        >>> import shapgame as sg
+        >>> sg.shapley(sg.Game({"A": 5, "B": 3, "A,B": 11})).to_frame()["value"].to_dict()
+        {'A': 6.5, 'B': 4.5}
+        """
+        return labelled_frame(list(self), "player", {"value": frame_column(self.values(), exact)})
 
     def __getitem__(self, player: Player) -> Exact:
         try:
@@ -211,7 +249,8 @@ class Allocation(Displayable, Mapping[Player, Exact]):
         return Table(["Player", f"{self.title} (rounded)" if rounded else self.title], rows, footer)
 
     def blocks(self) -> Sequence[Block]:
-        return [self.to_table(_SHOWN_ROWS), *elision_note(len(self), _SHOWN_ROWS, "players")]
+        elided = elision_note(len(self), _SHOWN_ROWS, "players")
+        return [self.to_table(_SHOWN_ROWS), *elided, *map(Paragraph, self._notes)]
 
     def to_json(self) -> dict[str, str]:
         """Return each player's name with their payoff as exact text, such as "13/2"."""

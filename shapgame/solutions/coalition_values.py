@@ -24,7 +24,7 @@ from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import MAX_PLAYERS, Coalition, Player, as_text, members, nth_mask
 from shapgame.games.game import Game
-from shapgame.solutions.allocation import same_number
+from shapgame.solutions.allocation import frame_column, labelled_frame, same_number
 
 _SHOWN_ROWS = 64
 _SHOWN_LISTED = 200
@@ -79,6 +79,31 @@ class CoalitionValues(Displayable, Mapping[frozenset[Player], Exact]):
             )
         return data
 
+    @property
+    def players(self) -> tuple[Player, ...]:
+        """The game's players, in order."""
+        return self._game.players
+
+    def to_frame(self, exact: bool = False) -> Any:
+        """Return a pandas frame with a line for each coalition, written as "A,B".
+
+        Its columns are "value", "size", and "players", which holds a tuple. The values are the
+        nearest floats, unless `exact` is set or they hold symbols.
+
+        Examples
+        --------
+        >>> import shapgame as sg
+        >>> sg.interactions(sg.Game({"A": 5, "B": 3, "A,B": 10})).to_frame()["value"].to_dict()
+        {'A': 6.0, 'B': 4.0, 'A,B': 2.0}
+        """
+        groups = [members(mask, self.players) for mask in self._all_masks()]
+        columns = {
+            "value": frame_column(self.values(), exact),
+            "size": [len(group) for group in groups],
+            "players": groups,
+        }
+        return labelled_frame([",".join(map(str, g)) for g in groups], "coalition", columns)
+
     def _keys_as_text(self, names: Sequence[str]) -> Iterator[str]:
         return (",".join(key) for size in self._sizes for key in combinations(names, size))
 
@@ -127,7 +152,9 @@ class CoalitionValues(Displayable, Mapping[frozenset[Player], Exact]):
         return Table(["Coalition", self.title], rows)
 
     def blocks(self) -> Sequence[Block]:
-        return [self.to_table(_SHOWN_ROWS), *elision_note(len(self), _SHOWN_ROWS, "coalitions")]
+        elided = elision_note(len(self), _SHOWN_ROWS, "coalitions")
+        notes = map(Paragraph, self._game.evaluation_notes())
+        return [self.to_table(_SHOWN_ROWS), *elided, *notes]
 
 
 class SparseValues(CoalitionValues):

@@ -110,6 +110,8 @@ def examples(names, scale=1):
     runways = sg.airport([12, 18, 24, 36], [*names[:3], "D"]) * scale
     estate = sg.bankruptcy(2 * scale, [scale, 2 * scale, 4 * scale], names[:3])
     votes = sg.weighted_voting(range(1, len(names[:14]) + 1), len(names[:14]), names[:14])
+    products = e.values[:, :, None] + e.values[:, None, :]
+    pairs = sg.TreeInteractions(products, {"feature_names": names, "unit": "log-odds"})
     return {
         "lattice": lambda ax: plot.lattice(game, ax=ax, player=names[0]),
         "allocation": lambda ax: plot.allocation(dict.fromkeys(names[:2], payoffs), ax=ax),
@@ -133,5 +135,7 @@ def examples(names, scale=1):
         ),
         "text": lambda ax: plot.text(of_text(sentence, words), ax=ax),
         "image": lambda ax: plot.image(of_image(np.resize(e.values[0], 4)), ax=ax),
+        "heatmap": lambda ax: plot.heatmap(game, ax=ax),
+        "heatmap of trees": lambda ax: plot.heatmap(pairs, ax=ax),
         "convergence": lambda ax: plot.convergence(runs, ax=ax, exact=e.values[0]),
     }

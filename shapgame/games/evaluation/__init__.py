@@ -1,0 +1,1 @@
+"""Evaluating a game that may be slow: with a progress bar, a memory, and joblib's workers."""

@@ -1,0 +1,133 @@
+"""Fitting a clone of an estimator and scoring it, which `refit_game` and `data_game` share."""
+
+from math import isfinite
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from shapgame.errors import InputError, InputTypeError, ModelError, require
+from shapgame.games.functions import SetFunction
+from shapgame.models.games.datasets import Dataset, expect_shared_labels
+from shapgame.sampling.numerics import one_thread
+from shapgame.wording import quoted
+
+
+class Fitter:
+    """An estimator with its data and its scorer.
+
+    Attributes
+    ----------
+    estimator : object
+        An unfitted clone, with 0 for each `random_state` that was None. A game has one value for
+        each coalition, whichever process computes it and whenever.
+    dummy_score : float
+        The score of scikit-learn's dummy estimator, fitted on all the training labels.
+    """
+
+    def __init__(self, estimator: Any, train: Dataset, valid: Dataset, scoring: Any) -> None:
+        require("sklearn", "Refitting a model")
+        from sklearn.base import clone, is_classifier, is_regressor
+        from sklearn.dummy import DummyClassifier, DummyRegressor
+
+        try:
+            self.estimator = clone(estimator)
+            self.classifies = is_classifier(estimator)
+            supervised = self.classifies or is_regressor(estimator)
+        except (TypeError, AttributeError) as error:
+            raise InputTypeError(
+                "The estimator must be a classifier or a regressor in scikit-learn's style, such "
+                f"as LinearRegression(), not {quoted(estimator)}."
+            ) from error
+        if not supervised:
+            raise InputTypeError(
+                f"This {type(estimator).__name__} is neither a classifier nor a regressor, so no "
+                "dummy estimator gives the score of the empty coalition."
+            )
+        for name, value in self.estimator.get_params().items():
+            if name.rpartition("__")[2] == "random_state" and value is None:
+                self.estimator.set_params(**{name: 0})
+        if self.classifies:
+            expect_shared_labels(train, valid)
+        self.train, self.valid = train, valid
+        self.scoring = _own_scoring(self.estimator) if scoring is None else scoring
+        self._scorer = _scorer(self.scoring)
+        dummy = DummyClassifier() if self.classifies else DummyRegressor()
+        try:
+            self.dummy_score = self.score(dummy, train, valid)
+        except Exception as error:
+            raise failure(error, "∅, whose model is scikit-learn's dummy") from error
+
+    def score(self, estimator: Any, train: Dataset, valid: Dataset) -> float:
+        """Fit an estimator, and return its score."""
+        with one_thread():
+            estimator.fit(*train)
+            score = self._scorer(estimator, *valid) if self._scorer else estimator.score(*valid)
+        if not isinstance(score, Real | np.bool_) or not isfinite(score):
+            raise ModelError(f"its score is {quoted(score)}, where a finite number is needed")
+        return float(score)
+
+    def clone(self) -> Any:
+        """Return an unfitted copy of the estimator."""
+        from sklearn.base import clone
+
+        return clone(self.estimator)
+
+
+def _own_scoring(estimator: Any) -> Any:
+    """Return the measure that a search scores itself by, so that the dummy is scored by it too."""
+    from sklearn.linear_model import LogisticRegressionCV
+    from sklearn.pipeline import Pipeline
+
+    while isinstance(estimator, Pipeline):
+        estimator = estimator[-1]
+    if not (hasattr(estimator, "refit") or isinstance(estimator, LogisticRegressionCV)):
+        return None
+    scoring = getattr(estimator, "scoring", None)
+    if isinstance(scoring, dict):
+        return scoring.get(estimator.refit)
+    if isinstance(scoring, list | tuple | set):
+        return estimator.refit
+    return None if scoring == "warn" else scoring
+
+
+def _scorer(scoring: Any) -> Any:
+    from sklearn.metrics import get_scorer, get_scorer_names
+
+    if scoring is None:
+        return None
+    is_metric = getattr(scoring, "__module__", "").startswith("sklearn.metrics._") and hasattr(
+        scoring, "__name__"
+    )
+    if is_metric:
+        raise InputTypeError(
+            f"{scoring.__name__} is a metric, and scoring needs a scorer. Wrap it in "
+            "sklearn.metrics.make_scorer."
+        )
+    if not callable(scoring) and scoring not in get_scorer_names():
+        raise InputError(
+            "scoring is a function of (estimator, X, y) or one of "
+            f"sklearn.metrics.get_scorer_names(), such as 'r2', not {quoted(scoring)}."
+        )
+    return get_scorer(scoring)
+
+
+def failure(error: Exception, coalition: str) -> ModelError:
+    """Return the error for a fit or a score that failed."""
+    cause = str(error).strip().partition("\n")[0].rstrip(".")
+    if not isinstance(error, ModelError):
+        cause = f"it raised {type(error).__name__}: {cause}"
+    named = ModelError(f"The estimator failed for coalition {coalition}: {cause}.")
+    if "unknown categories" in cause:
+        named.add_note("Give the encoder handle_unknown='ignore', or its categories.")
+    named.__cause__ = error
+    return named
+
+
+class FitFunction(SetFunction):
+    """Evaluates a function that fits a model for each coalition."""
+
+    def blame(self, error: Exception, coalition: str) -> Exception:
+        if isinstance(error, MemoryError):
+            return super().blame(error, coalition)
+        return failure(error, coalition if len(coalition) < 300 else coalition[:300] + "…}")

@@ -1,0 +1,189 @@
+"""What a model predicts for each of many rows when it knows only a coalition's features.
+
+That is the mean of its output over the background, with those features set to the row's own. Any
+model can be called on all the hybrids. Linear models and trees give the same means much sooner.
+"""
+
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from shapgame.errors import InputError, MissingExtraError, UnsupportedModelError
+from shapgame.exact.vector import Array
+from shapgame.models.frames.rows import Rows
+from shapgame.models.games.leaf_reach import LeafReach
+from shapgame.models.libraries.batch_caller import Caller, batch_rows, name_input
+from shapgame.models.libraries.links import agree
+from shapgame.models.maskers.tabular import TabularInput
+from shapgame.models.methods.linear import solve_linear
+from shapgame.models.row_batches import RowBatch, TableBatch
+
+_CELLS = 2**17  # pairs of a row and a background row whose margins are held at a time
+_CHECKED_ROWS = 8
+
+
+class MeanPredictions(ABC):
+    """Maps a boolean matrix of coalitions by players to predictions[coalition, row, output].
+
+    `together` is the most coalitions that are worth taking in one call.
+    """
+
+    together = 1
+
+    @abstractmethod
+    def __call__(self, present: Array) -> Array: ...
+
+
+class ByHybrids(MeanPredictions):
+    """The definition: the model is called on every row mixed with every background row."""
+
+    def __init__(self, tabular: TabularInput) -> None:
+        self._model, self._columns = tabular.model, tabular.columns()
+        self._rows = len(tabular.rows)
+        self._step = max(batch_rows(tabular.model, tabular.rows) // len(self._columns.places), 1)
+        self.together = max(self._step // self._rows, 1)
+
+    def _build(self, present: Array, rows: Array) -> Rows:
+        columns = self._columns
+        cells = np.empty((len(columns.owners), len(rows), len(columns.places)), columns.rows.dtype)
+        cells[:] = columns.background[:, None, :]
+        known, pairs = np.nonzero(present.T[columns.owners])
+        cells[known, pairs] = columns.rows[known, rows[pairs], None]
+        return columns.decode(cells.reshape(len(cells), -1))
+
+    def _where(self, present: Array, rows: Array, place: int) -> str:
+        pair, copy = divmod(place, len(self._columns.places))
+        players, stand_in = self._columns.players, self._columns.places[copy]
+        return name_input(rows[pair], players, present[pair], stand_in)
+
+    def __call__(self, present: Array) -> Array:
+        call, means, count = Caller(self._model), [], len(present) * self._rows
+        shares = _shares(self._columns.weights)
+        for start in range(0, count, self._step):
+            which, rows = np.divmod(np.arange(start, min(start + self._step, count)), self._rows)
+            pairs = present[which], rows
+            outputs = call(partial(self._build, *pairs), partial(self._where, *pairs))
+            means.append(_mean(outputs.reshape(len(rows), len(shares), -1), shares))
+        return np.concatenate(means).reshape(len(present), self._rows, -1)
+
+
+class ByRow(MeanPredictions):
+    """Each row's own game in turn, for conditional games, maskers and rows with offsets."""
+
+    def __init__(self, batch: RowBatch) -> None:
+        parts = [batch]
+        if isinstance(batch, TableBatch) and batch.tabular.shifts is not None:
+            parts = [batch.part(row, row + 1) for row in range(len(batch))]
+        self._games = [game for part in parts for game in part.games(Caller(part.model))]
+        if len({tuple(game.players) for game in self._games}) > 1:
+            raise InputError("A loss is a mean over the rows, so all must have the same players.")
+        self.together = max(min(self._games[0].batch // batch.copies, 64), 1)
+
+    def __call__(self, present: Array) -> Array:
+        return np.stack([game.evaluate(present[:, game.live]) for game in self._games], axis=1)
+
+
+class Additive(MeanPredictions):
+    """A linear output: `base` plus the `terms[row, player, output]` of the players present."""
+
+    def __init__(self, tabular: TabularInput) -> None:
+        self.terms, self.base = solve_linear(tabular)
+
+    def __call__(self, present: Array) -> Array:
+        return np.stack([self.base + self.terms[:, inside].sum(axis=1) for inside in present])
+
+
+class _ThroughLink(MeanPredictions):
+    """An output that is a function of a raw one, such as a probability of log-odds.
+
+    The mean is taken after the link, so each pair of a row and a background row needs its margin.
+    """
+
+    def __init__(self, tabular: TabularInput) -> None:
+        self._model, self._rows = tabular.model, len(tabular.rows)
+        self._shares = _background_shares(tabular)
+
+    def _means(self, margins: Array) -> Array:
+        return _mean(self._model.select(self._model.from_margins(margins)), self._shares)
+
+    def _runs(self) -> list[slice]:
+        step = max(_CELLS // len(self._shares) // 8, 1) * 8
+        return [slice(start, min(start + step, self._rows)) for start in range(0, self._rows, step)]
+
+
+class AdditiveMargin(_ThroughLink):
+    """A linear margin is the row's part plus the background row's."""
+
+    def __init__(self, tabular: TabularInput) -> None:
+        super().__init__(tabular)
+        raw = replace(tabular, model=tabular.model.margins())
+        self._own, self._other = Additive(raw), Additive(replace(raw, rows=raw.background))
+
+    def __call__(self, present: Array) -> Array:
+        own, other = self._own(present), self._other(~present) - self._other.base
+        pairs = zip(own, other, strict=True)
+        return np.stack(
+            [np.vstack([self._means(a[run, None] + b) for run in self._runs()]) for a, b in pairs]
+        )
+
+
+class SumOfTrees(MeanPredictions):
+    """Each leaf counts, for the rows that can reach it, by the share of the background that can."""
+
+    def __init__(self, tabular: TabularInput) -> None:
+        self._leaves = LeafReach(tabular, pairwise=False)
+        self._shares = _background_shares(tabular)
+
+    def __call__(self, present: Array) -> Array:
+        return np.stack([self._leaves.means(inside, self._shares) for inside in present])
+
+
+class TreeMargin(_ThroughLink):
+    """A margin that is a sum of trees, for all pairs in one matrix product."""
+
+    def __init__(self, tabular: TabularInput) -> None:
+        super().__init__(tabular)
+        self._leaves = LeafReach(replace(tabular, model=tabular.model.margins()), pairwise=True)
+
+    def __call__(self, present: Array) -> Array:
+        margins = (self._leaves.margins(inside, self._runs()) for inside in present)
+        return np.stack([np.vstack([self._means(run) for run in runs]) for runs in margins])
+
+
+def _shares(weights: Array) -> Array:
+    scaled = weights / weights.max()
+    return np.asarray(scaled / scaled.sum())
+
+
+def _background_shares(tabular: TabularInput) -> Array:
+    assert tabular.background is not None
+    equal = np.ones(len(tabular.background), dtype=np.float64)
+    return _shares(equal if tabular.weights is None else tabular.weights)
+
+
+def _mean(outputs: Array, shares: Array) -> Array:
+    """Average outputs[row, background row, output], summing each row's in the same order."""
+    return np.asarray((np.ascontiguousarray(outputs.transpose(0, 2, 1)) * shares).sum(axis=2))
+
+
+def mean_predictions(batch: RowBatch) -> MeanPredictions:
+    """Return the quickest route that gives what calling the model gives."""
+    if not (isinstance(batch, TableBatch) and batch.by_pairs and batch.tabular.shifts is None):
+        return ByRow(batch)
+    tabular = batch.tabular
+    routes: tuple[type[Additive | SumOfTrees | AdditiveMargin | TreeMargin], ...] = ()
+    if tabular.model.link == "identity":
+        routes = Additive, SumOfTrees
+    elif tabular.model.link and tabular.model.shift is None:
+        routes = AdditiveMargin, TreeMargin
+    for route in routes:
+        with suppress(UnsupportedModelError, MissingExtraError):
+            quick = route(tabular)
+            every_other = np.arange(batch.width)[None] % 2 == 0
+            called = ByHybrids(tabular.part(slice(_CHECKED_ROWS)))(every_other)
+            if agree(quick(every_other)[:, :_CHECKED_ROWS], called):
+                return quick
+    return ByHybrids(tabular)

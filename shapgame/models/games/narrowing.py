@@ -1,0 +1,90 @@
+"""Making an estimator that names its columns fit on only some of them.
+
+A `ColumnTransformer` that lists a column fails without it, and one that lists positions would take
+the wrong columns. So in each clone, the lists are cut down to the columns that are there.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from shapgame.exact.vector import Array
+from shapgame.models.frames.rows import column_names, is_frame
+
+_CATEGORY_OPTIONS = ("categorical_features", "cat_features")  # scikit-learn's and CatBoost's
+
+
+class Narrowing:
+    """The columns of X at the rising positions `kept`."""
+
+    def __init__(self, X: Any, kept: Array) -> None:
+        self._X, self._width = X, X.shape[1]
+        self._names = (column_names(X) if is_frame(X) else None) or []
+        self._moved = {old: new for new, old in enumerate(kept.tolist())}
+
+    def _positions(self, choice: Any) -> list[int]:
+        """Return where in X the columns are that scikit-learn's ways of choosing would take."""
+        if callable(choice):
+            choice = choice(self._X)
+        everything = np.arange(self._width, dtype=np.int64)
+        if isinstance(choice, slice):
+            start, stop = choice.start, choice.stop
+            start = self._names.index(start) if isinstance(start, str) else start
+            stop = self._names.index(stop) + 1 if isinstance(stop, str) else stop  # it is included
+            return list(everything[start : stop : choice.step])
+        entries = np.atleast_1d(choice).tolist()
+        if all(isinstance(entry, str) for entry in entries):
+            return [self._names.index(entry) for entry in entries]
+        return list(everything[entries])
+
+    def _places(self, choice: Any) -> list[int]:
+        return [self._moved[old] for old in self._positions(choice) if old in self._moved]
+
+    def _transformer(self, transformer: Any) -> bool:
+        steps, chosen = [], set()
+        for name, step, choice in transformer.transformers:
+            places = self._places(choice)
+            chosen.update(places)
+            single = isinstance(choice, str | int)  # which gives a vector, as a text encoder wants
+            steps.append((name, step, places[0] if single and places else places))
+        transformer.transformers = steps
+        passes_rest = transformer.remainder != "drop" and len(chosen) < len(self._moved)
+        return passes_rest or any(step != "drop" and places != [] for _, step, places in steps)
+
+    def _later_step(self, step: Any) -> None:
+        """After another step the positions are unknown, but a column that is gone has its name."""
+        gone = {name for old, name in enumerate(self._names) if old not in self._moved}
+        if hasattr(step, "transformers"):
+            step.transformers = [
+                (name, inner, [c for c in choice if c not in gone])
+                if isinstance(choice, list) and all(isinstance(c, str) for c in choice)
+                else (name, inner, choice)
+                for name, inner, choice in step.transformers
+            ]
+
+    def apply(self, estimator: Any) -> bool:
+        """Change an unfitted clone in place. Returns whether any column gets through to a model."""
+        from sklearn.compose import ColumnTransformer
+        from sklearn.pipeline import FeatureUnion, Pipeline
+
+        if isinstance(estimator, ColumnTransformer):
+            return self._transformer(estimator)
+        if isinstance(estimator, Pipeline):
+            first, *later = (step for _, step in estimator.steps if hasattr(step, "fit"))
+            for step in later:
+                self._later_step(step)
+            return self.apply(first)
+        if isinstance(estimator, FeatureUnion):
+            used = [self.apply(step) for _, step in estimator.transformer_list]
+            return any(used)
+        if not hasattr(estimator, "get_params"):
+            return True
+        options = estimator.get_params(deep=False)
+        for name in _CATEGORY_OPTIONS:
+            if np.ndim(options.get(name)) == 1:
+                estimator.set_params(**{name: self._places(options[name]) or None})
+        # A search, a calibrator or an ensemble hands its columns on to the estimators inside.
+        inner = [options.get("estimator"), options.get("regressor")]
+        inner += [member for _, member in options.get("estimators", ())]
+        used = [self.apply(member) for member in inner if hasattr(member, "fit")]
+        return any(used) or not used
