@@ -9,11 +9,28 @@ from shapgame.games.coalitions import Player
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.catalogue import plain_name
 from shapgame.teaching.model.working import Working
+from shapgame.teaching.workings.families.bankruptcy import (
+    EqualAwards,
+    EqualLosses,
+    ProportionalDivision,
+    Talmud,
+)
+from shapgame.teaching.workings.stability.core import CoreWorking
+from shapgame.teaching.workings.stability.excesses import Excesses
+from shapgame.teaching.workings.stability.nucleolus import Nucleolus, Prenucleolus
 from shapgame.teaching.workings.values_and_power import VALUES_AND_POWER
 from shapgame.wording import quoted
 
 _LISTED: list[type[Working]] = [
     *VALUES_AND_POWER,
+    CoreWorking,
+    Excesses,
+    Nucleolus,
+    Prenucleolus,
+    EqualAwards,
+    EqualLosses,
+    ProportionalDivision,
+    Talmud,
 ]
 
 WORKINGS: Mapping[str, type[Working]] = {working.concept: working for working in _LISTED}

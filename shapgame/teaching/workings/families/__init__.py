@@ -1,0 +1,1 @@
+"""The workings that belong to one family of games: bankruptcies and airports."""

@@ -1,0 +1,1 @@
+"""The workings of the core, the nucleolus, the kernel and the bargaining set."""
