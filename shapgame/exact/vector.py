@@ -141,7 +141,9 @@ class Vector:
 
     def take(self, indices: Any) -> Vector:
         """Return the entries at an index array or a slice."""
-        return self.rearrange(lambda data: data[indices])
+        part = self.rearrange(lambda data: data[indices])
+        # The symbols may all have been left behind.
+        return Vector.from_expressions(part.tolist()) if self.symbolic else part
 
     def numerators(self, growth: int = 0) -> Array:
         """Return the numerators as int64 if they can grow `2**growth`-fold, else as objects.
