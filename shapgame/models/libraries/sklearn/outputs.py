@@ -127,7 +127,7 @@ def link(model: Any) -> Link | None:
 def decision_factor(model: Any) -> int:
     """Return what turns a decision function d into the raw output.
 
-    Until version 1.8, a multinomial fit to two classes took the softmax of (-d, d), so its
+    In version 1.6, a multinomial fit to two classes took the softmax of (-d, d), so its
     log-odds were 2 d.
     """
     multinomial = getattr(model, "multi_class", "") == "multinomial"
