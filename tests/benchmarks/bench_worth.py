@@ -60,7 +60,8 @@ def neighbours():
         return Row(work, ours)
     with tempfile.TemporaryDirectory() as folder:
         np.savez(path := Path(folder, "data.npz"), X, y, *valid)
-        run = subprocess.run([python, "-c", PYDVL, path], stdout=subprocess.PIPE, check=True)
+        command = [python, "-W", "ignore", "-c", PYDVL, path]
+        run = subprocess.run(command, stdout=subprocess.PIPE, check=True)
     return Row(work, ours, "pyDVL", float(run.stdout), 13)
 
 
@@ -85,17 +86,10 @@ def r_squared():
 
 
 def cheap_games():
-    """Watching a game must not slow it. The peer does nothing but make the calls."""
+    """Watching a game must not slow it."""
     n, weights = 18, np.arange(18)
-
-    def calls():
-        subsets = [frozenset()]
-        for player in range(n):
-            subsets += [subset | {player} for subset in subsets]
-        return list(map(len, subsets))
-
     ours = seconds(lambda: sg.Game.from_function(n, len).table)
-    yield Row("Table of a cheap function, 18 players", ours, "a plain loop", seconds(calls))
+    yield Row("Table of a cheap function, 18 players", ours)
     ours = seconds(lambda: sg.Game.from_batch(n, lambda present: present @ weights).table)
     theirs = seconds(lambda: membership(np.arange(2**n), n) @ weights)
     yield Row("Table of a cheap batch function, 18 players", ours, "one call", theirs)

@@ -16,7 +16,7 @@ from shapgame.exact.vector import Array
 from shapgame.models.frames.rows import Rows
 from shapgame.models.games.leaf_reach import LeafReach
 from shapgame.models.libraries.batch_caller import Caller, batch_rows, name_input
-from shapgame.models.libraries.links import agree
+from shapgame.models.libraries.links import agree, through_link
 from shapgame.models.maskers.tabular import TabularInput
 from shapgame.models.methods.linear import solve_linear
 from shapgame.models.row_batches import RowBatch, TableBatch
@@ -107,7 +107,8 @@ class _ThroughLink(MeanPredictions):
         self._shares = _background_shares(tabular)
 
     def _means(self, margins: Array) -> Array:
-        return _mean(self._model.select(self._model.from_margins(margins)), self._shares)
+        assert self._model.link is not None
+        return self._model.select(self._shares @ through_link(self._model.link, margins))
 
     def _runs(self) -> list[slice]:
         step = max(_CELLS // len(self._shares) // 8, 1) * 8
