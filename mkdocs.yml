@@ -108,6 +108,7 @@ nav:
       - Models:
           - explain.md
           - trees.md
+          - worth.md
           - plots.md
           - from-shap.md
           - cluster.md
