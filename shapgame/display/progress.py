@@ -40,6 +40,10 @@ class Progress:
         """Take out of the job a share that needs no work, and so must not flatter the pace."""
         self._whole -= share
 
+    def forget_pace(self) -> None:
+        """Judge the pace anew after the next step, as when workers have yet to start."""
+        self._first = None
+
     def advance(self, share: float) -> None:
         """Record that another share of the whole job, between 0 and 1, is done."""
         self._done += share

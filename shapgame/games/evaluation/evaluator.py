@@ -154,6 +154,7 @@ class _Run:
                 start = stop
 
         parts = {}
+        self.work.start_workers()
         with closing(in_workers(tasks(), self.work.n_jobs)) as results:
             for start, values, seconds in results:
                 self._record(coalitions[start : start + len(values)], values, seconds)

@@ -28,6 +28,7 @@ class Job:
     def __init__(self, total: int, n_jobs: int | None, progress: Progress | None) -> None:
         self.total, self.done, self.seconds = total, 0, 0.0
         self.n_jobs, self._progress = n_jobs, progress
+        self._shared = False
         self.rescues: list[Callable[[], None]] = []
 
     def advance(self, count: int, recalled: bool = False) -> None:
@@ -42,6 +43,12 @@ class Job:
             self._progress.skip(count / self.total)
         else:
             self._progress.advance(count / self.total)
+
+    def start_workers(self) -> None:
+        """Keep the wait for the workers' first result out of the pace."""
+        if self._progress is not None and not self._shared:
+            self._progress.forget_pace()
+        self._shared = True
 
     def reach(self, done: int) -> None:
         """Note that so many are done in all, whether or not the game has counted them."""

@@ -213,6 +213,21 @@ def test_what_is_remembered_does_not_flatter_the_pace(clock, caplog):
     assert "about 29 min" in caplog.text  # 30 were left, and one has been timed
 
 
+def test_the_wait_for_workers_does_not_inflate_the_forecast(clock, caplog, monkeypatch):
+    def slow_to_start(tasks, n_jobs):
+        clock.now += 9
+        yield from (task() for task in tasks)
+
+    def f(coalition):
+        clock.now += 0.06
+        return 0
+
+    monkeypatch.setattr(evaluator, "in_workers", slow_to_start)
+    with joblib.parallel_config("threading", n_jobs=2):
+        sg.shapley(sg.Game.from_function(12, f))
+    assert "about 4 min" in caplog.text
+
+
 def test_games_inside_a_function_are_not_counted_as_progress(clock):
     def solves_another(coalition):
         clock.now += 2
