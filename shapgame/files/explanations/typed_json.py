@@ -87,11 +87,16 @@ def _in_zone(moment: Any, zone: str | None) -> Any:
     return moment if zone is None else moment.astimezone(ZoneInfo(zone))
 
 
+def _timestamp(text: str, zone: str | None) -> Any:
+    dt.datetime.fromisoformat(text)  # raises for 01/02/2024, at which pandas would guess
+    return _in_zone(_pandas().Timestamp(text), zone)
+
+
 _READERS: dict[str, Callable[[Any], Any]] = {
     "array": lambda item: array_from_json(item)[()],
     "float": float,
     "missing": lambda name: {"NA": _pandas().NA, "NaT": _pandas().NaT}[name],
-    "Timestamp": lambda item: _in_zone(_pandas().Timestamp(item[0]), item[1]),
+    "Timestamp": lambda item: _timestamp(*item),
     "Timedelta": lambda text: _pandas().Timedelta(text),
     "Period": lambda item: _pandas().Period(ordinal=item[0], freq=item[1]),
     "Interval": lambda item: _pandas().Interval(*map(cell_from_json, item)),

@@ -149,6 +149,7 @@ def test_version_1_opens_however_an_editor_saves_it(encoding, path):
         ("[1.5, -2.0]", "[1.5, null]", "not of the dtype float64"),
         ("[1.5, -2.0]", '[1.5, "2"]', "not of the dtype float64"),
         ('"date"', '"eval"', "no type 'eval'"),
+        ('{"date": "2024-02-29"}', '{"Timestamp": ["01/02/2024", null]}', "isoformat"),
         ("2024-02-29", "2023-02-29", '"data" is damaged'),
         ('"object"', '"V999999999"', "no dtype"),
         ('"age", ', "", "feature_names has 1 entries for 2 players"),
