@@ -9,7 +9,11 @@ from shapgame.models.checks.properties import (
 )
 from shapgame.models.explain_model import Explainer, explain, explainer
 from shapgame.models.explanation import Explanation
+from shapgame.models.games.data import data_game
+from shapgame.models.games.loss import loss_game
+from shapgame.models.games.neighbours import knn_game, knn_shapley
 from shapgame.models.games.prediction import model_game
+from shapgame.models.games.refit import refit_game
 from shapgame.models.interactions import TreeInteractions, tree_interactions
 from shapgame.models.libraries.base import Library
 from shapgame.models.libraries.outputs import ModelOutput
@@ -40,10 +44,15 @@ __all__ = [
     "check_explanation",
     "check_local_accuracy",
     "check_missingness",
+    "data_game",
     "explain",
     "explainer",
+    "knn_game",
+    "knn_shapley",
     "lime",
+    "loss_game",
     "model_game",
+    "refit_game",
     "register_library",
     "tree_interactions",
 ]

@@ -17,7 +17,7 @@ from shapgame.models.games.dear import DearGame
 from shapgame.models.games.fitting import FitFunction, Fitter
 from shapgame.models.games.least_squares import LeastSquares
 from shapgame.models.games.narrowing import Narrowing
-from shapgame.models.maskers.tabular import _group
+from shapgame.models.maskers.tabular import group_columns
 from shapgame.sampling.numerics import one_thread
 
 _CHEAPER = "Fewer players, through groups=, need fewer fits."
@@ -171,7 +171,7 @@ def refit_game(
     fitter = Fitter(estimator, train, held_out, scoring)
     names = column_names(train.X) if is_frame(train.X) else None
     names = names or [f"x{i}" for i in range(train.X.shape[1])]
-    players, owner = _group(names, {} if groups is None else groups)
+    players, owner = group_columns(names, {} if groups is None else groups)
     owners = np.array([owner[name] for name in names], dtype=np.int64)
 
     scores = _ColumnScores(fitter, players, owners)

@@ -44,7 +44,8 @@ def through_link(link: Link, margins: Array) -> Array:
         odds = np.exp(margins - margins.max(axis=-1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
     log_odds = 2 * margins if link == "half logit" else margins
-    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
+    with np.errstate(over="ignore"):  # odds too long for a float give 0, as they should
+        return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 def agree(ours: Array, own: Array) -> bool:

@@ -108,7 +108,7 @@ class TabularInput:
         return values
 
 
-def _group(names: Sequence[Any], groups: Any) -> tuple[tuple[Player, ...], dict[Any, int]]:
+def group_columns(names: Sequence[Any], groups: Any) -> tuple[tuple[Player, ...], dict[Any, int]]:
     """Return the players, each where its first column stands, and each column's player."""
     if not isinstance(groups, Mapping):
         raise InputTypeError(f"groups maps a player's name to its columns, not {quoted(groups)}.")
@@ -294,7 +294,7 @@ def prepare(
         rows, table = _both_dense(model, rows, table, is_frame(X), typed)
         cells = np.ndindex(model.row_shape or rows.shape[1])
         columns = column_names(rows) or ["x" + "_".join(map(str, cell)) for cell in cells]
-    players, owner = _group(names or order or columns, {} if groups is None else groups)
+    players, owner = group_columns(names or order or columns, {} if groups is None else groups)
     owners = np.array([owner[name] for name in columns], dtype=np.int64)
     tabular = TabularInput(model, rows, table, weights, players, owners, n_jobs)
     if names and order and names != order and not model.columns and len(rows):

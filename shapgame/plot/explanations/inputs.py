@@ -22,6 +22,7 @@ from shapgame.plot.drawing.style import frame, write
 from shapgame.plot.games.allocation import read_payoffs
 from shapgame.sampling.estimate import Estimate
 from shapgame.solutions.allocation import Allocation
+from shapgame.solutions.coalition_values import CoalitionValues
 from shapgame.wording import listed
 
 if TYPE_CHECKING:
@@ -32,10 +33,20 @@ Result: TypeAlias = Explanation | Estimate | Mapping[Any, Any]
 Z95 = NormalDist().inv_cdf(0.975)
 
 
+def _labelled(result: Any) -> Any:
+    """Give the values of coalitions names that can be read, such as "A × B"."""
+    if not isinstance(result, CoalitionValues):
+        return result
+    names = (" × ".join(str(p) for p in result.players if p in S) for S in result)
+    pairs = zip(names, result.values(), strict=True)
+    return Allocation(pairs, result.title, measured=result.measured)
+
+
 def read_result(
     result: Any, figure: str, *, rows: bool = False, outputs: bool = False
 ) -> Explanation:
     """Expand a result, which may have several rows or outputs only where the figure allows."""
+    result = _labelled(result)
     computed = not isinstance(result, Mapping)  # the tiniest of exact payoffs is no rounding
     if isinstance(result, Estimate):
         result = Explanation(
@@ -88,7 +99,7 @@ def draw_empty(ax: Axes | None) -> Axes:
 def quantity(result: Any, full: Explanation, unit: bool = True) -> str:
     """Name what the values are, with their unit."""
     if isinstance(result, Mapping):
-        return read_payoffs(result).title
+        return read_payoffs(_labelled(result)).title
     name = "LIME weight" if full.method == "lime" else "Shapley value"
     return f"{name} ({full.unit})" if unit and full.unit else name
 
@@ -147,7 +158,7 @@ def local_rows(
 
     The errors of a sum's terms are correlated in a way that is not recorded, so it has no interval.
     """
-    groups = row_groups(shown, rest)
+    result, groups = _labelled(result), row_groups(shown, rest)
     values = np.array([full.values[0, group, output].sum() for group in groups])
     errors = np.zeros(len(groups))
     errors[: len(shown)] = full.stderr[0, shown, output]

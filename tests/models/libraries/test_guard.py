@@ -95,6 +95,8 @@ def test_only_its_own_module_imports_or_recognises_a_library():
     libraries = {"sklearn", "xgboost", "lightgbm", "catboost", "torch"}
     found = set()
     for path in (Path(sg.__file__).parent / "models").rglob("*.py"):
+        if path.parent.name == "games" and path.stem in ("fitting", "narrowing", "refit"):
+            continue  # the games that refit an estimator are defined by scikit-learn
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             for field in ("value", "module", "name"):  # a string, or either kind of import
                 text = getattr(node, field, None)

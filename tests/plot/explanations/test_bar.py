@@ -52,3 +52,8 @@ def test_bars_over_several_texts_go_by_word_and_not_by_position():
 def test_a_sum_of_players_has_no_error_bar():
     e = sg.Explanation(TABLE.values, 0, stderr=0.5)
     assert len(error_bars(sg.plot.bar(e, max_players=2))) == 2  # the first row's two bars
+
+
+def test_interactions_are_named_by_their_players():
+    ax = sg.plot.bar(sg.interactions(sg.Game({"A": 5, "B": 3, "A,B": 10})))
+    assert "A × B" in [label.get_text() for label in ax.get_yticklabels()]
