@@ -225,21 +225,3 @@ def from_sequence(
 
         table = table.rearrange(scatter)
     return players, table
-
-
-def from_computed(
-    values: Any, count: int, floats: FloatReading, coalition: Callable[[int], str]
-) -> Vector:
-    """Read what a function returned for `count` coalitions. `coalition` names the one in a row."""
-    if isinstance(values, Vector):
-        return values
-    # numpy would round a list that mixes floats with large integers.
-    values = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
-    if values.shape not in ((count,), (count, 1)):
-        raise InputError(
-            f"The game's function returned shape {values.shape} for {count:,} coalitions. "
-            "It must return one number for each row."
-        )
-    return read_values(
-        values.reshape(-1), floats, lambda row: f"The value of {coalition(row)}", whole_table=False
-    )

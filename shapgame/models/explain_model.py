@@ -8,11 +8,12 @@ from typing import Any, Literal
 
 from shapgame.arguments import expect_one_of, whole_number
 from shapgame.games.coalitions import Player
+from shapgame.games.evaluation.workers import check_jobs
 from shapgame.models.background_sample import solve_with_errors
 from shapgame.models.explanation import Explanation
 from shapgame.models.libraries.model import Model
 from shapgame.models.method_choice import METHODS, Refusals, by_evaluation, by_structure
-from shapgame.models.parallel import check_jobs, to_explanation
+from shapgame.models.parallel import to_explanation
 from shapgame.models.row_batches import RowBatch, make_batch
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from shapgame.errors import InputError, LimitError, UnsupportedModelError, require
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
+from shapgame.games.evaluation.workers import check_jobs
 from shapgame.models.explanation import plain
-from shapgame.models.parallel import check_jobs
 from shapgame.models.row_batches import TableBatch, make_batch
 from shapgame.models.trees.solve import read_trees, solve_interactions
 

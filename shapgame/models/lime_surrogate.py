@@ -12,10 +12,11 @@ from shapgame.errors import InputError, LimitError
 from shapgame.exact.subsets import membership
 from shapgame.exact.vector import Array
 from shapgame.games.coalitions import Player
+from shapgame.games.evaluation.workers import check_jobs
 from shapgame.models.background_sample import solve_with_errors
 from shapgame.models.explanation import Explanation
 from shapgame.models.methods.row_game import RowGame
-from shapgame.models.parallel import Solved, check_jobs, row_by_row, run, to_explanation
+from shapgame.models.parallel import Solved, row_by_row, run, to_explanation
 from shapgame.models.row_batches import RowBatch, make_batch
 from shapgame.sampling.dispatch import default_budget, least_budget
 

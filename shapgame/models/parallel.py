@@ -1,16 +1,15 @@
 """Solving a batch of rows piece by piece, here or through joblib, and gathering the Explanation."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from operator import call
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from shapgame.display.progress import Progress
-from shapgame.errors import InputError, ModelError, require
+from shapgame.errors import ModelError
 from shapgame.exact.vector import Array
+from shapgame.games.evaluation.workers import count_workers, in_workers
 from shapgame.models.explanation import Explanation
 from shapgame.models.frames.rows import take
 from shapgame.models.libraries.batch_caller import Caller
@@ -18,7 +17,6 @@ from shapgame.models.methods.row_game import RowGame
 from shapgame.models.row_batches import MaskerBatch, RowBatch, TableBatch, needs_background
 from shapgame.models.trees.solve import read_trees
 from shapgame.sampling.numerics import one_thread
-from shapgame.wording import quoted
 
 _TASK_INPUTS = 2**18  # model inputs that are worth sending to a worker
 
@@ -35,15 +33,11 @@ class Solved(NamedTuple):
 Solver: TypeAlias = Callable[[RowBatch, Caller], Solved]
 
 
-def check_jobs(n_jobs: Any) -> None:
-    """Refuse what joblib would not take as a number of workers."""
-    if n_jobs is not None and not (isinstance(n_jobs, int | np.integer) and n_jobs):
-        raise InputError(f"n_jobs is a number of workers, or -1 for all, not {quoted(n_jobs)}.")
-
-
-def _in_worker(solve: Solver, part: RowBatch) -> Solved:
+def _in_worker(
+    solve: Solver, part: RowBatch, start: int, share: float
+) -> tuple[int, float, Solved]:
     with one_thread():
-        return solve(part, Caller(part.model))
+        return start, share, solve(part, Caller(part.model))
 
 
 def _pieces(
@@ -55,17 +49,12 @@ def _pieces(
     step = min(max(step, 1), batch.most_rows)
     starts = range(0, len(batch), step)
     shares = np.add.reduceat(costs, starts) / total
-    # With n_jobs=None, joblib.parallel_config decides; without joblib nobody has configured it.
-    parallel = len(starts) > 1 and n_jobs != 1 and (n_jobs or "joblib" in sys.modules)
-    if parallel and (joblib := require("joblib", "n_jobs")).effective_n_jobs(n_jobs) > 1:
-        tasks = (partial(_in_worker, solve, batch.part(i, i + step)) for i in starts)
-        if joblib.parallel.get_active_backend()[0].supports_return_generator:
-            pool = joblib.Parallel(n_jobs, return_as="generator", batch_size=1)
-        else:  # the multiprocessing backend, whose plain pickle cannot send a lambda either
-            pool = joblib.Parallel(n_jobs, batch_size=1)
-            tasks = (joblib.wrap_non_picklable_objects(task, keep_wrapper=False) for task in tasks)
-        results = pool(joblib.delayed(call)(task) for task in tasks)
-        for result, start, share in zip(results, starts, shares, strict=True):
+    if len(starts) > 1 and count_workers(n_jobs) > 1:
+        tasks = (
+            partial(_in_worker, solve, batch.part(start, start + step), start, share)
+            for start, share in zip(starts, shares, strict=True)
+        )
+        for start, share, result in in_workers(tasks, n_jobs):
             progress.advance(share)
             yield start, result
         return
