@@ -32,7 +32,8 @@ def parameters_of(concept: str) -> tuple[Parameter, ...]:
     working = find_working(concept)
     listed = CONCEPTS[working.concept].parameters if working.concept in CONCEPTS else ()
     added = [p for p in options.OPTIONS.values() if p.name in working.parameters]
-    return (*listed, *added)
+    optional = [p for p in options.OPTIONS.values() if p.name in working.optional_parameters]
+    return (*listed, *added, *(p._replace(required=False) for p in optional))
 
 
 def read_options(concept: str, request: Request, typed: Mapping[str, str]) -> dict[str, Any]:

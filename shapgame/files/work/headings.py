@@ -199,6 +199,8 @@ class Labels:
         filled = [cell for cell in cells if cell]
         if any(is_number(cell) and not self.is_name(cell) for cell in filled):
             return None
+        if any(cell.casefold() == "no" and not self.is_name(cell) for cell in filled[1:]):
+            return None  # an answer: only the first column holds the rows' numbers
         words = [self.word(cell) for cell in cells]
         columns: list[Label | None] = []
         for cell in cells:

@@ -59,7 +59,9 @@ def to_cells(
         for key, given in _walk(step.over, work.get(name), notation, name):
             cell = Cell(name, tuple(part.value for part in key))
             if POINT in step.over:  # a rounded point labels the row of the point that it rounds
-                known = (c for c in working.cells() if c.step == name)
+                known = (
+                    c for c in working.laid_out(working.method, None).cells() if c.step == name
+                )
                 fits = (c for c in known if all(map(lambda w, x: w.agrees(x), key, c.key)))
                 cell = next(fits, cell)
             for one in given if isinstance(given, Repeated) else [given]:

@@ -320,6 +320,8 @@ class SetOf(Kind):
     def _items(self, text: str, notation: Notation) -> Sequence[Any]:
         if text.strip().casefold() in _NOTHING:
             return []
+        if unwrapped(text) in notation.index:
+            return [text]  # a name, which may have spaces in it
         inside = unwrapped(text)
         parts = split_outside_brackets(inside)
         if inside == text.strip() or re.search(r"[([{]", inside):
@@ -393,6 +395,8 @@ class MappingOf(SetOf):
         super().__init__(Pair(key, value))
 
     def _items(self, text: str, notation: Notation) -> Sequence[Any]:
+        if text.count(":") == 1:  # one pair, whose spaces may be those of a name
+            return [unwrapped(text)]
         return super()._items(re.sub(r"\s*:\s*", ":", text), notation)
 
     def read(self, given: Any, notation: Notation) -> Written:

@@ -62,8 +62,8 @@ class Working:
         The steps that answer the question.
     methods : mapping
         Where there are several layouts, each one's name and what it goes "by". The first is usual.
-    parameters : tuple of str
-        The options that it needs, besides those that the catalogue lists for the concept.
+    parameters, optional_parameters : tuple of str
+        The options that it needs, and those that it may take, besides those in the catalogue.
     most_players : int
         The limit. Every cell is worked out in plain Python.
     problems : mapping
@@ -77,6 +77,7 @@ class Working:
     answer: ClassVar[tuple[str, ...]] = ("values",)
     methods: ClassVar[Mapping[str, str]] = {}
     parameters: ClassVar[tuple[str, ...]] = ()
+    optional_parameters: ClassVar[tuple[str, ...]] = ()
     most_players: ClassVar[int] = 12
     problems: ClassVar[Mapping[str, Problem]] = {}
     marker: ClassVar[Callable[[Any], None] | None] = None
@@ -284,6 +285,7 @@ class Working:
             )
         listed_ones = CONCEPTS[cls.concept].parameters if cls.concept in CONCEPTS else ()
         needed = {p.name: p.required for p in listed_ones} | dict.fromkeys(cls.parameters, True)
+        needed |= dict.fromkeys(cls.optional_parameters, False)
         for name in options:
             if name not in needed:
                 takes = f"It takes {listed(list(needed))}." if needed else "It takes none."

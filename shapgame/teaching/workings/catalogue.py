@@ -9,14 +9,18 @@ from shapgame.games.coalitions import Player
 from shapgame.games.game import Game, expect_game
 from shapgame.solutions.catalogue import plain_name
 from shapgame.teaching.model.working import Working
+from shapgame.teaching.workings.families.airport import Airport
 from shapgame.teaching.workings.families.bankruptcy import (
     EqualAwards,
     EqualLosses,
     ProportionalDivision,
     Talmud,
 )
+from shapgame.teaching.workings.properties import Concave, Convex, Subadditive, Superadditive
+from shapgame.teaching.workings.stability.bargaining import BargainingSet
 from shapgame.teaching.workings.stability.core import CoreWorking
 from shapgame.teaching.workings.stability.excesses import Excesses
+from shapgame.teaching.workings.stability.kernel import KernelWorking, Prekernel
 from shapgame.teaching.workings.stability.nucleolus import Nucleolus, Prenucleolus
 from shapgame.teaching.workings.values_and_power import VALUES_AND_POWER
 from shapgame.wording import quoted
@@ -27,10 +31,18 @@ _LISTED: list[type[Working]] = [
     Excesses,
     Nucleolus,
     Prenucleolus,
+    KernelWorking,
+    Prekernel,
+    BargainingSet,
     EqualAwards,
     EqualLosses,
     ProportionalDivision,
     Talmud,
+    Airport,
+    Convex,
+    Concave,
+    Superadditive,
+    Subadditive,
 ]
 
 WORKINGS: Mapping[str, type[Working]] = {working.concept: working for working in _LISTED}

@@ -19,6 +19,7 @@ from shapgame.teaching.model.working import Working
 from shapgame.teaching.workings.stability.notation import (
     PayoffSum,
     baseline_note,
+    joined,
     payoff_sum,
     relation,
 )
@@ -226,7 +227,7 @@ class CoreWorking(Working):
         else:
             weights = sorted(self.balanced(), key=lambda pair: COALITION.rank(pair[0], game))
             terms = [(Number(w), " × ", Number(self.v(S), self.measured)) for S, w in weights]
-            added = tuple(piece for term in terms for piece in (" + ", term))[1:]
+            added = joined(terms, " + ")
             clash = relation(added, "<" if game.cost else ">", self.v(self.N), self.measured)
             yield Paragraph(("But ", clash, ", so the inequalities cannot all hold."))
             yield Sentence("The core is empty. Its vertices: ", self.vertices.at(), ".")

@@ -8,7 +8,7 @@ from shapgame.display import Inline, Math, Number, Paragraph
 from shapgame.exact.numbers import Exact
 from shapgame.games.coalitions import Coalition
 from shapgame.games.game import Game
-from shapgame.teaching.model.kinds import COALITION, Kind, Notation
+from shapgame.teaching.model.kinds import COALITION, PLAYER, Kind, Notation
 from shapgame.teaching.model.written import Written
 
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9]+")
@@ -40,12 +40,17 @@ def relation(left: Inline, sign: str, amount: Exact, measured: bool) -> Inline:
     return left, " ", Math(sign, _SIGNS[sign]), " ", Number(amount, measured)
 
 
+def joined(items: Iterable[Inline], between: str) -> Inline:
+    """Join some items, with the same text between each two."""
+    return tuple(piece for item in items for piece in (between, item))[1:]
+
+
 def series(items: Iterable[Inline]) -> Inline:
     """Join some items as "a, b and c"."""
     *first, last = items
     if not first:
         return last
-    return *[piece for item in first for piece in (", ", item)][1:], " and ", last
+    return joined(first, ", "), " and ", last
 
 
 def baseline_note(game: Game) -> Iterator[Paragraph]:
@@ -53,6 +58,16 @@ def baseline_note(game: Game) -> Iterator[Paragraph]:
     if game.baseline != 0:
         baseline = Number(game.baseline, game.measured)
         yield Paragraph(("The baseline of ", baseline, " is first taken off every value."))
+
+
+class PlayerColumn(Kind):
+    """A player under a heading of its own, so that a reader can tell them from another."""
+
+    def read(self, given: Any, notation: Notation) -> Written:
+        return PLAYER.read(given, notation)
+
+    def phrase(self, value: Any, game: Game) -> str:
+        return PLAYER.phrase(value, game)
 
 
 class CoalitionColumn(Kind):

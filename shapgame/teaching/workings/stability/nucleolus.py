@@ -1,7 +1,7 @@
 """The working of the nucleolus and the prenucleolus: stage by stage, then the sorted excesses."""
 
 from collections.abc import Iterator
-from itertools import count, takewhile
+from itertools import count, groupby, takewhile
 from typing import Any, ClassVar
 
 from shapgame.display import Bold, Inline, Paragraph
@@ -20,6 +20,7 @@ from shapgame.teaching.workings.stability.excesses import REVERSED, ExcessWorkin
 from shapgame.teaching.workings.stability.notation import (
     baseline_note,
     formula,
+    joined,
     payoff_sum,
     relation,
     series,
@@ -57,7 +58,7 @@ def _has_an_empty_core(w: Any) -> bool:
 
 
 def _is_not_a_dictatorship(w: Any) -> bool:
-    return w.game.n - len(null_players(w.game)) > 2
+    return bool(w.game.n - len(null_players(w.game)) > 2)
 
 
 def _differs(w: Any) -> bool:
@@ -159,8 +160,8 @@ class Prenucleolus(ExcessWorking):
     @step(
         "the least t of stage {}",
         STAGE,
-        heading="Least t",
-        also=r"t|ε|\\?(?:var)?epsilon|levels?|optimum|(?:largest|maximum|max) excess",
+        heading="Largest excess",
+        also=r"(?:least )?t|ε|\\?(?:var)?epsilon|levels?|optimum|(?:largest|maximum|max) excess",
         flaw=_why_not_the_level,
     )
     def levels(self, stage: int) -> Exact | None:
@@ -242,19 +243,23 @@ class Prenucleolus(ExcessWorking):
         ]
         return series(relation(payoff_sum(self.game, S), "=", x, self.measured) for S, x in shorter)
 
-    def _program(self, stage: int) -> Inline:
+    def _program(self, stage: int) -> Iterator[Paragraph]:
+        """State a stage's program, with a line of inequalities for each size of coalition."""
         equations = self._equations(stage)
         free, game = self._free(equations), self.game
-        shift, sign = (formula("− t"), "≤") if game.cost else (formula("+ t"), "≥")
+        among = " over the imputations" if self.keeps_to_imputations else ""
+        given = Bold(f"Stage {stage}."), " Given ", self._written_out(equations)
+        yield Paragraph((given, ", minimise ", _T, f"{among}, subject to"))
         if len(free) > _MOST_WRITTEN_OUT:
-            bounds: Inline = (formula("e(S) ≤ t"), f" for the {len(free)} coalitions still free")
-        else:
-            bounds = series(
+            yield Paragraph((formula("e(S) ≤ t"), f" for the {len(free)} coalitions still free."))
+            return
+        shift, sign = (formula("− t"), "≤") if game.cost else (formula("+ t"), "≥")
+        for _, group in groupby(free, len):
+            bounds = [
                 relation((payoff_sum(game, S), " ", shift), sign, self.v(S), self.measured)
-                for S in free
-            )
-        among = " over the imputations with " if self.keeps_to_imputations else " with "
-        return "Given ", self._written_out(equations), ", minimise ", _T, among, bounds, "."
+                for S in group
+            ]
+            yield Paragraph(joined(bounds, ", "))
 
     def layout(self) -> Iterator[Part]:
         stages = self.stages()
@@ -270,8 +275,9 @@ class Prenucleolus(ExcessWorking):
             floors: Any = ()
             if self.floors(k):
                 floors = (" It holds ", self.floors.at(k), " to their own value.")
+            yield from self._program(k)
             yield Sentence(
-                *(Bold(f"Stage {k}."), " ", self._program(k), " The least ", _T, " is "),
+                *("The least ", _T, f" of stage {k} is "),
                 *(self.levels.at(k), ", which fixes ", self.fixed.at(k), ".", *floors),
             )
         if stages:

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, TypeAlias
 
 from shapgame.games.game import Game
+from shapgame.solutions.stability.nucleolus import nucleolus
 from shapgame.teaching.exercise_games import as_costs, pick, shuffled, superadditive_game
 from shapgame.teaching.model.problems import Players
 
@@ -35,6 +36,16 @@ def game_with_a_one_point_core(rng: Random, players: Players) -> Game:
     """Draw a game in which the coalitions that lack one player leave no room between them."""
     tight = len(players) - 1
     return _around_a_point(rng, players, lambda size: 0 if size == tight else pick(rng, 1, 5))
+
+
+def game_with_even_complaints(rng: Random, players: Players) -> Game:
+    """Draw a game with an empty core, whose nucleolus is whole.
+
+    There each coalition that lacks one player has the same excess, which its members can split.
+    """
+    size = len(players) - 1
+    excess = size * pick(rng, 1, 5 // size)
+    return _around_a_point(rng, players, lambda k: -excess if k == size else pick(rng, excess, 5))
 
 
 def game_of_strong_coalitions(rng: Random, players: Players) -> Game:
@@ -71,3 +82,22 @@ def with_an_imputation(draw: Draw) -> Callable[[Random, Players], tuple[Game, di
         return game, {"x": [own + sign * part for own, part in zip(alone, parts, strict=True)]}
 
     return game_and_options
+
+
+def at_the_nucleolus(draw: Draw, moved: bool = False) -> Any:
+    """Return a draw of games with their nucleolus, from which one unit may be `moved`."""
+
+    def game_and_options(rng: Random, players: Players) -> Any:
+        game = draw(rng, players)
+        x = dict(nucleolus(game))
+        if moved:
+            giver, taker, *_ = shuffled(rng, players)
+            x[giver], x[taker] = x[giver] - 1, x[taker] + 1
+        return game, {"x": list(x.values())}
+
+    return game_and_options
+
+
+def near_the_nucleolus(draw: Draw) -> Any:
+    """Return a draw whose payoffs are as often the nucleolus as not."""
+    return lambda rng, players: at_the_nucleolus(draw, pick(rng, 0, 1) == 1)(rng, players)
