@@ -103,6 +103,7 @@ nav:
           - bankruptcy.md
           - markets.md
           - working.md
+          - workings.md
           - rules.md
           - estimates.md
       - Models:
