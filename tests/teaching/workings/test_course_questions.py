@@ -27,7 +27,7 @@ def assert_shown_and_marked(game, concept, options=None, **work):
     ],
 )
 def test_a_core_of_one_point_and_of_a_segment(triple, tight):
-    # tutorsglobe.com, "Show that the core of this game consists of a single allocation"
+    # tutorsglobe.com, question 51732468
     values = dict.fromkeys(["A", "B", "C", "D", "A,D", "B,C"], 0)
     values |= dict.fromkeys(["A,B", "A,C", "B,D", "C,D", "A,B,D", "A,C,D", "B,C,D"], 1)
     game = sg.Game(values | {"A,B,C": triple, "A,B,C,D": 2})
@@ -57,7 +57,7 @@ def test_the_runway():
 
 @pytest.mark.parametrize("concept", ["nucleolus", "prenucleolus"])
 def test_the_nucleolus_of_a_majority_game(concept):
-    # math.techqa.club, "Nucleolus and prenucleolus of a weighted majority game"
+    # math.techqa.club/nucleolus-and-prenucleolus-of-a-weighted-majority-game-3709717
     game = sg.weighted_voting([2, 2, 1, 1, 1], 4, "ABCDE")
     minimal = ["AB", "ACD", "ACE", "ADE", "BCD", "BCE", "BDE"]
     values = ["2/7", "2/7", "1/7", "1/7", "1/7"]
@@ -68,7 +68,7 @@ def test_the_nucleolus_of_a_majority_game(concept):
 
 
 def test_whether_a_point_is_a_vertex():
-    # wiskundeoptiu.nl, cooperative games, "Extreme punten core voor n=3", exercise 1
+    # wiskundeoptiu.nl, extreme-punten-core-voor-n3-college/opgave-1
     game = sg.Game({"A": 10, "B": 0, "C": 5, "A,B": 20, "A,C": 15, "B,C": 15, "A,B,C": 30})
     vertices = [(10, 10, 10), (10, 15, 5), (15, 5, 10), (15, 10, 5)]
     assert_shown_and_marked(game, "core", vertices=vertices, tight={(10, 15, 5): ["A", "C", "A,C"]})
@@ -78,8 +78,8 @@ def test_whether_a_point_is_a_vertex():
     assert str(sg.derive(game, concept="excesses", options=options)).endswith("this is a vertex.")
 
 
-# tutorsglobe.com, "Describing a solution concept to bankruptcy problems"; then Malkevitch's
-# practice problems at york.cuny.edu. Each rule has its λ and its awards.
+# tutorsglobe.com, question 51968470; then york.cuny.edu/~malk/modeling/practice-bankruptcy.html.
+# Each rule has its λ and its awards.
 @pytest.mark.parametrize(
     ("estate", "claims", "awards", "losses", "proportional", "talmud"),
     [
