@@ -1,18 +1,20 @@
 """The check of a point of the bargaining set, with the objections and what answers them."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from shapgame.checks.allocation import read_allocation
+from shapgame.checks.kernel import check_kernel
 from shapgame.checks.report import Finding, Report
 from shapgame.checks.stability import imputation_findings, within
 from shapgame.display import Block, Inline, Number, Paragraph, Table, elide, number_text
 from shapgame.display.blocks import elision_note
 from shapgame.games.game import Game
-from shapgame.solutions.stability.bargaining import Bargaining, Objection
+from shapgame.solutions.stability.bargaining import MAX_BARGAINING_PLAYERS, Bargaining, Objection
 from shapgame.solutions.stability.core import Core
 from shapgame.solutions.stability.polytope import SHOWN_ROWS, rational_payoffs
 from shapgame.wording import named
+
+_MAX_KERNEL_TRIAL = 20  # players; past that, trying the kernel would delay the refusal
 
 
 def _justified(game: Game, bargaining: Bargaining, objection: Objection) -> Report:
@@ -45,7 +47,11 @@ def _justified(game: Game, bargaining: Bargaining, objection: Objection) -> Repo
     return Report("wrong", conclusion, (finding,), details=details)
 
 
-def _answers(game: Game, objections: Sequence[Objection]) -> list[Block]:
+def _answers(game: Game, bargaining: Bargaining) -> list[Block]:
+    grounds = bargaining.grounds
+    places = elide(len(grounds), SHOWN_ROWS)
+    shown = {k: bargaining.best_objection(*grounds[k]) for k in places if k is not None}
+
     def row(objection: Objection) -> list[Inline]:
         counters = [
             game.label(game.mask(T)) + (f" × {weight}" if len(objection.counters) > 1 else "")
@@ -63,14 +69,14 @@ def _answers(game: Game, objections: Sequence[Objection]) -> list[Block]:
         "However the objecting coalition splits its excess, the coalition beside it can match the "
         "offer: it has at least as large an excess, or needs none of the same players."
     )
-    if any(len(objection.counters) > 1 for objection in objections):
+    if any(len(objection.counters) > 1 for objection in shown.values()):
         text += (
             " Where there are several, one of them can: their weighted excesses come to at least "
             "the objection's, and no objecting player has a weight of more than 1 in them."
         )
-    rows = [None if i is None else row(objections[i]) for i in elide(len(objections), SHOWN_ROWS)]
+    rows = [None if k is None else row(shown[k]) for k in places]
     table = Table(["Objector", "Against", "With", "Excess", "Countered with"], rows, align="lllrl")
-    return [Paragraph(text), table, *elision_note(len(objections), SHOWN_ROWS, "objections")]
+    return [Paragraph(text), table, *elision_note(len(grounds), SHOWN_ROWS, "objections")]
 
 
 def check_bargaining_set(game: Game, x: Any, *, tolerance: Any = None) -> Report:
@@ -117,10 +123,13 @@ def check_bargaining_set(game: Game, x: Any, *, tolerance: Any = None) -> Report
     opening = f"The allocation is in the bargaining set{within(check)}"
     if game.n == 1 or Core(game).largest_excess(payoffs)[0] <= check.tolerance:
         return Report("right", f"{opening}: it is in the core, so nobody has an objection.")
-    bargaining, answered = Bargaining(game, payoffs, check.tolerance), []
-    for objection in bargaining.objections():
-        if objection.justified:
-            return _justified(game, bargaining, objection)
-        answered.append(objection)
+    if MAX_BARGAINING_PLAYERS < game.n <= _MAX_KERNEL_TRIAL:
+        kernel = check_kernel(game, x, tolerance=tolerance)
+        if kernel.ok:
+            reason = "it is in the kernel, where no objector outweighs their target"
+            return Report("right", f"{opening}: {reason}.", details=kernel.details)
+    bargaining = Bargaining(game, payoffs, check.tolerance)
+    if objection := bargaining.justified_objection():
+        return _justified(game, bargaining, objection)
     conclusion = f"{opening}: every objection has a counter-objection."
-    return Report("right", conclusion, details=_answers(game, answered))
+    return Report("right", conclusion, details=_answers(game, bargaining))

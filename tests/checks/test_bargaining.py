@@ -1,4 +1,5 @@
 import random
+from math import comb
 
 import pytest
 from sympy import Rational
@@ -37,12 +38,14 @@ def test_every_objection_matches_the_definition_and_has_its_evidence(seed):
     game, rng = tied_game(3 + seed % 3, seed), random.Random(seed)
     x = mixture([*sg.imputations(game).vertices, *[sg.nucleolus(game)] * (seed % 4 * 9)], rng)
     bargaining = Bargaining(game, x)
-    objections = list(bargaining.objections())
+    objections = [bargaining.best_objection(*ground) for ground in bargaining.grounds]
     gaining = [S for S in game.coalitions() if excess(game, x, S) > 0]
     assert len(objections) == sum(len(S) * (game.n - len(S)) for S in gaining)
     for objection in objections:
         assert objection.justified == can_justify_by_definition(game, x, *objection[:3])
         assert_evidence(game, x, bargaining, objection)
+    first = next((objection for objection in objections if objection.justified), None)
+    assert bargaining.justified_objection() == first
     assert sg.check_bargaining_set(game, x).ok == bargaining_set_by_definition(game, x)
 
 
@@ -51,7 +54,7 @@ def test_an_objection_that_only_two_coalitions_together_can_answer(value, justif
     game = sg.Game({"B": -1, "A,C,D": value, "B,C": "3/2", "B,D": "3/2"}, "ABCD", default=0)
     x = dict.fromkeys("ABCD", Rational(0))
     bargaining = Bargaining(game, x)
-    objection = next(bargaining.objections())
+    objection = bargaining.best_objection(*bargaining.grounds[0])
     assert objection[:3] == ("A", "B", set("ACD")) and objection.justified == justified
     assert len(objection.counters) == (0 if justified else 2)
     assert_evidence(game, x, bargaining, objection)
@@ -94,8 +97,17 @@ def test_rounding_is_allowed_for_only_when_asked():
     assert sg.check_bargaining_set(MAJORITY, [0.333, 0.333, 0.334], tolerance=0.01)
 
 
-def test_past_the_limit_only_the_core_is_accepted():
+def test_the_equal_split_of_a_majority_game_at_the_limit():
+    report = sg.check_bargaining_set(sg.weighted_voting([1] * 12, 7), ["1/12"] * 12)
+    objections = sum(comb(12, size) * size * (12 - size) for size in range(7, 12))
+    assert report.ok and f"{objections:,} objections" in str(report)
+
+
+def test_past_the_limit_only_the_core_and_the_kernel_are_accepted():
     runway = sg.airport(range(1, 41))
     assert sg.check_bargaining_set(runway, sg.shapley(runway))
+    majority = sg.weighted_voting([1] * 13, 7)
+    report = sg.check_bargaining_set(majority, ["1/13"] * 13)
+    assert report.ok and "in the kernel" in report.message
     with pytest.raises(sg.LimitError, match="up to 12 players"):
-        sg.check_bargaining_set(sg.weighted_voting([1] * 13, 7), ["1/13"] * 13)
+        sg.check_bargaining_set(majority, [0] + ["1/12"] * 12)

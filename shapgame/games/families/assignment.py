@@ -11,7 +11,7 @@ from shapgame.exact.numbers import Exact
 from shapgame.exact.subsets import halves
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import Player, as_players
-from shapgame.games.families.matrices import as_matrix, as_rows, read_rationals
+from shapgame.games.families.matrices import as_matrix, as_rows, labels, places, read_rationals
 from shapgame.games.game import Game
 from shapgame.games.properties.definitions import MONOTONE, SUPERADDITIVE, Pair, Property
 from shapgame.games.properties.shortcuts import suspects
@@ -139,7 +139,7 @@ def assignment(
     ----------
     matrix : matrix
         `matrix[i][j]` is what buyer i and seller j gain together. A pair that would lose does not
-        trade.
+        trade. The labels of a data frame name the buyers and the sellers.
     buyers : sequence, optional
         The names of the r rows. By default they are 1 to r.
     sellers : sequence, optional
@@ -165,14 +165,17 @@ def assignment(
     """
     entries = as_matrix(matrix, "The gains", "a row for each buyer and a column for each seller")
     count, width = entries.shape
-    rows = as_players(count if buyers is None else buyers)
-    columns = as_players(range(count + 1, count + width + 1) if sellers is None else sellers)
+    down, across = labels(matrix, "index"), labels(matrix, "columns")
+    rows = as_players((down or count) if buyers is None else buyers)
+    numbers = range(count + 1, count + width + 1)
+    columns = as_players((across or numbers) if sellers is None else sellers)
     if (len(rows), len(columns)) != entries.shape:
         raise InputError(
             f"The matrix has {counted(count, 'row')} and {counted(width, 'column')}, for "
             f"{counted(len(rows), 'buyer')} and {counted(len(columns), 'seller')}. Give a row for "
             "each buyer and a column for each seller."
         )
+    entries = entries[np.ix_(places(down, rows, "row"), places(across, columns, "column"))]
 
     def pair(place: int) -> str:
         return f"The gain of {named(rows[place // width])} with {named(columns[place % width])}"

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from shapgame.errors import InputError
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import Player
+from shapgame.games.families.amounts import numbers_in_order
 from shapgame.games.families.simple import VotingGame, any_of, minimal_diagram_of
 from shapgame.games.game import FAMILY_BUILDERS, Game
 from shapgame.games.properties.predicates import expect_simple
@@ -31,7 +32,7 @@ class CompoundGame(VotingGame):
         players: dict[str, Player] = {}  # as everywhere, 1 and "1" are one player
         for player in first.players + second.players:
             players.setdefault(str(player), player)
-        super().__init__(players=players.values())
+        super().__init__(players=numbers_in_order(players.values()))
         self.every = every
         self.parts: list[Game] = []
         for game in (first, second):  # flat, so that a long chain does not nest

@@ -10,6 +10,7 @@ from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import Player, as_players
+from shapgame.games.families.amounts import numbers_in_order
 from shapgame.games.families.matrices import read_rationals
 from shapgame.games.game import Game
 from shapgame.games.properties.definitions import MONOTONE, SUPERADDITIVE, Pair, Property
@@ -174,7 +175,8 @@ def flow(
     sink : hashable
         The node at which it ends.
     players : sequence, optional
-        The players in order. By default they are the owners, in order of first appearance.
+        The players in order. By default they are the owners, in order of first appearance, or of
+        their numbers if all are numbered.
 
     Returns
     -------
@@ -196,7 +198,7 @@ def flow(
     if not isinstance(arcs, Iterable):
         raise InputTypeError(f"arcs must be a list of arcs, not {quoted(arcs)}.")
     given = [_read_arc(arc) for arc in arcs]
-    owners = list(dict.fromkeys(arc.owner for arc in given if arc.owner is not None))
+    owners = numbers_in_order(dict.fromkeys(arc.owner for arc in given if arc.owner is not None))
     if not owners:
         raise InputError("A flow game needs at least one arc that a player owns.")
     nodes = list(dict.fromkeys(node for arc in given for node in (arc.tail, arc.head)))

@@ -1,7 +1,7 @@
 """Reading the matrices and lists of rationals that define a market or a network."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from shapgame.errors import InputError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.reading import read_values
 from shapgame.exact.vector import Array, Vector
+from shapgame.games.coalitions import Player, as_players, by_player
 from shapgame.games.families.amounts import read_amount
 from shapgame.wording import quoted
 
@@ -22,6 +23,21 @@ def as_matrix(given: Any, subject: str, layout: str) -> Array:
             f"{subject} must be a list of equally long rows, with {layout}, not {quoted(given)}."
         )
     return matrix
+
+
+def labels(frame: Any, axis: Literal["index", "columns"]) -> list[Any] | None:
+    """Return the labels of a data frame's rows or columns, unless they just count from 0."""
+    if not hasattr(frame, "columns") or not hasattr(frame, axis):
+        return None
+    found = list(getattr(frame, axis))
+    return None if found == list(range(len(found))) else found
+
+
+def places(labelled: Sequence[Any] | None, names: Sequence[Player], noun: str) -> list[int]:
+    """Return where each player's row or column is: under their label, or else in their order."""
+    if labelled is None:
+        return list(range(len(names)))
+    return by_player({label: k for k, label in enumerate(as_players(labelled))}, names, noun)
 
 
 def read_rationals(

@@ -12,11 +12,11 @@ from shapgame.exact.linear_program import Basis
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import Player, as_players, by_player
-from shapgame.games.families.matrices import as_matrix, as_rows, read_rationals
+from shapgame.games.families.matrices import as_matrix, as_rows, labels, read_rationals
 from shapgame.games.game import Game
 from shapgame.games.properties.definitions import MONOTONE, SUPERADDITIVE, Pair, Property
 from shapgame.games.properties.shortcuts import suspects
-from shapgame.wording import counted, named, quoted
+from shapgame.wording import counted, listed, named, quoted
 
 
 def _weighted_sums(weights: Array, stocks: Vector) -> Array:
@@ -115,6 +115,18 @@ class ProductionGame(Game):
         return f"Production game of {counted(self.n, 'player')}"
 
 
+def _matched(given: list[Any], wanted: list[Any] | None, things: str, where: str) -> list[Any]:
+    """Put the labels of products or resources in the technology's order, if it has labels too."""
+    if wanted is None or given == list(range(len(given))):
+        return given
+    if set(given) != set(wanted):
+        raise InputError(
+            f"The {things} are {listed(wanted)} in the technology, but {listed(given)} in the "
+            f"{where}. Give them the same labels."
+        )
+    return wanted
+
+
 def production(
     technology: Any, prices: Any, resources: Any, players: Iterable[Player] | None = None
 ) -> ProductionGame:
@@ -127,6 +139,7 @@ def production(
     ----------
     technology : matrix
         `technology[resource][product]` is how much of the resource a unit of the product takes.
+        If it is a data frame, labelled prices and resources are matched to it by label.
     prices : sequence
         What a unit of each product sells for.
     resources : mapping or matrix
@@ -154,12 +167,20 @@ def production(
         technology, "The technology", "a row for each resource and a column for each product"
     )
     kinds, products = needs.shape
+    if hasattr(prices, "items") and (goods := labels(technology, "columns")):
+        named_prices = dict(prices.items())
+        order = _matched(list(named_prices), goods, "products", "prices")
+        prices = [named_prices[product] for product in order]
     if np.array(prices, dtype=object).shape != (products,):
         raise InputError(
             f"The technology has a column for each of {counted(products, 'product')}, so the "
             f"prices must be a list of as many, not {quoted(prices)}."
         )
     if hasattr(resources, "columns"):  # a data frame's items are its columns, not the players
+        if stocked := labels(resources, "columns"):
+            resources = resources[
+                _matched(stocked, labels(technology, "index"), "resources", "holdings")
+            ]
         resources = dict(zip(resources.index, resources.to_numpy(), strict=True))
     if hasattr(resources, "items"):
         players = as_players(list(resources.keys()) if players is None else players)

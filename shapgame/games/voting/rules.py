@@ -94,7 +94,9 @@ def _sums_to_come(votes: Array, sizes: Sequence[int], needed: int, most: int) ->
             if len(sums) * (sizes[k] + 1) > 2 * beginnings[k]:
                 break
             added = np.arange(sizes[k] + 1, dtype=votes.dtype) * votes[k]
-            sums = np.unique(np.minimum(added[:, None] + sums, needed))
+            # The rows are in order already, so merging them beats the hashing of np.unique.
+            sums = np.sort(np.minimum(added[:, None] + sums, needed), axis=None, kind="stable")
+            sums = sums[np.append(True, sums[1:] != sums[:-1])]
     return found
 
 

@@ -7,6 +7,7 @@ that has no counter is justified.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import permutations
 from typing import Any, NamedTuple
 
@@ -106,26 +107,49 @@ class Bargaining:
         allowance = Vector.from_expressions([tolerance])
         self._can_object = (self._excesses - allowance).data > 0
         self._means = self._excesses + allowance  # what a coalition has to counter with
+        self._replies = {
+            (j, i): self._find_replies(j, i) for j, i in permutations(range(game.n), 2)
+        }
 
-    def objections(self) -> Iterator[Objection]:
-        """Yield an objection for each coalition that can gain and each pair that it separates.
-
-        The coalitions with the largest excess come first.
-        """
-        masks = sorted(np.flatnonzero(self._can_object).tolist(), key=size_first)
-        for S in sorted(masks, key=self._excesses.data.item, reverse=True):
-            for i, j in permutations(range(self._game.n), 2):
-                if S >> i & 1 and not S >> j & 1:
-                    yield self._best_objection(i, j, S)
-
-    def _replies(self, j: int, i: int) -> Array:
+    def _find_replies(self, j: int, i: int) -> Array:
         """Return the coalitions that j could counter i with, smallest first."""
         masks = separating(self._game.n, j, i)
         masks = masks[self._means.data[masks] >= 0]
         return np.asarray(masks[np.argsort(np.bitwise_count(masks), kind="stable")])
 
-    def _best_objection(self, i: int, j: int, S: int) -> Objection:
-        game, gain, replies = self._game, self._excesses[S], self._replies(j, i)
+    @cached_property
+    def grounds(self) -> list[tuple[int, int, int]]:
+        """Each objector, target and mask of a coalition that can gain and that separates them.
+
+        The coalitions with the largest excess come first.
+        """
+        masks = sorted(np.flatnonzero(self._can_object).tolist(), key=size_first)
+        return [
+            (i, j, S)
+            for S in sorted(masks, key=self._excesses.data.item, reverse=True)
+            for i, j in permutations(range(self._game.n), 2)
+            if S >> i & 1 and not S >> j & 1
+        ]
+
+    def justified_objection(self) -> Objection | None:
+        """Return the first objection that has no counter, if there is one."""
+        # Most need no program: one reply matches any split, or needs none of the same players.
+        within_reach = {}
+        for pair, replies in self._replies.items():
+            if len(replies):
+                richest = self._means.take(replies[[self._means.data[replies].argmax()]])
+                within_reach[pair] = (self._excesses - richest).data <= 0
+        for i, j, S in self.grounds:
+            replies = self._replies[j, i]
+            if len(replies) and (within_reach[j, i][S] or not (replies & S).all()):
+                continue
+            if (objection := self.best_objection(i, j, S)).justified:
+                return objection
+        return None
+
+    def best_objection(self, i: int, j: int, S: int) -> Objection:
+        """Return the objection of position i against j with a mask, and what answers it."""
+        game, gain, replies = self._game, self._excesses[S], self._replies[j, i]
         inside = [k for k in range(game.n) if S >> k & 1]
         bribes, weights = [sympy.S.Zero] * len(inside), {}
         if len(apart := replies[replies & S == 0]):
@@ -173,7 +197,7 @@ class Bargaining:
         With its mask come its excess, and what the objection has promised its members beyond x.
         """
         game = self._game
-        for T in self._replies(game.position(objection.target), game.position(objection.objector)):
+        for T in self._replies[game.position(objection.target), game.position(objection.objector)]:
             yield int(T), self._excesses[T], sympy.Add(*self._promises(objection, T))
 
     def _promises(self, objection: Objection, mask: int) -> list[Exact]:

@@ -1,17 +1,16 @@
-"""The pieces of the working: arrival orders, marginal contributions and their weights.
+"""The pieces of the working: arrival orders, the coalitions that a player joins, and their values.
 
 An order is a tuple of player positions. Nothing here lists more than it is asked for.
 """
 
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterable
 from math import factorial
 from typing import TypeAlias
 
 import numpy as np
 
 from shapgame.exact.numbers import Exact
-from shapgame.games.coalitions import Player, nth_mask
+from shapgame.games.coalitions import nth_mask
 from shapgame.games.game import Game
 
 Order: TypeAlias = tuple[int, ...]
@@ -38,16 +37,6 @@ def nth_joined(place: int, n: int, i: int) -> int:
     return (mask >> i << (i + 1)) | (mask & ((1 << i) - 1))
 
 
-def order_label(order: Order, players: Sequence[Player]) -> str:
-    """Write an order as `A → C → B`."""
-    return " → ".join(str(players[i]) for i in order)
-
-
-def predecessors(order: Order) -> list[int]:
-    """Return the mask of those present before each arrival, and after the last."""
-    return list(accumulate((1 << i for i in order), initial=0))
-
-
 class KnownWorths(dict[int, Exact]):
     """The values of the masks that some working needs, each evaluated once."""
 
@@ -65,12 +54,3 @@ class KnownWorths(dict[int, Exact]):
     def __missing__(self, mask: int) -> Exact:
         self.fetch([mask])
         return self[mask]
-
-    def marginal(self, i: int, joined: int) -> Exact:
-        """Return v(S ∪ {i}) - v(S)."""
-        return self[joined | 1 << i] - self[joined]
-
-    def row(self, order: Order) -> list[Exact]:
-        """Return what each player adds in an order, in player order."""
-        steps = sorted(zip(order, pairwise(predecessors(order)), strict=True))
-        return [self[after] - self[before] for _, (before, after) in steps]

@@ -143,9 +143,10 @@ def tau(game: Game) -> Allocation:
 
     def refuse(first: str, low: int, second: str, high: int) -> UndefinedError:
         one, other = (number_text(exact(amount), source.measured) for amount in (low, high))
+        note = " In a cost game the utopia payoffs are the lower bounds." if game.cost else ""
         return UndefinedError(
             f"The game is not quasi-balanced, and so has no tau value: {first}, {one}, is "
-            f"{'below' if game.cost else 'above'} {second}, {other}."
+            f"{'below' if game.cost else 'above'} {second}, {other}.{note}"
         )
 
     # With S = N, m_i ≤ M_i already says that v(N) is at most the sum of M.
