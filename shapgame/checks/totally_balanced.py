@@ -41,6 +41,7 @@ def check_totally_balanced(game: Game) -> Report:
     Report
         It shows a point in each core, unless a theorem settles it. If some core is empty, the
         witness is a smallest such coalition, and the balanced collection that proves it is shown.
+        Past 12 players, the witness is the whole game.
 
     References
     ----------

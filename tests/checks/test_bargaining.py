@@ -38,7 +38,7 @@ def test_every_objection_matches_the_definition_and_has_its_evidence(seed):
     game, rng = tied_game(3 + seed % 3, seed), random.Random(seed)
     x = mixture([*sg.imputations(game).vertices, *[sg.nucleolus(game)] * (seed % 4 * 9)], rng)
     bargaining = Bargaining(game, x)
-    objections = [bargaining.best_objection(*ground) for ground in bargaining.grounds]
+    objections = list(bargaining.objections())
     gaining = [S for S in game.coalitions() if excess(game, x, S) > 0]
     assert len(objections) == sum(len(S) * (game.n - len(S)) for S in gaining)
     for objection in objections:
@@ -54,7 +54,7 @@ def test_an_objection_that_only_two_coalitions_together_can_answer(value, justif
     game = sg.Game({"B": -1, "A,C,D": value, "B,C": "3/2", "B,D": "3/2"}, "ABCD", default=0)
     x = dict.fromkeys("ABCD", Rational(0))
     bargaining = Bargaining(game, x)
-    objection = bargaining.best_objection(*bargaining.grounds[0])
+    objection = next(bargaining.objections())
     assert objection[:3] == ("A", "B", set("ACD")) and objection.justified == justified
     assert len(objection.counters) == (0 if justified else 2)
     assert_evidence(game, x, bargaining, objection)

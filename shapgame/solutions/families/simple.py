@@ -17,6 +17,7 @@ from shapgame.solutions.shortcuts import (
     core_nucleolus,
     core_tests,
     minimal_counts,
+    why_totally_balanced,
 )
 
 
@@ -56,6 +57,13 @@ def _all_but_one(game: VotingGame) -> Mapping[int, Exact] | None:
         return None
     everyone = (1 << game.n) - 1
     return {everyone ^ 1 << i: sympy.Rational(1, game.n - 1) for i in range(game.n)}
+
+
+@why_totally_balanced.register
+def _every_subgame(game: VotingGame) -> str | None:
+    if not veto_players(game):
+        return None
+    return "in every subgame that can win, giving all to a veto player is in the core"
 
 
 core_tests.register(VotingGame, alone_or_without_one)

@@ -20,7 +20,7 @@ from shapgame.games.properties.definitions import CONCAVE, CONVEX
 from shapgame.games.properties.predicates import counterexample
 from shapgame.games.properties.shortcuts import suspects
 from shapgame.solutions.engine.programs.double_description import Cone
-from shapgame.solutions.shortcuts import why_totally_balanced
+from shapgame.solutions.shortcuts import balanced_collection, why_totally_balanced
 from shapgame.solutions.stability.core import collection_json, is_balanced, size_first
 
 MAX_COLLECTION_PLAYERS = 5
@@ -114,6 +114,8 @@ def settling_theorem(game: Game) -> str | None:
     if reason := why_totally_balanced(game):
         return reason
     if game.n > MAX_SUBGAME_PLAYERS:
+        if balanced_collection(game):  # its own core is empty, which needs no search either
+            return None
         raise LimitError(
             f"Every subgame's core is tried for up to {MAX_SUBGAME_PLAYERS} players, and this "
             f"game has {game.n:,}. Try is_balanced on the subgames that matter, or is_convex, "
@@ -124,7 +126,12 @@ def settling_theorem(game: Game) -> str | None:
 
 
 def unbalanced_subgame(game: Game) -> Game | None:
-    """Return a smallest subgame whose core is empty, or None if there is none."""
+    """Return a smallest subgame whose core is empty, or None if there is none.
+
+    Of a game too large to search, only the game itself is tried.
+    """
+    if game.n > MAX_SUBGAME_PLAYERS and not is_balanced(game):
+        return game
     subgames = (subgame(game, S) for S in game.coalitions())
     return next((part for part in subgames if not is_balanced(part)), None)
 

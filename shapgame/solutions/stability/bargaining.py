@@ -131,6 +131,10 @@ class Bargaining:
             if S >> i & 1 and not S >> j & 1
         ]
 
+    def objections(self) -> Iterator[Objection]:
+        """Yield the best objection on each of the grounds."""
+        return (self.best_objection(*ground) for ground in self.grounds)
+
     def justified_objection(self) -> Objection | None:
         """Return the first objection that has no counter, if there is one."""
         # Most need no program: one reply matches any split, or needs none of the same players.

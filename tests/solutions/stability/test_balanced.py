@@ -78,3 +78,17 @@ def test_large_games():
     assert "concave" in sg.check_totally_balanced(sg.airport(range(100))).message
     with pytest.raises(sg.LimitError, match="up to 12 players"):
         sg.is_totally_balanced(sg.Game.from_function(40, len))
+
+
+@pytest.mark.parametrize("quota", range(1, 9))
+def test_a_vote_is_totally_balanced_as_its_table_is(quota):
+    vote = sg.weighted_voting([4, 2, 1, 1], quota)
+    table = sg.Game({S: vote[S] for S in vote.coalitions()})
+    assert sg.is_totally_balanced(vote) == sg.is_totally_balanced(table) == (quota > 4)
+
+
+def test_a_large_vote_is_totally_balanced_just_if_someone_has_a_veto():
+    assert "veto" in sg.check_totally_balanced(sg.weighted_voting([7] * 5 + [1] * 10, 39)).message
+    senate = sg.weighted_voting([1] * 100, 51)
+    report = sg.check_totally_balanced(senate)
+    assert not sg.is_totally_balanced(senate) and report.findings[0].witness == set(senate.players)
