@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shapgame.errors import InputError, InputTypeError, LimitError, UnknownPlayerError
-from shapgame.wording import listed, quoted
+from shapgame.wording import counted, listed, quoted
 
 Player: TypeAlias = Hashable
 Coalition: TypeAlias = frozenset[Player]
@@ -24,9 +24,9 @@ def check_table_size(n: int) -> None:
     if n > MAX_PLAYERS:
         raise LimitError(
             f"A table for {n:,} players would have 2^{n} coalitions; the limit is {MAX_PLAYERS} "
-            "players. Define the game with Game.from_function or Game.from_batch and use "
-            "estimate_shapley, or use a family such as weighted_voting or airport, whose Shapley "
-            "value needs no table."
+            "players. estimate_shapley works at any size, on a game from Game.from_function or "
+            "Game.from_batch. Families such as weighted_voting and airport need no table for the "
+            "Shapley value, and the manual's Limits page lists what else each can do without one."
         )
 
 
@@ -75,7 +75,7 @@ def as_players(players: Iterable[Player] | int | None, n: int | None = None) -> 
         twice = next(name for i, name in enumerate(names) if name in names[:i])
         raise InputError(f"Player {quoted(twice)} is listed twice. Give each player its own name.")
     if n is not None and len(names) != n:
-        raise InputError(f"The values are for {n} players, but {len(names)} are named.")
+        raise InputError(f"The values are for {counted(n, 'player')}, but {len(names)} are named.")
     return names
 
 
