@@ -153,7 +153,7 @@ def losses(quick):
         X, y = load(return_X_y=True)
         order = np.random.default_rng(0).permutation(len(y))
         X, y = scale(X)[order], (scale(y) if load is load_diabetes else y)[order]
-        background, reference = (X[:32], 4096) if quick else (X[:128], 32768)
+        background, reference = (X[:32], 8192) if quick else (X[:128], 32768)
         for name, model in models:
             model.fit(X[:240], y[:240])
             _our_values(partial(sg.loss_game, model, X[:2], y[:2], X[:2]), 120)  # loads the kernels
