@@ -148,7 +148,9 @@ def test_import_loads_only_numpy_and_sympy():
         "print(*{m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert set(loaded.stdout.split()) - {"numpy", "sympy"} == {"shapgame"}
+    # Python's own record of its build is not among `stdlib_module_names`.
+    names = {name for name in loaded.stdout.split() if not name.startswith("_sysconfigdata")}
+    assert names - {"numpy", "sympy"} == {"shapgame"}
 
 
 def test_no_control_character_reaches_the_terminal():
