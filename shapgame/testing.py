@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from shapgame.arguments import whole_number
 from shapgame.checks.rules.axioms import Axioms, Rule
+from shapgame.checks.rules.bending import bent_into
+from shapgame.checks.rules.classes import CLASSES, read_class
 from shapgame.checks.rules.search import MAX_SEARCH_PLAYERS, check_rule
 from shapgame.errors import LimitError, require
 from shapgame.games import reshaping
@@ -30,7 +32,7 @@ __all__ = [
 
 
 def assert_axioms(rule: Rule, axioms: Axioms = None, **options: Any) -> None:
-    """Raise `AssertionError`, with the counterexample, unless `check_rule` comes out right.
+    """Raise `AssertionError`, with the counterexample, unless `check_rule`'s report is `ok`.
 
     Parameters
     ----------
@@ -39,7 +41,7 @@ def assert_axioms(rule: Rule, axioms: Axioms = None, **options: Any) -> None:
     axioms : names or Axiom objects, or "all"
         By default efficiency, dummy, symmetry and additivity.
     **options
-        Those of `check_rule`: `games`, `seed`, `tolerance` and `max_players`.
+        Those of `check_rule`: `games`, `seed`, `among`, `tolerance` and `max_players`.
 
     References
     ----------
@@ -61,18 +63,24 @@ def _strategies() -> Any:
     return require("hypothesis.strategies", "A strategy for games", "dev")
 
 
-def _of_size(n: int, values: Any) -> Any:
+def _of_size(n: int, values: Any, among: str | None) -> Any:
     st = _strategies()
     if values is None:  # small integers tie often; the others try signs, scales and fractions
         values = st.integers(-3, 3) | st.integers() | st.fractions(max_denominator=12)
     tables = st.lists(values, min_size=2**n - 1, max_size=2**n - 1)
-    return tables.map(lambda table: Game.from_array(table, letters(n), order="binary"))
+    drawn = tables.map(lambda table: Game.from_array(table, letters(n), order="binary"))
+    return drawn if among is None else drawn.map(lambda game: bent_into(game, among))
 
 
 def _by_size(
-    min_players: int, max_players: int, build: Callable[[int], Any], needed: int = 1
+    min_players: int,
+    max_players: int,
+    among: str | None,
+    build: Callable[[int], Any],
+    needed: int = 1,
 ) -> SearchStrategy[Any]:
     """Draw a number of players, which is at least `needed`, and then from `build` of it."""
+    read_class(among)  # a wrong name is refused now, and not at the first draw
     low = max(whole_number(min_players, "min_players", least=1), needed)
     high = whole_number(max_players, "max_players", least=low)
     if high > MAX_SEARCH_PLAYERS:
@@ -82,7 +90,11 @@ def _by_size(
 
 
 def games(
-    min_players: int = 1, max_players: int = 5, values: SearchStrategy[Any] | None = None
+    min_players: int = 1,
+    max_players: int = 5,
+    values: SearchStrategy[Any] | None = None,
+    *,
+    among: str | None = None,
 ) -> SearchStrategy[Game]:
     """Draw games on the players A, B, ... with v(∅) = 0.
 
@@ -92,6 +104,8 @@ def games(
         The range of the number of players, up to 12.
     values : strategy, optional
         Draws each coalition's value. By default small integers, any integers and fractions.
+    among : str, optional
+        Keep to a class, as `check_rule` names it. The drawn values are then bent to fit.
 
     Returns
     -------
@@ -112,11 +126,15 @@ def games(
     ...     assert sg.shapley(game).total == game.worth
     >>> test_efficiency()
     """
-    return _by_size(min_players, max_players, lambda n: _of_size(n, values))
+    return _by_size(min_players, max_players, among, lambda n: _of_size(n, values, among))
 
 
 def game_pairs(
-    min_players: int = 1, max_players: int = 5, values: SearchStrategy[Any] | None = None
+    min_players: int = 1,
+    max_players: int = 5,
+    values: SearchStrategy[Any] | None = None,
+    *,
+    among: str | None = None,
 ) -> SearchStrategy[tuple[Game, Game]]:
     """Draw two games on the same players.
 
@@ -126,6 +144,8 @@ def game_pairs(
         The range of the number of players, up to 12.
     values : strategy, optional
         Draws each coalition's value. By default small integers, any integers and fractions.
+    among : str, optional
+        Keep to a class, as `check_rule` names it. The drawn values are then bent to fit.
 
     Returns
     -------
@@ -149,26 +169,43 @@ def game_pairs(
     """
     tuples = _strategies().tuples
     return _by_size(
-        min_players, max_players, lambda n: tuples(_of_size(n, values), _of_size(n, values))
+        min_players,
+        max_players,
+        among,
+        lambda n: tuples(_of_size(n, values, among), _of_size(n, values, among)),
     )
 
 
 def _shaped(
-    shape: Callable[..., Game], count: int, low: int, high: int, values: Any
+    shape: Callable[..., Game], count: int, low: int, high: int, values: Any, among: str | None
 ) -> SearchStrategy[Any]:
     st = _strategies()
 
     def build(game: Game, order: list[str]) -> tuple[Any, ...]:
         return shape(game, *order[:count]), *order[:count]
 
-    def of_size(n: int) -> Any:
-        return st.builds(build, _of_size(n, values), st.permutations(letters(n)))
+    def into_class(drawn: tuple[Any, ...]) -> tuple[Any, ...] | None:
+        """Shaping may leave the class, and bending back may undo the shape."""
+        game, *players = drawn
+        game = bent_into(game, str(among)) if not CLASSES[str(among)].holds(game) else game
+        member = CLASSES[str(among)].admit(game)
+        return (member, *players) if shape(game, *players) == game else None
 
-    return _by_size(low, high, of_size, needed=count)
+    def of_size(n: int) -> Any:
+        if among is None:
+            return st.builds(build, _of_size(n, values, None), st.permutations(letters(n)))
+        drawn = st.builds(build, _of_size(n, values, among), st.permutations(letters(n)))
+        return drawn.map(into_class).filter(lambda item: item is not None)
+
+    return _by_size(low, high, among, of_size, needed=count)
 
 
 def games_with_null_player(
-    min_players: int = 1, max_players: int = 5, values: SearchStrategy[Any] | None = None
+    min_players: int = 1,
+    max_players: int = 5,
+    values: SearchStrategy[Any] | None = None,
+    *,
+    among: str | None = None,
 ) -> SearchStrategy[tuple[Game, str]]:
     """Draw a game with a player who adds nothing to any coalition.
 
@@ -178,6 +215,8 @@ def games_with_null_player(
         The range of the number of players, up to 12.
     values : strategy, optional
         Draws each coalition's value. By default small integers, any integers and fractions.
+    among : str, optional
+        Keep to a class, as `check_rule` names it. The drawn values are then bent to fit.
 
     Returns
     -------
@@ -199,11 +238,15 @@ def games_with_null_player(
     ...     assert sg.shapley(game)[player] == 0
     >>> test_null_player()
     """
-    return _shaped(reshaping.with_null, 1, min_players, max_players, values)
+    return _shaped(reshaping.with_null, 1, min_players, max_players, values, among)
 
 
 def games_with_dummy(
-    min_players: int = 1, max_players: int = 5, values: SearchStrategy[Any] | None = None
+    min_players: int = 1,
+    max_players: int = 5,
+    values: SearchStrategy[Any] | None = None,
+    *,
+    among: str | None = None,
 ) -> SearchStrategy[tuple[Game, str]]:
     """Draw a game with a player who always adds their stand-alone worth.
 
@@ -213,6 +256,8 @@ def games_with_dummy(
         The range of the number of players, up to 12.
     values : strategy, optional
         Draws each coalition's value. By default small integers, any integers and fractions.
+    among : str, optional
+        Keep to a class, as `check_rule` names it. The drawn values are then bent to fit.
 
     Returns
     -------
@@ -234,11 +279,15 @@ def games_with_dummy(
     ...     assert sg.shapley(game)[player] == game[player]
     >>> test_dummy()
     """
-    return _shaped(reshaping.with_dummy, 1, min_players, max_players, values)
+    return _shaped(reshaping.with_dummy, 1, min_players, max_players, values, among)
 
 
 def games_with_symmetric_pair(
-    min_players: int = 2, max_players: int = 5, values: SearchStrategy[Any] | None = None
+    min_players: int = 2,
+    max_players: int = 5,
+    values: SearchStrategy[Any] | None = None,
+    *,
+    among: str | None = None,
 ) -> SearchStrategy[tuple[Game, str, str]]:
     """Draw a game with two players who are interchangeable.
 
@@ -248,6 +297,8 @@ def games_with_symmetric_pair(
         The range of the number of players, up to 12.
     values : strategy, optional
         Draws each coalition's value. By default small integers, any integers and fractions.
+    among : str, optional
+        Keep to a class, as `check_rule` names it. The drawn values are then bent to fit.
 
     Returns
     -------
@@ -269,4 +320,4 @@ def games_with_symmetric_pair(
     ...     assert sg.shapley(game)[one] == sg.shapley(game)[other]
     >>> test_symmetry()
     """
-    return _shaped(reshaping.with_twins, 2, min_players, max_players, values)
+    return _shaped(reshaping.with_twins, 2, min_players, max_players, values, among)

@@ -2,12 +2,13 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import shapgame as sg
 from shapgame import testing
 from tests import naive
+from tests.checks.rules.test_search import IS_OF_CLASS
 
 
 def test_one_line_passes_the_shapley_value():
@@ -59,3 +60,26 @@ def test_pairs_are_symmetric(drawn):
     game, i, j = drawn
     assert i != j
     assert all(game[s | {i}] == game[s | {j}] for s in game.to_dict() if not s & {i, j})
+
+
+@pytest.mark.parametrize("among", IS_OF_CLASS)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_every_strategy_keeps_to_a_class(among, data):
+    options = {"max_players": 4, "among": among}
+    v, w = data.draw(testing.game_pairs(**options))
+    with_null, null = data.draw(testing.games_with_null_player(**options))
+    with_dummy, dummy = data.draw(testing.games_with_dummy(**options))
+    with_pair, i, j = data.draw(testing.games_with_symmetric_pair(**options))
+    drawn = [data.draw(testing.games(**options)), v, w, with_null, with_dummy, with_pair]
+    assert all(map(IS_OF_CLASS[among], drawn))
+    assert null in sg.null_players(with_null) and dummy in sg.dummy_players(with_dummy)
+    assert any({i, j} <= set(alike) for alike in sg.symmetry_classes(with_pair))
+
+
+def test_a_class_in_an_assertion():
+    testing.assert_axioms(sg.shapley, "core selection", games=30, among="convex")
+    with pytest.raises(AssertionError, match="Among balanced games"):
+        testing.assert_axioms(sg.shapley, "core selection", among="balanced")
+    with pytest.raises(sg.InputError, match="among must be"):
+        testing.games(among="nice")

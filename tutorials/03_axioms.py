@@ -25,7 +25,8 @@
 #   result: $\varphi_i(v + w) = \varphi_i(v) + \varphi_i(w)$.
 #
 # In Python a rule is a function of a game. `check_rule` tries it on many games, built
-# to contain dummies and interchangeable players, and looks for a failure.
+# to contain dummies and interchangeable players, and looks for a failure. Some have a
+# *baseline*, a value $v(\varnothing)$ that is there before anyone is, and is not shared.
 
 # %%
 import shapgame as sg
@@ -83,7 +84,7 @@ print(sg.check_rule(sg.banzhaf))
 
 # %%
 def dummies_first(game):
-    owed = {player: game[player] for player in sg.dummy_players(game)}
+    owed = {p: game[p] - game.baseline for p in sg.dummy_players(game)}
     rest, others = game.worth - sum(owed.values()), game.n - len(owed)
     return {p: owed[p] if p in owed else rest / others for p in game.players}
 
@@ -173,6 +174,43 @@ assert {finding.subject for finding in near_miss.findings} == {"additivity"}
 assert proof.ok
 
 # %% [markdown]
+# ## A class of games
+#
+# The four axioms do not ask that every coalition be content. The Shapley value can pay a
+# coalition less than it makes alone, even when some other split satisfies them all. But
+# in a **convex** game, where a player adds more to a larger coalition, that never
+# happens. `among` keeps a proof to such a class. For a linear rule the proof is one that
+# you can check by hand: what a coalition gets beyond its worth is a sum of the
+# inequalities that define convexity.
+
+# %%
+stable = sg.prove(sg.shapley, 3, "core selection", among="convex")
+print(stable)
+
+# %% [markdown]
+# A rule with an `if` in it has no single formula, so `prove` follows each comparison both
+# ways. This one goes wrong so seldom that a search finds nothing.
+
+
+# %%
+def nearly_shapley(game):
+    if game.n > 1 and game["A"] == game["B"] + 1000003:
+        return even_split(game)
+    return sg.shapley(game)
+
+
+search, by_cases = (
+    sg.check_rule(nearly_shapley, "dummy"),
+    sg.prove(nearly_shapley, 3, "dummy"),
+)
+print(search)
+print(by_cases)
+
+# %% tags=["hidden"]
+assert stable.ok and not sg.prove(sg.shapley, 3, "core selection").ok
+assert search.ok and by_cases.verdict == "wrong"
+
+# %% [markdown]
 # ## Exercises
 #
 # **Exercise 1.** A manager proposes: "Everyone gets their stand-alone value, and we
@@ -185,7 +223,7 @@ assert proof.ok
 
 # %% tags=["solution"]
 def even_surplus(game):
-    alone = {player: game[player] for player in game.players}
+    alone = {player: game[player] - game.baseline for player in game.players}
     surplus = game.worth - sum(alone.values())
     return {player: alone[player] + surplus / game.n for player in game.players}
 

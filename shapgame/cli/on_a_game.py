@@ -12,6 +12,7 @@ from click import Choice, option
 from shapgame.checks.report import Report
 from shapgame.cli.inputs import load_game
 from shapgame.cli.output import Format, Results, emit, render
+from shapgame.cli.parameters import load_with_parameters
 from shapgame.display import printable
 from shapgame.errors import InputError
 from shapgame.exact.numerals import Mark
@@ -78,6 +79,10 @@ def on_a_game(command: Callable[..., None]) -> Callable[..., None]:
             field.name: rest.pop(field.name) for field in fields(Options) if field.name != "order"
         }
         options = Options(order=list_order, **given)
-        command(Request(load_game(source, options), options, style, standalone), **rest)
+        if (names := rest.get("parameters")) is not None:
+            reading = load_with_parameters(source, options, names)
+        else:
+            reading = load_game(source, options)
+        command(Request(reading, options, style, standalone), **rest)
 
     return run

@@ -81,6 +81,16 @@ def read_arguments(
     return arguments
 
 
+def expect_used(concepts: Sequence[Concept], typed: Mapping[str, str]) -> None:
+    """Refuse an option that none of the concepts takes."""
+    for option in typed:
+        if not any(concept.name in users(option) for concept in concepts):
+            raise InputError(
+                f"{concepts[0].name} does not take --{option}, which is for "
+                f"{' and '.join(users(option))}."
+            )
+
+
 def solve_all(
     names: Sequence[str], game: Game, typed: Mapping[str, str], decimal: Mark | None = None
 ) -> dict[str, Any]:
@@ -92,10 +102,5 @@ def solve_all(
     {'weighted_shapley': {'A': 8, 'B': 4}}
     """
     concepts = [find_concept(name, CONCEPTS) for name in names]
-    for option in typed:
-        if not any(concept.name in users(option) for concept in concepts):
-            raise InputError(
-                f"{concepts[0].name} does not take --{option}, which is for "
-                f"{' and '.join(users(option))}."
-            )
+    expect_used(concepts, typed)
     return {c.name: c.solve(game, **read_arguments(c, game, typed, decimal)) for c in concepts}

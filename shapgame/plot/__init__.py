@@ -10,6 +10,7 @@ from shapgame.plot.explanations.text import text
 from shapgame.plot.explanations.waterfall import waterfall
 from shapgame.plot.games.allocation import allocation
 from shapgame.plot.games.awards import awards
+from shapgame.plot.games.cases import cases
 from shapgame.plot.games.lattice import lattice
 from shapgame.plot.games.power import power
 from shapgame.plot.games.tetrahedron import tetrahedron
@@ -20,6 +21,7 @@ __all__ = [
     "awards",
     "bar",
     "beeswarm",
+    "cases",
     "convergence",
     "heatmap",
     "image",

@@ -5,6 +5,7 @@ import re
 from itertools import combinations
 
 import numpy as np
+import sympy
 from matplotlib.colors import to_hex
 from matplotlib.text import Text
 
@@ -109,6 +110,7 @@ def examples(names, scale=1):
     payoffs = sg.shapley(game)
     runways = sg.airport([12, 18, 24, 36], [*names[:3], "D"]) * scale
     estate = sg.bankruptcy(2 * scale, [scale, 2 * scale, 4 * scale], names[:3])
+    any_estate = sg.bankruptcy(sympy.Symbol("E"), estate.claims, names[:3])
     votes = sg.weighted_voting(range(1, len(names[:14]) + 1), len(names[:14]), names[:14])
     products = e.values[:, :, None] + e.values[:, None, :]
     pairs = sg.TreeInteractions(products, {"feature_names": names, "unit": "log-odds"})
@@ -123,6 +125,7 @@ def examples(names, scale=1):
         "tetrahedron": lambda ax: plot.tetrahedron(runways, ax=ax),
         "awards": lambda ax: plot.awards(estate, ax=ax),
         "awards of one": lambda ax: plot.awards(estate, ax=ax, player=names[1]),
+        "cases": lambda ax: plot.cases(sg.by_cases(sg.talmud, any_estate), ax=ax),
         "power": lambda ax: plot.power(votes, ax=ax),
         "waterfall": lambda ax: plot.waterfall(e[0], ax=ax),
         "beeswarm": lambda ax: plot.beeswarm(e, ax=ax),

@@ -117,6 +117,39 @@ def condition(form: LinearForm, relation: str) -> Condition:
     return Condition(LinearForm({v: c // shared for v, c in form.terms.items()}), relation)
 
 
+def _direction(form: LinearForm) -> tuple[LinearForm, Any]:
+    """Split a form, up to a positive factor, into its variables and a constant."""
+    terms = {v: c for v, c in form.terms.items() if v is not None}
+    shared = gcd(*terms.values()) or 1
+    direction = LinearForm({v: c // shared for v, c in terms.items()})
+    return direction, sympy.QQ(form.terms.get(None, 0), shared)
+
+
+def tightest(conditions: Iterable[Condition]) -> list[Condition]:
+    """Drop each condition that a parallel one implies, as b > 3 does b > 1 and b != 2."""
+    split = {stated: _direction(stated.form) for stated in conditions}
+    # Of the bounds "direction + constant ≥ 0", the least constant wins, and then the strict one.
+    bounds: dict[LinearForm, tuple[Any, bool]] = {}
+    for stated, (direction, offset) in split.items():
+        sides = [(direction, offset)] if stated.relation != "!=" else []
+        if stated.relation == "==":
+            sides.append((-direction, -offset))
+        for side, level in sides:
+            bound = level, stated.relation != ">"
+            bounds[side] = min(bound, bounds.get(side, bound))
+
+    def is_beaten(direction: LinearForm, bound: tuple[Any, bool]) -> bool:
+        return direction in bounds and bounds[direction] < bound
+
+    def is_implied(stated: Condition) -> bool:
+        direction, offset = split[stated]
+        if stated.relation == "!=":
+            return is_beaten(direction, (offset, True)) or is_beaten(-direction, (-offset, True))
+        return stated.relation != "==" and is_beaten(direction, (offset, stated.relation == ">="))
+
+    return [stated for stated in split if not is_implied(stated)]
+
+
 class Point:
     """A rational value for each variable. One that is not given is 0."""
 

@@ -1,9 +1,11 @@
 """Asking z3 for a point that meets some conditions. No other module knows z3."""
 
+import math
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import count
 from typing import Any, TypeAlias
 
 import sympy
@@ -17,8 +19,10 @@ from shapgame.checks.cases.linear_forms import (
     Point,
     Product,
     Quotient,
+    constant,
 )
 from shapgame.errors import require
+from shapgame.exact.numbers import Exact
 from shapgame.wording import counted
 
 Formula: TypeAlias = Any
@@ -26,6 +30,7 @@ Formula: TypeAlias = Any
 
 DEFAULT_CASES = 2_000
 DEFAULT_SECONDS = 30
+_FIRST_TURN = 0.2  # seconds
 _LONGEST_NUMBER = 1_000  # in digits
 _LONGEST_TIMEOUT = 2**31  # in milliseconds; z3 takes no more
 
@@ -89,7 +94,8 @@ class Logic:
         if isinstance(variable, Product):
             return self.term(variable.left) * self.term(variable.right)
         if isinstance(variable, Quotient):
-            return self.term(variable.left) / self.term(variable.right)
+            top, bottom = self.term(variable.left), self.term(variable.right)
+            return self.z3.If(bottom == 0, bottom, top / bottom)  # as at a `Point`
         if variable not in self.variables:
             self.variables[variable] = self.z3.Real(f"x{len(self.variables)}", self.context)
         return self.variables[variable]
@@ -130,6 +136,11 @@ class Logic:
         pairs = [(self._variable(variable), self.term(form)) for variable, form in forms.items()]
         return self.z3.substitute(formula, *pairs)
 
+    def holds_at(self, formula: Formula, variable: Any, value: Exact) -> bool:
+        """Whether a formula in one variable holds at a number."""
+        there = self.substituted(formula, {variable: constant(value.p, value.q)})
+        return bool(self.z3.is_true(self.z3.simplify(there)))
+
 
 class Solver:
     """A growing list of requirements, and the search for a point that meets them all."""
@@ -152,20 +163,30 @@ class Solver:
         finally:
             self._solver.pop()
 
+    def _attempts(self) -> Iterator[tuple[Any, float]]:
+        """Yield z3's solvers, each with the seconds that it gets."""
+        if self._logic.is_linear:
+            yield self._solver, math.inf
+            return
+        # On polynomials, luck with the order of the variables decides between an instant and
+        # hours. So several orders and methods take turns, with more time in each round.
+        z3, context = self._logic.z3, self._logic.context
+        for turn in count():
+            solver = z3.SimpleSolver(context)
+            if turn % 3 != 1:
+                method = z3.Tactic("qfnra-nlsat", context)
+                solver = z3.With(method, shuffle_vars=turn > 0, seed=turn, ctx=context).solver()
+            solver.add(self._solver.assertions())
+            yield solver, _FIRST_TURN * (1 + turn * turn / 10)
+
     def _solved(self) -> Any:
         """Return z3's solver once it has found a point, or None if there is none."""
-        z3, solver = self._logic.z3, self._solver
-        if not self._logic.is_linear:  # the solver that keeps its work is weak on polynomials
-            solver = z3.Tactic("qfnra-nlsat", self._logic.context).solver()
-            solver.add(self._solver.assertions())
-        milliseconds = min(1000 * self._budget.seconds_left(), _LONGEST_TIMEOUT)
-        solver.set(timeout=int(milliseconds) + 1)
-        answer = solver.check()
-        if answer == z3.unknown:
-            if solver.reason_unknown() in ("timeout", "canceled"):
-                raise self._budget.out_of_time()
-            raise GaveUp("z3 cannot settle a question that is not linear")
-        return solver if answer == z3.sat else None
+        for solver, seconds in self._attempts():
+            milliseconds = 1000 * min(seconds, self._budget.seconds_left())
+            solver.set(timeout=int(min(milliseconds, _LONGEST_TIMEOUT)) + 1)
+            if (answer := solver.check()) != self._logic.z3.unknown:
+                return solver if answer == self._logic.z3.sat else None
+        raise self._budget.out_of_time()
 
     def is_possible(self, *parts: Formula) -> bool:
         """Whether some point meets the requirements, and these as well."""

@@ -25,6 +25,7 @@ from shapgame.checks.cases.linear_forms import (
     condition,
     constant,
     signed_sum,
+    tightest,
     variable_form,
 )
 from shapgame.checks.cases.solver import Budget
@@ -133,7 +134,7 @@ def case_at(code: Callable[[Run], Any], point: Point, budget: Budget) -> Case:
         budget.seconds_left()  # in case the code has caught the error that should stop it
     if run.refusals:
         raise Refused(run.refusals[0])
-    return Case(tuple(run.conditions), result, point)
+    return Case(tuple(tightest(run.conditions)), result, point)
 
 
 def _ratio(form: LinearForm) -> tuple[int, int]:

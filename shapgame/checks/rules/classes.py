@@ -20,6 +20,7 @@ from shapgame.games.properties.predicates import (
     is_simple,
     is_superadditive,
 )
+from shapgame.games.voting.weightedness import Weighting, weights_or_trade
 from shapgame.solutions.stability.core import is_balanced
 
 MAX_LISTED_PLAYERS = 5
@@ -78,7 +79,7 @@ def simple_tables(n: int) -> Array:
 
 
 @cache
-def _least_weights(n: int) -> dict[tuple[int, ...], tuple[tuple[int, ...], int]]:
+def _least_weights(n: int) -> dict[tuple[int, ...], Weighting]:
     """Map the table of every weighted game of n players to its least whole weights and quota."""
     present, found = membership(np.arange(1 << n), n).astype(int), {}
     for weights in sorted(product(range(_HEAVIEST + 1), repeat=n), key=sum):
@@ -87,7 +88,7 @@ def _least_weights(n: int) -> dict[tuple[int, ...], tuple[tuple[int, ...], int]]
         tables = (totals >= quotas[:, None]).astype(int).tolist()
         for quota, table in zip(quotas.tolist(), tables, strict=True):
             if tuple(table) not in found:
-                found[tuple(table)] = weights, quota
+                found[tuple(table)] = Weighting(weights, quota)
     return found
 
 
@@ -95,10 +96,18 @@ def _as_voting(game: Game) -> Game | None:
     """Return a weighted game with weights, so that a rule may read them."""
     if isinstance(game, WeightedVotingGame):
         return game
-    if game.n > MAX_LISTED_PLAYERS or not is_simple(game):
+    if not is_simple(game):
         return None
-    found = _least_weights(game.n).get(tuple(map(int, game.net_table.tolist())))
-    return weighted_voting(*found, players=game.players) if found else None
+    found: Any
+    if game.n <= MAX_LISTED_PLAYERS:
+        found = _least_weights(game.n).get(tuple(map(int, game.net_table.tolist())))
+    else:
+        found = weights_or_trade(game)
+    return (
+        weighted_voting(found.weights, found.quota, game.players)
+        if isinstance(found, Weighting)
+        else None
+    )
 
 
 def _if(test: Callable[[Game], bool]) -> Callable[[Game], Game | None]:

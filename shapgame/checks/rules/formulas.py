@@ -111,7 +111,7 @@ class Formulas:
 
     def _has(self, forms: list[LinearForm], players: Players, cost: bool) -> bool:
         try:
-            case = self._run(players, cost, Point())
+            case = self._run(players, cost, self.known[0].point)
         except NoFormula:
             return False
         return not case.conditions and case.result == forms

@@ -11,6 +11,7 @@ import shapgame as sg
 from shapgame.cli import options, worked
 from shapgame.cli.on_a_game import GAME_HELP, Request, on_a_game
 from shapgame.cli.output import Results
+from shapgame.cli.parameters import solve_by_cases
 from shapgame.display import Block, Document
 from shapgame.files import disk
 from shapgame.solutions.catalogue import plain_name
@@ -25,7 +26,9 @@ def _save_plot(game: sg.Game, results: Results, path: Path) -> None:
 
     matplotlib.use("agg")
     allocations = [result for result in results.values() if isinstance(result, sg.Allocation)]
-    if "core" in results and game.n == 3:
+    if cases := [result for result in results.values() if isinstance(result, sg.Cases)]:
+        ax = sg.plot.cases(cases[-1])
+    elif "core" in results and game.n == 3:
         ax = sg.plot.triangle(game)
     elif "core" in results and game.n == 4:
         ax = sg.plot.tetrahedron(game)
@@ -82,6 +85,8 @@ def _steps(
     help="Show the working. That of the Shapley value is usually by permutations.",
 )
 @option("--plot", type=Path, metavar="FILE", help="Save a figure as .png, .svg or .pdf.")
+@option("--parameters", metavar="b,c", help="Letters in GAME, to solve for by cases.")
+@option("--given", "assumed", metavar='"0<=b<=9"', help="What is known of the parameters.")
 @worked.with_concept_options()
 @on_a_game
 def solve(
@@ -89,11 +94,23 @@ def solve(
     concept: Sequence[str],
     steps: str | None,
     plot: Path | None,
+    parameters: str | None,
+    assumed: str | None,
     **typed: str | None,
 ) -> None:
     """Solve a game exactly. The Shapley value comes with its axioms checked."""
     names = [name for text in concept or ["shapley"] for name in text.split(",")]
     game, given = request.game, {k: text for k, text in typed.items() if text is not None}
+    if parameters is None and assumed is not None:
+        raise sg.InputError("--given is about parameters. Name them with --parameters.")
+    if parameters is not None:
+        if steps:
+            raise sg.InputError("--steps needs numbers, and does not go with --parameters.")
+        cases = solve_by_cases(names, game, given, request.options.decimal, assumed)
+        if plot:
+            _save_plot(game, cases, plot)
+        request.finish(cases)
+        return
     # What has a working and no function, such as a property, is always shown with its steps.
     solved = [
         name

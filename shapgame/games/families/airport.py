@@ -1,7 +1,7 @@
 """Airport games: a coalition pays for the longest runway that a member needs."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import Player
 from shapgame.games.families.amounts import AmountsGame, read_amounts
+from shapgame.games.families.symbolic import SymbolicAirport, has_symbols
 from shapgame.games.properties.definitions import (
     CONCAVE,
     MONOTONE,
@@ -56,7 +57,7 @@ def airport(costs: Any, players: Iterable[Player] | None = None) -> AirportGame:
     Parameters
     ----------
     costs : sequence or mapping
-        The cost of the runway that each player needs.
+        The cost of the runway that each player needs. For `by_cases`, it may hold sympy symbols.
     players : sequence, optional
         The players' names. By default they are 1 to n.
 
@@ -77,6 +78,8 @@ def airport(costs: Any, players: Iterable[Player] | None = None) -> AirportGame:
     >>> game["small", "medium"], game.cost
     (11, True)
     """
+    if has_symbols(costs):
+        return cast(AirportGame, SymbolicAirport(costs, players, airport))
     return AirportGame(*read_amounts(costs, players, "cost"), cost=True)
 
 

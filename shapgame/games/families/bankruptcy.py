@@ -1,7 +1,7 @@
 """Bankruptcy games: a coalition gets what is left once all other claims are met."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import sympy
@@ -14,6 +14,7 @@ from shapgame.exact.subsets import subset_sums
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import Player
 from shapgame.games.families.amounts import AmountsGame, read_amount, read_amounts, totals
+from shapgame.games.families.symbolic import SymbolicBankruptcy, has_symbols
 from shapgame.games.properties.definitions import (
     CONVEX,
     MONOTONE,
@@ -66,7 +67,8 @@ def bankruptcy(estate: Any, claims: Any, players: Iterable[Player] | None = None
     Parameters
     ----------
     estate : number
-        What there is to divide. It is at most the sum of the claims.
+        What there is to divide. It is at most the sum of the claims. For `by_cases`, it and the
+        claims may hold sympy symbols.
     claims : sequence or mapping
         What each player is owed.
     players : sequence, optional
@@ -89,6 +91,8 @@ def bankruptcy(estate: Any, claims: Any, players: Iterable[Player] | None = None
     >>> game[2, 3], game[1, 3]
     (100, 0)
     """
+    if has_symbols(estate, claims):
+        return cast(BankruptcyGame, SymbolicBankruptcy(estate, claims, players, bankruptcy))
     names, vector = read_amounts(claims, players, "claim")
     amount = read_amount(estate, "The estate")
     total = sympy.Rational(sum(vector.numerators().tolist()), vector.denominator)

@@ -1,7 +1,7 @@
 """Minimum-cost spanning tree games."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import Player, as_players
 from shapgame.games.families.matrices import as_rows, read_rationals
+from shapgame.games.families.symbolic import SymbolicTree, has_symbols
 from shapgame.games.game import Game
 from shapgame.games.properties.definitions import (
     SUBADDITIVE,
@@ -101,6 +102,8 @@ def spanning_tree(costs: Any, players: Iterable[Player] | None = None) -> Spanni
         )
     size = len(matrix)
     names = as_players(players, size - 1)
+    if has_symbols(matrix):
+        return cast(SpanningTreeGame, SymbolicTree(matrix, names, spanning_tree))
     nodes = ("the source", *map(named, names))
 
     def link(place: int) -> str:

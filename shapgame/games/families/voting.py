@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import accumulate
 from math import gcd
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import sympy
@@ -18,6 +18,7 @@ from shapgame.exact.vector import WORD, Array, Vector
 from shapgame.games.coalitions import Player, as_players, index_of, mask_rows, to_mask
 from shapgame.games.families.amounts import totals
 from shapgame.games.families.simple import VotingGame, voting_dummies
+from shapgame.games.families.symbolic import SymbolicVote, has_symbols
 from shapgame.games.properties.definitions import (
     CONSTANT_SUM,
     CONVEX,
@@ -131,6 +132,9 @@ def weighted_voting(
 ) -> WeightedVotingGame:
     """Return the game that a coalition wins, for a value of 1, at a total weight ≥ `quota`.
 
+    For `where` and `by_cases`, the weights and the quota may hold sympy symbols. Such a quota is a
+    number of votes.
+
     Floats such as `seats / seats.sum()` are read as the proportions that they round. If they have
     no simple proportions, and their rounding would decide a vote, the game is refused.
 
@@ -164,6 +168,8 @@ def weighted_voting(
     >>> sg.weighted_voting([50, 30, 20], "2/3")
     <Voting game [67: 50, 30, 20] (2/3 of 100 votes comes to 67): 1, 2, 3>
     """
+    if has_symbols(weights, quota):
+        return cast(WeightedVotingGame, SymbolicVote(weights, quota, players, weighted_voting))
     return WeightedVotingGame(read_vote(weights, quota, players))
 
 

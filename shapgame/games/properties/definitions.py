@@ -34,7 +34,8 @@ CONCAVE = Property(
     "concave", lambda v, N: all(v[S | T] + v[S & T] <= v[S] + v[T] for S in v for T in v)
 )
 SIMPLE = Property(
-    "simple", lambda v, N: set(v.values()) <= {0, 1} and v[N] == 1 and MONOTONE.definition(v, N)
+    "simple",
+    lambda v, N: all(v[S] in (0, 1) for S in v) and v[N] == 1 and MONOTONE.definition(v, N),
 )
 CONSTANT_SUM = Property("constant-sum", lambda v, N: all(v[S] + v[N - S] == v[N] for S in v))
 

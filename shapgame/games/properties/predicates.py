@@ -6,13 +6,13 @@ All but `is_essential`, which asks whether cooperation pays, keep their meaning 
 from collections.abc import Callable, Sequence
 
 import numpy as np
-import sympy
 
 from shapgame.display import number_text
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import is_zero
+from shapgame.exact.stand_ins import examples
 from shapgame.exact.vector import Array, Vector
-from shapgame.games.coalition_worths import net_values, stand_alone
+from shapgame.games.coalition_worths import net_values, stand_alone, worths
 from shapgame.games.game import Game, expect_game
 from shapgame.games.properties.definitions import (
     CONCAVE,
@@ -27,6 +27,7 @@ from shapgame.games.properties.definitions import (
 )
 from shapgame.games.properties.search import Search
 from shapgame.games.properties.shortcuts import suspects
+from shapgame.games.unknown_values import holds_unknowns
 
 _PROBE = 7  # most games that lack a property already lack it among their first few players
 _SEARCHES: dict[Property, tuple[Callable[[Search], Pair | None], int]] = {
@@ -77,6 +78,10 @@ def counterexample(game: Game, prop: Property) -> Pair | None:
     For `SIMPLE`, the second is worth neither 0 nor 1, or less than the first, or is N and loses.
     """
     expect_game(game)
+    if holds_unknowns(game):  # the definition decides, and an example only names the coalitions
+        if prop.definition(worths(game), frozenset(game.players)):
+            return None
+        return counterexample(Game.from_vector(examples(game.table), game.players), prop)
     everyone = (1 << game.n) - 1
     if prop is SIMPLE and game.worth != 1 and game.worth.is_Rational:
         return 0, everyone
@@ -303,8 +308,9 @@ def is_essential(game: Game) -> bool:
     False
     """
     expect_game(game)
-    gain = Vector.from_expressions([game.worth - sympy.Add(*stand_alone(game).tolist())])
-    gain.require_rational()
+    gain = Vector.from_expressions([game.worth - sum(stand_alone(game).tolist())])
+    if not holds_unknowns(game):
+        gain.require_rational()
     return bool(gain[0] < 0 if game.cost else gain[0] > 0)
 
 

@@ -1,7 +1,7 @@
 """The four classical rules for dividing an estate that is too small for the claims on it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, cast
 
 import sympy
 
@@ -10,9 +10,12 @@ from shapgame.display.blocks import elision_note
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import Exact
 from shapgame.games.families.bankruptcy import BankruptcyGame
+from shapgame.games.families.symbolic import SymbolicBankruptcy
 from shapgame.games.game import Game, expect_game
+from shapgame.games.unknown_values import holds_unknowns
 from shapgame.solutions.allocation import Allocation, Payoffs
 from shapgame.solutions.families.bankruptcy import as_awards, equal_parts, talmud_awards
+from shapgame.solutions.unknowns import on_unknowns
 from shapgame.solutions.values.shapley import shapley, shapley_by_definition
 
 _SHOWN_ROWS = 200
@@ -78,21 +81,27 @@ def division_rules_by_definition(game: BankruptcyGame) -> dict[str, Payoffs]:
 def expect_bankruptcy(game: Game) -> BankruptcyGame:
     """Return the game, if it has an estate and claims for a rule to work on."""
     expect_game(game)
-    if not isinstance(game, BankruptcyGame):
+    if not isinstance(game, BankruptcyGame | SymbolicBankruptcy):
         raise UndefinedError(
             "A division rule needs an estate and claims, and this game has only the values of its "
             "coalitions. Build it with bankruptcy(estate, claims)."
         )
-    return game
+    return cast(BankruptcyGame, game)
+
+
+def _of_claims(definition: Callable[[BankruptcyGame], Payoffs]) -> Callable[[Game], Payoffs]:
+    return lambda game: definition(expect_bankruptcy(game))
 
 
 def _comparable(game: Game) -> BankruptcyGame:
     """Return a bankruptcy game whose amounts can be put in order."""
     game = expect_bankruptcy(game)
-    game.amounts.require_rational()
+    if not holds_unknowns(game):
+        game.amounts.require_rational()
     return game
 
 
+@on_unknowns(_of_claims(constrained_equal_awards_by_definition))
 def constrained_equal_awards(game: Game) -> Allocation:
     """Return the awards min(claim, λ), with the λ at which they add up to the estate.
 
@@ -125,6 +134,7 @@ def constrained_equal_awards(game: Game) -> Allocation:
     return Allocation.of(game, awards, "Constrained equal awards", game.measured)
 
 
+@on_unknowns(_of_claims(constrained_equal_losses_by_definition))
 def constrained_equal_losses(game: Game) -> Allocation:
     """Return the awards max(0, claim - λ), with the λ at which they add up to the estate.
 
@@ -159,6 +169,7 @@ def constrained_equal_losses(game: Game) -> Allocation:
     return Allocation.of(game, awards, "Constrained equal losses", game.measured)
 
 
+@on_unknowns(_of_claims(proportional_division_by_definition))
 def proportional_division(game: Game) -> Allocation:
     """Return the awards λ·claim, where λ is the estate over the sum of the claims.
 
@@ -187,6 +198,7 @@ def proportional_division(game: Game) -> Allocation:
     return Allocation.of(game, awards.values(), "Proportional division", game.measured)
 
 
+@on_unknowns(_of_claims(talmud_by_definition))
 def talmud(game: Game) -> Allocation:
     """Return equal awards up to half of each claim, and beyond that equal losses.
 

@@ -7,12 +7,14 @@ import numpy as np
 from shapgame.errors import UndefinedError
 from shapgame.exact.numbers import Exact
 from shapgame.games.families.spanning_tree import SpanningTreeGame
+from shapgame.games.families.symbolic import SymbolicTree
 from shapgame.games.game import Game, expect_game
+from shapgame.games.unknown_values import holds_unknowns
 from shapgame.solutions.allocation import Allocation, Payoffs
 from shapgame.solutions.shortcuts import core_point, why_totally_balanced
 
 
-def bird_by_definition(game: SpanningTreeGame) -> Payoffs:
+def bird_by_definition(game: SpanningTreeGame | SymbolicTree) -> Payoffs:
     """Grow the tree from the source, and charge each player the link that joins them to it."""
     costs, paid = game.costs, {}
     tree, waiting = [0], list(range(1, game.n + 1))
@@ -66,6 +68,8 @@ def bird(game: Game) -> Allocation:
     {'A': 5, 'B': 2}
     """
     expect_game(game)
+    if isinstance(game, SymbolicTree) and holds_unknowns(game):
+        return Allocation.of(game, bird_by_definition(game).values(), "Bird's rule")
     if not isinstance(game, SpanningTreeGame):
         raise UndefinedError(
             "Bird's rule needs the cost of each link, and this game has only the values of its "

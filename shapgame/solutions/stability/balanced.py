@@ -19,6 +19,7 @@ from shapgame.games.operations import subgame
 from shapgame.games.properties.definitions import CONCAVE, CONVEX
 from shapgame.games.properties.predicates import counterexample
 from shapgame.games.properties.shortcuts import suspects
+from shapgame.games.unknown_values import holds_unknowns
 from shapgame.solutions.engine.programs.double_description import Cone
 from shapgame.solutions.shortcuts import balanced_collection, why_totally_balanced
 from shapgame.solutions.stability.core import collection_json, is_balanced, size_first
@@ -121,7 +122,8 @@ def settling_theorem(game: Game) -> str | None:
             f"game has {game.n:,}. Try is_balanced on the subgames that matter, or is_convex, "
             "which is enough for a profit game."
         )
-    game.table.require_rational()
+    if not holds_unknowns(game):
+        game.table.require_rational()
     return by_shape if counterexample(game, shape) is None else None
 
 

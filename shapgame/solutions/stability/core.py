@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import sympy
@@ -15,6 +15,7 @@ from shapgame.games.coalition_worths import net_values
 from shapgame.games.coalitions import Player, members
 from shapgame.games.families.additive import AdditiveGame
 from shapgame.games.game import Game, expect_game
+from shapgame.games.unknown_values import holds_unknowns
 from shapgame.solutions import shortcuts
 from shapgame.solutions.allocation import Allocation, Payoffs
 from shapgame.solutions.engine.programs.double_description import (
@@ -23,6 +24,7 @@ from shapgame.solutions.engine.programs.double_description import (
 )
 from shapgame.solutions.engine.programs.excess_grid import Excesses, Free
 from shapgame.solutions.engine.programs.sequential_lp import Programs, transfers
+from shapgame.solutions.stability.core_of_unknowns import CoreOfUnknowns
 from shapgame.solutions.stability.excess import excess, lower_excesses
 from shapgame.solutions.stability.nucleolus import prenucleolus
 from shapgame.solutions.stability.polytope import SHOWN_ROWS, Polytope
@@ -241,7 +243,7 @@ def core(game: Game) -> Core:
     >>> stable.is_empty, [6, 4] in stable, stable.vertices
     (False, True, ({'A': 5, 'B': 5}, {'A': 7, 'B': 3}))
     """
-    return Core(game)
+    return cast(Core, CoreOfUnknowns(game)) if holds_unknowns(game) else Core(game)
 
 
 def least_core(game: Game) -> LeastCore:
@@ -274,6 +276,8 @@ def least_core(game: Game) -> LeastCore:
     expect_game(game)
     if game.n == 1:
         raise UndefinedError("A game of one player has no proper coalition, and so no least core.")
+    if holds_unknowns(game):
+        return cast(LeastCore, CoreOfUnknowns(game, least=True))
     return LeastCore(game)
 
 
@@ -303,4 +307,4 @@ def is_balanced(game: Game) -> bool:
     >>> sg.is_balanced(sg.Game.from_function(3, lambda coalition: len(coalition) > 1))
     False
     """
-    return not Core(game).is_empty
+    return not core(game).is_empty

@@ -8,7 +8,7 @@ from sympy import Rational
 
 import shapgame as sg
 from shapgame.checks.cases.explore import explore
-from shapgame.checks.cases.linear_forms import Point
+from shapgame.checks.cases.linear_forms import LinearForm, Point, condition, tightest
 from shapgame.checks.cases.solver import Budget, GaveUp, Logic
 from shapgame.checks.cases.unknowns import Refused
 
@@ -64,3 +64,16 @@ def test_an_unknown_of_an_earlier_case_is_refused():
     remembered = {}
     with pytest.raises(Refused, match="from one call to the next"):
         cases_of(lambda a, b, c: [remembered.setdefault("largest", max(a, b))])
+
+
+def test_dropping_parallel_conditions_keeps_the_region():
+    rng = random.Random(0)
+    for _ in range(300):
+        stated = [
+            condition(LinearForm({"b": rng.choice((-2, -1, 1, 2)), None: rng.randint(-3, 3)}), sign)
+            for sign in rng.choices((">", ">=", "!=", "=="), (3, 3, 2, 1), k=3)
+        ]
+        for point in (Point({"b": Rational(k, 4)}) for k in range(-14, 15)):
+            assert all(map(point.meets, tightest(stated))) == all(map(point.meets, stated))
+    above = [condition(LinearForm({"b": 1, None: -k}), ">") for k in (1, 3, 2)]
+    assert tightest(above) == [above[1]]

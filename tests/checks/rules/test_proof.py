@@ -331,3 +331,7 @@ def test_sizes():
     for n in (0, 2.5, 11):
         with pytest.raises(sg.ShapgameError):
             sg.prove(sg.shapley, n)
+
+
+def test_one_player_is_no_special_case_for_a_rule_that_solves_programs():
+    assert sg.prove(sg.per_capita_nucleolus, 1, "efficiency").ok

@@ -70,7 +70,7 @@ def test_random_games_have_their_property(kind):
         (lambda: sg.weighted_voting(3, [1, 2]), "one weight for each player"),
         (lambda: sg.weighted_voting([1, -2], 1, "AB"), "weight of player B is -2"),
         (lambda: sg.weighted_voting([1, float("nan")], 1), "weight of player 2"),
-        (lambda: sg.airport([sympy.Symbol("a")]), "rational"),
+        (lambda: sg.airport([sympy.sqrt(2)]), "rational"),
         (lambda: sg.airport([]), "at least one player"),
         (lambda: sg.bankruptcy(9, [1, 2]), "more than the claims"),
         (lambda: sg.glove(["A"], ["A"]), "listed twice"),

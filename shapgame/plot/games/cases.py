@@ -1,0 +1,158 @@
+"""Payoffs against one parameter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import sympy
+
+from shapgame.checks.parameters.result import Cases
+from shapgame.errors import InputError, InputTypeError
+from shapgame.exact.numbers import Exact, to_float
+from shapgame.plot.drawing.labels import SMALL, em, shorten
+from shapgame.plot.drawing.layout import axes_size, canvas, caption, padded_limits
+from shapgame.plot.drawing.legends import legend
+from shapgame.plot.drawing.style import SERIES, frame, ink, number_axis, value_axis
+from shapgame.solutions.allocation import Allocation
+from shapgame.wording import counted, named
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_NAME_WIDTH = 9  # the widest name, in ems
+_DASH = 3  # in line widths
+_STEPS = 48  # along a piece, which a quotient may bend
+
+
+class _Piece(NamedTuple):
+    """An interval or a point of the parameter, and the payoffs there."""
+
+    span: Any
+    payoffs: Allocation
+
+
+def _pieces(cases: Cases) -> Iterator[_Piece]:
+    for condition, payoffs in cases:
+        if payoffs is not None:
+            where = sympy.S.Reals if condition is sympy.true else condition.as_set()
+            for part in where.args if isinstance(where, sympy.Union) else [where]:
+                spans = map(sympy.FiniteSet, part) if isinstance(part, sympy.FiniteSet) else [part]
+                yield from (_Piece(span, payoffs) for span in spans)
+
+
+def _range(pieces: list[_Piece]) -> tuple[Exact, Exact]:
+    """Return the ends of the axis: a quarter past the last border, where a piece has no end."""
+    ends = [end for piece in pieces for end in (piece.span.inf, piece.span.sup)]
+    borders = [end for end in ends if end.is_finite] or [sympy.S.Zero]
+    low, high = min(borders), max(borders)
+    margin = (high - low) / 4 or max(abs(high), sympy.S.One)
+    return low - margin if -sympy.oo in ends else low, high + margin if sympy.oo in ends else high
+
+
+def _expect_payoffs(cases: Cases) -> list[_Piece]:
+    if not isinstance(cases, Cases):
+        raise InputTypeError(f"Give the result of by_cases, not {type(cases).__name__}.")
+    if len(cases.symbols) != 1:
+        raise InputError(
+            f"Payoffs are drawn against one parameter, and these have "
+            f"{counted(len(cases.symbols), 'symbol')}. Put numbers in for the rest with game.subs."
+        )
+    results = [result for _, result in cases if result is not None]
+    if not results or not all(isinstance(result, Allocation) for result in results):
+        raise InputError("These cases hold no payoffs to draw, as those of the nucleolus do.")
+    if len(results[0]) > len(SERIES):
+        raise InputError(f"At most {len(SERIES)} players can be drawn, not {len(results[0]):,}.")
+    return list(_pieces(cases))
+
+
+def cases(cases: Cases, *, ax: Axes | None = None) -> Axes:
+    """Draw each player's payoff against the one parameter of a game.
+
+    The axis covers what was given to `by_cases`. Dotted lines mark where the formula changes. At a
+    jump, a full dot is the payoff there and a hollow one is not. Where lines run together, their
+    colours take turns.
+
+    Parameters
+    ----------
+    cases : Cases
+        What `by_cases` returns for one symbol, and payoffs of up to 8 players.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure of the right size.
+
+    Returns
+    -------
+    matplotlib Axes
+        The Axes that were drawn in.
+
+    References
+    ----------
+    Kohlberg, E. (1971). On the nucleolus of a characteristic function game. *SIAM Journal on
+    Applied Mathematics* 20, 62-66.
+
+    Examples
+    --------
+    >>> import shapgame as sg
+    >>> from sympy.abc import b
+    >>> game = sg.Game({"A,B": b, "A,C": 8, "B,C": 4, "A,B,C": 10}, default=0)
+    >>> ax = sg.plot.cases(sg.by_cases(sg.nucleolus, game, given=(b >= 0) & (b <= 12)))
+    >>> ax.get_xlabel()
+    'b'
+    """
+    pieces = _expect_payoffs(cases)
+    (symbol,), players = cases.symbols, list(pieces[0].payoffs)
+    low, high = _range(pieces)
+
+    def height(piece: _Piece, player: Any, at: Exact) -> Exact:
+        return piece.payoffs[player].subs(symbol, at)
+
+    ax = canvas(ax, 26)
+    frame(ax, "left", "bottom")
+    handles, heights = [], [0.0]
+    for turn, (player, colour) in enumerate(zip(players, SERIES, strict=False)):
+        xs, ys = [], []
+        ends: dict[Exact, dict[Exact, bool]] = {}  # by place and height: is that the payoff there?
+        for piece in pieces:
+            first, last = max(piece.span.inf, low), min(piece.span.sup, high)
+            places = [first + (last - first) * k / _STEPS for k in range(_STEPS + 1)]
+            values = [height(piece, player, at) for at in places]
+            xs += [*map(to_float, places), np.nan]
+            ys += [*(to_float(y) if y.is_finite else np.nan for y in values), np.nan]
+            for at, y in ((first, values[0]), (last, values[-1])):
+                if y.is_finite:
+                    ends.setdefault(at, {}).setdefault(y, False)
+                    ends[at][y] |= at in piece.span
+        handles += ax.plot(xs, ys, color=colour, linewidth=2.2, gid="payoffs")
+        if turn < len(players) - 1:  # later lines cover this one, so dashes of it go on top
+            dashes = (_DASH * (len(players) - turn), (_DASH, _DASH * (len(players) - 1)))
+            ax.plot(xs, ys, color=colour, linewidth=2.2, linestyle=dashes, zorder=2.1)
+        alone = {piece.span.inf for piece in pieces if piece.span.inf == piece.span.sup}
+        for at, levels in ends.items():
+            for y, is_there in levels.items():
+                if len(levels) > 1 or not is_there or at in alone:
+                    fill, order = (colour, 3.1) if is_there else (ink(ax, 0), 3)
+                    size = 6 + 1.5 * (len(players) - 1 - turn)  # so that dots at one place nest
+                    ax.plot(
+                        to_float(at),
+                        to_float(y),
+                        "o",
+                        color=colour,
+                        mfc=fill,
+                        ms=size,
+                        zorder=order,
+                    )
+        heights += [y for y in ys if not np.isnan(y)]
+
+    bottom, top = min(heights), max(heights)
+    value_axis(ax, [bottom, top])
+    across, up = axes_size(ax)
+    names = [shorten(named(p, start=True), _NAME_WIDTH * em(), SMALL) for p in players]
+    ax.set_ylim(padded_limits([bottom, top], up, after=legend(ax, handles, names)))
+    ax.set_xlim(padded_limits([to_float(low), to_float(high)], across))
+    number_axis(ax.xaxis)
+    borders = {end for piece in pieces for end in (piece.span.inf, piece.span.sup)}
+    for border in (to_float(end) for end in borders if low < end < high):
+        ax.plot([border] * 2, [ax.get_ylim()[0], top], ":", color=ink(ax, 0.55), lw=1, zorder=1)
+    caption(ax, cases.title, str(symbol), "Payoff")
+    return ax
