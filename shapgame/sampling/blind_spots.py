@@ -35,7 +35,8 @@ def _blind_spot(design: Design, values: Floats) -> Floats:
     for count, player in enumerate(leaders.tolist(), 1):
         together &= design.holds(player)
         met = design.size[together]
-        unseen = ~np.isin(sizes, met) & (2 * sizes < n)  # at n/2 the other side may hold them
+        unseen = np.bincount(met, minlength=len(sizes) + 1)[1:] == 0
+        unseen &= 2 * sizes < n  # at n/2 the other side may hold them
         if count > 1:  # a group misses many sizes by chance, so only the first run of them counts
             unseen &= sizes < met[met > count].min(initial=n)
         # The group's dividend is what its least member's value allows. A member arrives at each

@@ -1,8 +1,6 @@
 """Checking a request and choosing its estimator, on plain arrays with any number of outputs."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,17 +33,13 @@ _AUTO_EXPONENT = 0.75  # chosen by hand, between those and equal shares
 _BLENDED_PLAYERS = 64
 
 
-@dataclass(frozen=True, eq=False)
-class Estimates:
+class Estimates(NamedTuple):
     """Values and standard errors, players by outputs, the coalitions evaluated, and what ran."""
 
     values: Floats
     stderr: Floats
     evaluations: int
     method: str
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.values, self.stderr, self.evaluations))
 
 
 def least_budget(n: int) -> int:

@@ -22,7 +22,7 @@ from shapgame.sampling.surrogate import Surrogate
 
 # All chosen by hand.
 _FOLDS = 4
-_ROUNDS = 4  # each gives every surrogate one more direction
+_ROUNDS = 4  # at most; each gives every surrogate one more direction
 _POOLED_SHARE = 0.5  # of a player's variance, that is taken from the mean of all players'
 
 
@@ -65,14 +65,15 @@ def banded_regression(
     seen = (fold[:, None] != np.arange(_FOLDS)) | (rows < n)[:, None]
     expansion = seen * np.where(rows < n, 1, _FOLDS / (_FOLDS - 1))[:, None]
     surrogates = [Surrogate(design, odd, total, own, ends, sums) for own in seen.T]
-    for done in range(_ROUNDS):
+    rounds = min(_ROUNDS, len(design) // n)  # more would fit a thin sample's noise
+    for done in range(rounds):
         residuals = np.column_stack([surrogate.residual for surrogate in surrogates])
         missed, noise = _sampled_values(design, residuals * expansion)
         directions = np.empty((n, _FOLDS))
         for k, surrogate in enumerate(surrogates):
             better = shrink(surrogate.values + missed[:, k], noise[:, k], traits)[0]
             directions[:, k] = better - surrogate.values
-            if done == _ROUNDS // 2:  # by now the leading players are known
+            if done == rounds // 2:  # by now the leading players are known
                 surrogate.add_terms(better)
         sums = _member_sums(design, directions)
         for k, surrogate in enumerate(surrogates):

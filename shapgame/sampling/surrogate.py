@@ -14,9 +14,11 @@ from shapgame.sampling.interaction_terms import select_terms, term_values
 from shapgame.sampling.numerics import TINY, Floats, Members, batches
 
 # All chosen by hand.
-_BAND_ROWS = 80  # the least in a band
+_BAND_ROWS = (16, 80)  # the least in a band: for the smallest samples, and for large ones
+_LEAST_BANDS = 6  # in between, a band may have this share of the rows
 _BAND_WIDTH = 0.5  # the least, over the way to the nearer of size 0 and size n/2
 _LEADERS = 32  # the players among whom interactions are sought
+_LEAST_SEARCH_ROWS = 192  # fewer would be fitted by the leaders alone
 _SEARCH_ROWS = 768  # the search is quadratic in the rows, so it sees only so many
 _MOST_SEARCHES = 8
 _MOST_LEFT = 0.6  # of the misfit: terms that leave more do not repay their own noise
@@ -28,10 +30,11 @@ def _bands(design: Design) -> list[slice]:
     """Cut the rows into bands, narrow where games change fast: at small sizes, and near n/2."""
     n, ends, first = design.n, [0, design.n], 2
     rows_up_to = np.cumsum(np.bincount(design.size)).tolist()
+    least = np.clip((len(design) - n) // _LEAST_BANDS, *_BAND_ROWS)
     for size in range(2, n // 2):
         to_middle = max(n // 2 - size, np.sqrt(n) / 4)
         wide = size + 1 - first >= _BAND_WIDTH * min(first, to_middle)
-        if wide and min(rows_up_to[size] - ends[-1], len(design) - rows_up_to[size]) >= _BAND_ROWS:
+        if wide and min(rows_up_to[size] - ends[-1], len(design) - rows_up_to[size]) >= least:
             ends.append(rows_up_to[size])
             first = size + 1
     return [slice(start, stop) for start, stop in pairwise([*ends, len(design)])]
@@ -96,9 +99,11 @@ class Surrogate:
     def add_terms(self, values: Floats) -> None:
         """Fit again with any interactions that stand out among the players of largest value."""
         n, seen = self._design.n, np.flatnonzero(self._seen)
+        rows = seen[seen >= n]  # single players show little of an interaction
+        if len(rows) < _LEAST_SEARCH_ROWS:
+            return
         leaders = np.argsort(-np.abs(values - np.median(values)), kind="stable")[:_LEADERS]
         holds = np.column_stack([self._design.holds(player) for player in leaders.tolist()])
-        rows = seen[seen >= n]  # single players show little of an interaction
         rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _SEARCH_ROWS)).astype(np.int64)]
         signs = 2.0 * holds[rows] - 1
         known = np.column_stack([(self._odd - self.residual)[rows], signs])

@@ -5,7 +5,7 @@ from threadpoolctl import threadpool_limits
 from shapgame.sampling.dispatch import default_budget, estimate, least_budget
 from tests.sampling.known import random_unanimities, recording, unanimities, voting
 
-METHODS = ["auto", "kernel", "sampling"]
+METHODS = ["auto", "kernel", "sampling", "regression"]
 each_method = pytest.mark.parametrize("method", METHODS)
 
 
@@ -58,14 +58,14 @@ def test_the_seed_decides_the_result_and_the_thread_count_does_not(method):
 def test_a_vote_that_shows_few_swings_is_not_taken_for_known(method):
     game = voting(np.arange(10, 30), 0.5)
     for seed in range(8):
-        values, stderr, _ = estimate(game.evaluate, 20, 80, method, seed)
+        values, stderr, *_ = estimate(game.evaluate, 20, 80, method, seed)
         assert np.mean(np.abs(values[:, 0] - game.truth) <= 2 * stderr[:, 0]) >= 0.7
 
 
 @each_method
 def test_a_rare_event_leaves_doubt(method):
     game = unanimities(60, [range(50)], np.ones(1))
-    values, stderr, _ = estimate(game.evaluate, 60, 480, method)
+    values, stderr, *_ = estimate(game.evaluate, 60, 480, method)
     assert stderr.min() > 0
     assert np.mean(np.abs(values[:, 0] - game.truth) <= 2 * stderr[:, 0]) >= 0.85
 

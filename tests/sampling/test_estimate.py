@@ -12,7 +12,7 @@ from shapgame.sampling.dispatch import least_budget
 from tests import naive
 from tests.sampling.known import recording
 
-METHODS = ["auto", "kernel", "sampling"]
+METHODS = ["auto", "kernel", "sampling", "regression"]
 each_method = pytest.mark.parametrize("method", METHODS)
 
 

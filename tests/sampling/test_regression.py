@@ -57,8 +57,9 @@ def test_one_more_player_brings_no_cliff(build):
 
 @pytest.mark.parametrize("per_player", [4, 8])
 @pytest.mark.parametrize("build", [saturating, data_game, runway])
-def test_a_thin_sample_still_beats_random_orders(build, per_player):
-    game = build(300)
+@pytest.mark.parametrize("n", [48, 49, 300])
+def test_a_thin_sample_still_beats_random_orders(n, build, per_player):
+    game = build(n)
     assert run(game, "auto", per_player)[0] < run(game, "sampling", per_player)[0]
 
 

@@ -20,9 +20,8 @@ from shapgame.sampling.numerics import TINY, Floats, batches
 _MOST_PAIRS = 2048  # the cubic solve stops growing here
 _LEAST_PLAYERS, _MOST_PLAYERS = 5, 256
 _MOST_PREDICTIONS = 2**27  # fitted pairs times other pairs
-_MANY_PLAYERS = 48
 # These three are in pairs for each player.
-_THIN_SAMPLE = 3  # with many players, less would be overfitted
+_THIN_SAMPLE = 3  # less would be overfitted
 _LEAST_FITTED = 4  # when only a part of the sample is fitted
 _LEAST_CORRECTING = 2  # and the rest corrects it
 
@@ -31,7 +30,7 @@ def fitted_pairs(n: int, pairs: int) -> int:
     """Return how many of the pairs the surrogate is fitted to; with none, regression does all."""
     if not _LEAST_PLAYERS <= n <= _MOST_PLAYERS:
         return 0
-    if n > _MANY_PLAYERS and pairs + 1 < _THIN_SAMPLE * n:  # ∅ and N are a pair too
+    if pairs + 1 < _THIN_SAMPLE * n:  # ∅ and N are a pair too
         return 0
     if pairs <= _MOST_PAIRS:
         return pairs

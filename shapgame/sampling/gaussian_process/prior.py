@@ -6,6 +6,7 @@ players' effects stronger or weaker in small coalitions, as a veto is idle until
 come. Observations are scaled to a mean square of 1.
 """
 
+from functools import cache
 from math import ceil, log
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ _SIZE_FACTOR_RANGE = (0.01, 100)
 _LEAST_TERM_FACTOR = 1e-3
 
 
+@cache
 def _ramps(n: int) -> Floats:
     """Return the strength of each slope at each size below n/2: 1 for one player, fading to 0."""
     sizes = np.arange((n + 1) // 2)[:, None]
