@@ -105,6 +105,7 @@ nav:
           - working.md
           - workings.md
           - rules.md
+          - Parameters: parameters.md
           - estimates.md
       - Models:
           - explain.md

@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING, Any
 from shapgame.checks.allocation import check_axioms
 from shapgame.checks.bargaining import check_bargaining_set
 from shapgame.checks.kernel import check_kernel
+from shapgame.checks.parameters.questions import by_cases, where
+from shapgame.checks.parameters.result import Cases
 from shapgame.checks.properties import (
     check_concave,
     check_constant_sum,
@@ -179,6 +181,7 @@ __all__ = [
     "Axiom",
     "AxiomSolution",
     "Background",
+    "Cases",
     "Claim",
     "CoalitionValues",
     "Concept",
@@ -225,6 +228,7 @@ __all__ = [
     "bankruptcy",
     "banzhaf",
     "bird",
+    "by_cases",
     "check_axioms",
     "check_balanced",
     "check_bargaining_set",
@@ -342,6 +346,7 @@ __all__ = [
     "weber_set",
     "weighted_shapley",
     "weighted_voting",
+    "where",
     "winning",
     "write_explanation",
     "write_game",
