@@ -7,13 +7,17 @@ from numbers import Real
 from statistics import NormalDist
 from typing import Any
 
+from shapgame.arguments import whole_number
 from shapgame.display import Block, Displayable, Paragraph, Table, elide
 from shapgame.errors import InputError
 from shapgame.exact.vector import FloatVector, Vector
 from shapgame.games.coalitions import Player, index_of, position
+from shapgame.games.evaluation.jobs import job
+from shapgame.games.evaluation.workers import check_jobs
 from shapgame.games.game import Game, expect_game
 from shapgame.sampling.dispatch import estimate
 from shapgame.sampling.numerics import Floats, Members
+from shapgame.solutions.allocation import labelled_frame
 from shapgame.wording import quoted
 
 _SHOWN_ROWS = 200
@@ -44,6 +48,8 @@ class Estimate(Displayable):
         As asked for.
     evaluations : int
         The number of coalitions evaluated.
+    notes : tuple of str
+        What the game says of how its values came about. They are printed under the table.
 
     Examples
     --------
@@ -61,6 +67,7 @@ class Estimate(Displayable):
     budget: int
     evaluations: int
     seed: int
+    notes: tuple[str, ...] = ()
 
     __iter__ = None  # indexing is by player
 
@@ -105,6 +112,15 @@ class Estimate(Displayable):
             "exhaustive": self.exhaustive,
         }
 
+    def to_frame(self) -> Any:
+        """Return a pandas frame with a line for each player.
+
+        Its columns are "value", "stderr", and the ends "low" and "high" of the 95% interval.
+        """
+        low, high = self.interval()
+        columns = {"value": self.values, "stderr": self.stderr, "low": low, "high": high}
+        return labelled_frame(self.players, "player", columns)
+
     def __getitem__(self, player: Player) -> float:
         return float(self.values[position(player, index_of(self.players), self.players)])
 
@@ -124,7 +140,7 @@ class Estimate(Displayable):
         source = f"{self.evaluations:,} evaluations (method {self.method}, seed {self.seed})"
         if self.exhaustive:
             source = f"all {self.evaluations:,} coalitions, in floating point"
-        notes = []
+        notes = list(self.notes)
         if n > _SHOWN_ROWS:
             notes.append(f"{_SHOWN_ROWS} of {n:,} players are shown.")
         if not self.exhaustive and self.stderr.max() <= 1e-9 * abs(self.values).max():
@@ -136,7 +152,9 @@ class Estimate(Displayable):
         ]
 
 
-def estimate_shapley(game: Game, budget: int, method: str = "auto", seed: int = 0) -> Estimate:
+def estimate_shapley(
+    game: Game, budget: int, method: str = "auto", seed: int = 0, *, n_jobs: int | None = None
+) -> Estimate:
     """Estimate the Shapley value from at most `budget` coalitions, with standard errors.
 
     A player's Shapley value is its mean marginal contribution over all orders of arrival, which
@@ -156,6 +174,9 @@ def estimate_shapley(game: Game, budget: int, method: str = "auto", seed: int = 
         is unbiased.
     seed : int
         The same seed gives the same estimate.
+    n_jobs : int, optional
+        The joblib workers that share the coalitions of a game given by a function or a model, or -1
+        for all. By default `joblib.parallel_config` decides. It never changes the result.
 
     Returns
     -------
@@ -182,10 +203,14 @@ def estimate_shapley(game: Game, budget: int, method: str = "auto", seed: int = 
     (1.3, 820, 1000)
     """
     expect_game(game)
+    check_jobs(n_jobs)
+    total = min(whole_number(budget, "budget"), 1 << game.n)
     baseline: list[Vector] = []
 
     def evaluate(present: Members) -> Floats:
+        before = work.done
         values = game.values(present)
+        work.reach(before + len(present))
         if not baseline:
             baseline.append(values.take([0]))
         # The baseline comes off before rounding, or a large one would swallow the rest.
@@ -193,9 +218,17 @@ def estimate_shapley(game: Game, budget: int, method: str = "auto", seed: int = 
             return values.to_float() - baseline[0].to_float()
         return (values - baseline[0]).to_float()
 
-    result = estimate(evaluate, game.n, budget, method, seed)
+    with job(total, f"A smaller budget takes less. {game.long_job_advice()}", n_jobs) as work:
+        result = estimate(evaluate, game.n, budget, method, seed)
     values, stderr = result.values[:, 0], result.stderr[:, 0]
     values.flags.writeable = stderr.flags.writeable = False
     return Estimate(
-        game.players, values, stderr, result.method, int(budget), result.evaluations, int(seed)
+        game.players,
+        values,
+        stderr,
+        result.method,
+        int(budget),
+        result.evaluations,
+        int(seed),
+        game.evaluation_notes(),
     )
