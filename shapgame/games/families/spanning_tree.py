@@ -11,7 +11,7 @@ from shapgame.errors import InputError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import Player, as_players
-from shapgame.games.families.matrices import as_rows, read_rationals
+from shapgame.games.families.matrices import as_rows, labels, places, read_rationals
 from shapgame.games.families.symbolic import SymbolicTree, has_symbols
 from shapgame.games.game import Game
 from shapgame.games.properties.definitions import (
@@ -74,6 +74,7 @@ def spanning_tree(costs: Any, players: Iterable[Player] | None = None) -> Spanni
     ----------
     costs : matrix
         The symmetric costs of the links. Row and column 0 are the source; the diagonal is 0.
+        The labels of a data frame name the players, and its first row is the source.
     players : sequence, optional
         The players' names. By default they are 1 to n.
 
@@ -101,7 +102,14 @@ def spanning_tree(costs: Any, players: Iterable[Player] | None = None) -> Spanni
             f"player. These have shape {matrix.shape}."
         )
     size = len(matrix)
-    names = as_players(players, size - 1)
+    down, across = labels(costs, "index"), labels(costs, "columns")
+    if labelled := down or across:
+        source, *others = labelled
+        names = as_players(others if players is None else players, size - 1)
+        rows = places(labelled, (source, *names), "row")
+        matrix = matrix[np.ix_(rows, places(across or labelled, (source, *names), "column"))]
+    else:
+        names = as_players(players, size - 1)
     if has_symbols(matrix):
         return cast(SpanningTreeGame, SymbolicTree(matrix, names, spanning_tree))
     nodes = ("the source", *map(named, names))

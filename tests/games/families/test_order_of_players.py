@@ -40,3 +40,10 @@ def test_prices_and_resources_are_matched_to_the_technology():
         assert firms.prices == (5, 4) and firms.resources == {"A": (10, 0), "B": (0, 15)}
     with pytest.raises(sg.InputError, match="same labels"):
         sg.production(NEEDS, [5, 4], held.rename(columns={"iron": "steel"}))
+
+
+def test_a_frame_names_the_nodes_of_a_tree():
+    nodes = ["well", "A", "B"]
+    links = pd.DataFrame([[0, 5, 9], [5, 0, 2], [9, 2, 0]], index=nodes, columns=nodes)
+    for game in (sg.spanning_tree(links[["B", "well", "A"]]), sg.spanning_tree(links, "BA")):
+        assert dict(sg.bird(game)) == {"A": 5, "B": 2}
