@@ -105,7 +105,7 @@ nav:
           - working.md
           - workings.md
           - rules.md
-          - Parameters: parameters.md
+          - parameters.md
           - estimates.md
       - Models:
           - explain.md
