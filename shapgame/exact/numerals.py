@@ -25,6 +25,8 @@ _SIGNED = re.compile(
     rf"(?P<body>[\d.,](?:[\d.,/ 'eE+-]*[\d.])?) ?(?:(?P<percent>%)|{_CURRENCY})?(?P<last>-)?",
     re.ASCII,
 )
+_SIGN_OUTSIDE = re.compile(rf"^({_CURRENCY}) ?\(")
+_ACCOUNTING_ZERO = re.compile(rf"^{_CURRENCY} ?-$")
 _FRACTION = re.compile(r"(?:(\d+) )?(\d+) ?/ ?(\d+)", re.ASCII)
 _DECIMALS = {
     mark: re.compile(
@@ -104,6 +106,10 @@ def read_numeral(text: str, mark: Mark) -> Numeral | None:
             return None
         text = unicodedata.normalize("NFKC", _VULGAR.sub(r" \g<0>", text)).translate(_LOOKALIKES)
     text = " ".join(text.split()).replace("{,}", ",")  # TeX's comma with no space after it
+    if "(" in text or text.endswith(
+        "-"
+    ):  # a spreadsheet's accounting format: $ (90), and $ - for 0
+        text = _ACCOUNTING_ZERO.sub("0", _SIGN_OUTSIDE.sub(r"(\1", text))
     accounting = text[:1] + text[-1:] == "()"
     match = _SIGNED.fullmatch(text[1:-1].strip() if accounting else text)
     if not match or not (numeral := _unsigned(match["body"], mark)):

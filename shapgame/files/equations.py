@@ -13,7 +13,8 @@ _HEAD = re.compile(rf"(?<![^\W\d]){_FUNCTION}")
 _PLAIN = re.compile(r"((?:v|cost)\((?:[^=\\＝]|\\[a-zA-Z])*\)) = (-?[\d./]+)\s*")
 _MATH = re.compile(rf"(?<![\w\\])\$\$?\s*({_FUNCTION}(?:\\.|[^$\\])*)\$\$?")
 _LAYOUT = re.compile(
-    r"^\s*[-*•] |(?:^|(?<=[;,.]))\s*%.*|\s(?:#|//) .*"  # a bullet, or a comment
+    r"^\s*(?:[-*•]|\d{1,3}[.)](?= +\$?\w+\()) "  # a bullet, or an item's number
+    r"|(?:^|(?<=[;,.]))\s*%.*|\s(?:#|//) .*"  # a comment
     r"|^\s*\$\$|\$\$\s*$|\\[\[\]()]|\\(?:nonumber|notag|item)\b"
     r"|\\begin\{array\}\{[^{}]*\}|\\(?:begin|end|label|tag)\{[^{}]*\}"
 )
@@ -28,6 +29,7 @@ def _plain_text(line: str) -> str:
 
 
 def _value(text: str) -> str:
+    text = re.sub(r"(?<=\d)\. +[A-Z][a-z]+ [^\d=]*[.?]\s*$", "", text)  # as in "10. Find the core."
     return text.strip().removesuffix("and").rstrip(" \t,;.、，").strip()
 
 

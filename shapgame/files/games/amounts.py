@@ -12,9 +12,9 @@ from shapgame.files.games.headings import is_value_like, names_total, role
 from shapgame.files.games.labels import typed_players
 from shapgame.files.games.layouts import Entries
 from shapgame.files.games.options import Options, Reading
-from shapgame.files.games.table import Table, counts_rows, filled, without_notes
+from shapgame.files.games.table import YEAR, Table, counts_rows, filled, without_notes
 from shapgame.files.grid import is_number
-from shapgame.files.number_columns import plain_numerals
+from shapgame.files.number_columns import plain_numerals, read_column
 from shapgame.games.coalitions import Player
 from shapgame.games.families.airport import airport
 from shapgame.games.families.assignment import assignment
@@ -79,8 +79,24 @@ def _numerals(entries: Entries, options: Options, threshold: Any) -> tuple[list[
     return numerals[:count], numerals[count] if typed else threshold
 
 
+def _without_header(entries: Entries) -> Entries:
+    """Deal with a first row whose number may be a heading: pandas's 0, or a year."""
+    if entries.heading or len(entries.labels) < 2:
+        return entries
+    label, (first, *rest) = entries.labels[0], entries.cells
+    if first == "0" and (not label or role(label) == "name"):
+        return entries.without(0)
+    if YEAR.fullmatch(first) and all(len(cell) < 4 for cell in rest):
+        raise InputError(
+            f"{entries.place(0)}: {first} could be a year, or the amount of {quoted(label)}. Give "
+            "the table a header in words, such as party,seats."
+        )
+    return entries
+
+
 def from_amounts(entries: Entries, options: Options) -> Reading:
     """Build a voting, bankruptcy or airport game from an amount for each player."""
+    entries = _without_header(entries)
     for i, label in enumerate(entries.labels):
         if _THRESHOLD.fullmatch(label):
             if entries.cells[i] not in (str(options.quota), str(options.estate)):
@@ -90,7 +106,10 @@ def from_amounts(entries: Entries, options: Options) -> Reading:
                 )
             entries = entries.without(i)
             break
-    entries = without_total(entries, options)
+    numerals, _ = _numerals(
+        entries, options, options.estate if options.quota is None else options.quota
+    )
+    entries = without_total(entries, read_column(numerals, ".", entries.place).tolist())
     players = _players(entries)
     if options.quota is not None:
         weights, quota = _numerals(entries, options, options.quota)

@@ -7,7 +7,7 @@ from shapgame.exact.numbers import Exact
 from shapgame.exact.numerals import Mark
 from shapgame.exact.reading import Describe
 from shapgame.exact.vector import Vector
-from shapgame.files.games.headings import SAY_COST, names_costs, names_total, role
+from shapgame.files.games.headings import SAY_COST, names_costs, names_total, role, speaks_of_costs
 from shapgame.files.games.labels import (
     LabelError,
     LabelReading,
@@ -24,7 +24,7 @@ from shapgame.games import coalitions
 from shapgame.games.coalitions import Coalition
 from shapgame.games.construction import assemble
 from shapgame.games.game import Game
-from shapgame.games.parsing import parts
+from shapgame.games.parsing import layers, parts
 from shapgame.wording import listed, quoted
 
 AMOUNTS_HINT = (
@@ -40,6 +40,13 @@ _CALL = re.compile(r"(\\nu|[^\W\d_]+)( ?)[(（](.*)[)）]")
 
 def mark_of(entries: Entries, options: Options) -> Mark:
     """Return the decimal mark of a column of values."""
+    signs = sorted(set(re.findall("[$€£¥]", "".join(entries.cells))))
+    if len(signs) > 1:
+        row = next(i for i, cell in enumerate(entries.cells) if signs[1] in cell)
+        raise InputError(
+            f"{entries.place(row)}: the amounts are in both {signs[0]} and {signs[1]}. Convert "
+            "them to one currency."
+        )
     cells = enumerate(entries.cells)
     return options.decimal or decimal_mark(cells, entries.separator, entries.place)
 
@@ -50,21 +57,34 @@ def read_cells(entries: Entries, options: Options, describe: Describe) -> Vector
     return plain or read_column(entries.cells, mark_of(entries, options), describe)
 
 
-def without_total(entries: Entries, options: Options) -> Entries:
-    """Drop a row named Total, which must be the sum of the others."""
-    rows = [i for i, label in enumerate(entries.labels) if names_total(label)]
-    if not rows and len(entries.labels) > 2 and not entries.labels[-1] and not entries.reading:
-        values = read_cells(entries, options, entries.place).tolist()
-        rows = [len(values) - 1] if values[-1] == sum(values[:-1]) else []
-    if not rows:
+def without_total(entries: Entries, values: list[Exact]) -> Entries:
+    """Drop a row of totals, which must be the sum of the others. `values` are the rows' numbers."""
+    labels = entries.labels
+    if totals := [i for i, label in enumerate(labels) if names_total(label)]:
+        row = totals[0]
+        if len(totals) > 1:
+            raise InputError(f"{entries.place(row)}: this is one of several totals. Remove them.")
+        if 2 * values[row] != sum(values):
+            raise InputError(
+                f"{entries.place(row)}: the total is {entries.cells[row]}, and the other rows add "
+                f"up to {sum(values) - values[row]}. Correct it or remove the row, or if it is a "
+                "player, rename it."
+            )
+        return entries.without(row)
+    if len(labels) < 3 or entries.reading or values[-1] != sum(values[:-1]):
         return entries
-    values, row = read_cells(entries, options, entries.place).tolist(), rows[0]
-    if 2 * values[row] != sum(values):
+    if not labels[-1]:
+        return entries.without(len(labels) - 1)
+    # No list of words covers every language. But claims of 100, 200 and 300 are simply in order.
+    is_word = len(labels[-1]) > 2 or not labels[-1].isascii()
+    is_new = not any(labels[-1] in label for label in labels[:-1])
+    in_order = len(values) == 3 and values == sorted(values)
+    if is_word and is_new and len(parts(labels[-1].replace(">", "+"))) == 1 and not in_order:
         raise InputError(
-            f"{entries.place(row)}: the total is {entries.cells[row]}, and the other rows add up "
-            f"to {sum(values) - values[row]}. Correct it, or remove the row."
+            f"{entries.place(len(labels) - 1)}: {quoted(labels[-1])} is the sum of the rows above "
+            "it. If it is their total, name it Total; if it is a player, move it up."
         )
-    return entries.without(row)
+    return entries
 
 
 def _function(entries: Entries) -> tuple[Entries, str]:
@@ -108,9 +128,10 @@ def _is_cost(entries: Entries, options: Options, function: str = "") -> bool:
         return options.cost
     if names_costs(entries.heading) or names_costs(function):
         return True
-    if not entries.heading and (title := next(filter(names_costs, entries.titles), None)):
+    names_gains = "amount" in (role(entries.heading), role(function))
+    if not names_gains and (title := next(filter(speaks_of_costs, entries.titles), None)):
         raise InputError(
-            f"The title {quoted(title)} speaks of costs, and the values have no heading, so they "
+            f"The title {quoted(title)} speaks of costs, and no heading does, so the values "
             f"could be costs or gains. {SAY_COST}"
         )
     return False
@@ -133,7 +154,8 @@ def _lists_players(entries: Entries) -> bool:
     if role(entries.heading) in ("weight", "claim"):
         return True
     sample = entries.labels[:SAMPLE]
-    if entries.reading or len(sample) < 2 or any("+" in label for label in sample):
+    sets = ("+" in x or (len(layers(x)) > 1 and len(parts(x)) > 1) for x in sample)  # as {1, 2} is
+    if entries.reading or len(sample) < 2 or any(sets):
         return False
     if len(sample) < 8:
         return not any(other in label != other for label in sample for other in sample)
@@ -187,7 +209,8 @@ def complete_game(entries: Entries, options: Options) -> Reading:
 
 def game_of_dividends(entries: Entries, options: Options) -> Reading:
     """Build the game whose dividends are the rows. Paths through the same players add up."""
-    entries, function = _function(without_total(entries, options))
+    entries = without_total(entries, read_cells(entries, options, _describe(entries)).tolist())
+    entries, function = _function(entries)
     values = read_cells(entries, options, _describe(entries)).tolist()
     try:
         reading, are_paths = (

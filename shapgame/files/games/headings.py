@@ -19,7 +19,7 @@ _VALUE = r"values?|worth|payoffs?|wert|valor|valeur|valore|waarde|значени
 _COST = (
     r"\b(?:costs?|expenses?|expenditures?|\w*kosten|coûts?|couts?|cost[eoi]s?|custos?|koszty?"
     r"|kostnad(?:er)?|omkostninger|maliyet|стоимость|затраты|издержки|расходы)\b"
-    r"|\bc ?\(\W*[a-z]\W*\)|費用|费用|成本|コスト|비용"
+    r"|\bt?c ?\(\W*[a-z]\W*\)|費用|费用|成本|コスト|비용"
 )
 _SAVING = (
     r"\b(?:savings?|saved|reductions?|avoided|\w*(?:ersparnis|einsparung|senkung)\w*|ahorros?"
@@ -43,7 +43,15 @@ _PATTERNS: dict[Role, str] = {  # the first that matches is the role
     "claim": r"\b(?:claims?|debts?|owed|demands?|forderung(?:en)?)\b",
     "name": r"^(?:names?|players?|members|party|partei|voters?|states?|country|claimant|creditor)$",
 }
-_TOTAL = re.compile(r"(?i)(?:(?:grand )?totals?|sum|summe|gesamt|insgesamt|合計|合计|итого):?")
+# Not "Votes" or "Seats contested", which in an election's results stand beside the real weights.
+_SETTLING = re.compile(
+    r"weights?|seats|sitze|mandate|gewicht|sièges|poids|escaños|zetels|議席|claims?"
+)
+_TOTAL = re.compile(
+    r"(?i)(?:[\w ]* )?(?:sub-?)?totals?(?: [\w ()]*)?:?"
+    r"|(?:sum|summ?[ae]|totaal|total[et]|gesamt|insgesamt"
+    r"|razem|celkem|合計|合计|итого|всего):?"
+)
 _FAILED = re.compile(r"(?i)\?+|[-–—]|n/?a|nan|null|[-+]?inf(?:inity)?|#[\w/]+[!?]|#n/a|the date .*")
 _STARTS_AS_NUMBER = re.compile(
     r"(?:[-−+(~≈<>]|about|approx\.?|ca\.)? ?[$€£¥]? ?(?!(?:19|20)\d\d \w)\d"
@@ -67,6 +75,17 @@ def role(heading: str) -> Role | None:
     return next((name for name, pattern in _PATTERNS.items() if re.search(pattern, words)), None)
 
 
+def settles(heading: str) -> bool:
+    """Whether a heading is plain enough to choose its column over other columns of numbers."""
+    return role(heading) == "value" or bool(_SETTLING.fullmatch(_words(heading)))
+
+
+def speaks_of_costs(text: str) -> bool:
+    """Whether a title or a remark mentions costs, and no savings of them."""
+    words = _words(text)
+    return bool(re.search(_COST, words)) and not re.search(_SAVING, words)
+
+
 def names_costs(heading: str) -> bool:
     """Whether values under a heading, or of a function of this name, are costs.
 
@@ -78,7 +97,7 @@ def names_costs(heading: str) -> bool:
     words = _words(heading)
     if words == "c":
         return True
-    if not re.search(_COST, words) or re.search(_SAVING, words):
+    if not speaks_of_costs(heading):
         return False
     if re.search(r"\b(?:after|minus|less|net of|before) (?:\w+ )?costs?\b", words):
         return False

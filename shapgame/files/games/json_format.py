@@ -169,8 +169,38 @@ def _from_values(fields: dict[str, Any], options: Options) -> Game:
     return Game.from_array(table, order=order)
 
 
-def _table(data: Any) -> Table:
+def _records(data: _Object) -> list[_Object] | None:
+    """Return the rows of a data frame that pandas wrote by column, by index, as lists or split."""
+    fields = dict(data)
+    if len(fields) < max(len(data), 2):
+        return None
+    if fields.keys() - {"index"} == {"columns", "data"} and type(fields["data"]) is list:
+        names, rows = fields["columns"], fields["data"]
+        if type(names) is list and all(type(x) is list and len(x) == len(names) for x in rows):
+            return [_Object(zip(map(str, names), row, strict=True)) for row in rows]
+    if all(type(column) is list and len(column) == len(data[0][1]) for _, column in data):
+        return [
+            _Object(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)
+        ]
+    if not all(isinstance(value, _Object) for value in fields.values()):
+        return None
+    if all(map(str.isdigit, fields)):
+        return [_Object([("", key), *row]) for key, row in data]
+    index = [key for key, _ in data[0][1]]
+    if any([key for key, _ in column] != index for _, column in data):
+        return None
+    return [
+        _Object([("", key), *((name, column[i][1]) for name, column in data)])
+        for i, key in enumerate(index)
+    ]
+
+
+def _table(data: Any, heading: str = "") -> Table:
     """Return an object, or a list of pairs, records or numbers, as a table."""
+    if isinstance(data, _Object):
+        if len(data) == 1 and isinstance(data[0][1], list) and not heading:  # {"costs": {…}}
+            return _table(data[0][1], data[0][0])
+        data = _records(data) or data
     if not isinstance(data, list):
         raise InputError(_FORMS)
     if not data:
@@ -182,13 +212,13 @@ def _table(data: Any) -> Table:
             raise InputError(_FORMS)
         columns = [_cells([record.get(key) for record in records]) for key in headings]
     elif isinstance(data, _Object) or all(type(item) is list and len(item) == 2 for item in data):
-        headings = ["coalition", ""]
+        headings = ["coalition", heading]
         columns = [[_cell(key) for key, _ in data], _cells([value for _, value in data])]
     elif not any(isinstance(item, list) for item in data):
-        headings, columns = [""], [_cells(data)]
+        headings, columns = [heading], [_cells(data)]
     else:
         raise InputError(_FORMS)
-    return Table(columns, range(1, len(data) + 1), "json", headings=headings)
+    return Table(columns, range(1, len(data) + 1), "json", headings=headings, remarks=[heading])
 
 
 def _matrix(data: Any) -> Table:

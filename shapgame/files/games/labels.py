@@ -15,6 +15,8 @@ from shapgame.wording import listed, quoted
 
 _MANY = 1_000  # labels, past which it pays to try the usual orders first
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
+_IN_NAMES = ("/", "&", " and ")
+_REPEATS = re.compile(r" (?:× ?\d+|\([x×] ?\d+\))$")  # a step of a path, as in "Direct × 2"
 
 
 class LabelReading(NamedTuple):
@@ -165,6 +167,16 @@ def _is_complete(reading: LabelReading) -> bool:
     return len(set(reading.masks) - {0}) == (1 << len(reading.names)) - 1
 
 
+def _expect_no_bits(labels: Sequence[str]) -> None:
+    """Refuse coalitions such as `110`, whose first player may be on either side."""
+    n = len(labels[0])
+    if n > 1 and len(labels) + 1 >= 1 << n and all(re.fullmatch(f"[01]{{{n}}}", x) for x in labels):
+        raise InputError(
+            f"Coalitions such as {quoted(labels[1])} do not say which digit is which player. Give "
+            "each digit a column, headed by its player's name."
+        )
+
+
 def read_labels(labels: Sequence[str]) -> LabelReading:
     """Find the players, who are the labels that are not made of others, and each label's mask.
 
@@ -173,6 +185,7 @@ def read_labels(labels: Sequence[str]) -> LabelReading:
     >>> read_labels(["v(A)", "v(AB)", "v(B)", "v()"])
     LabelReading(names=['A', 'B'], masks=[1, 3, 2, 0])
     """
+    _expect_no_bits(labels)
     reading = _by_grand_coalition(labels)
     if reading is None:
         reading = _shortest_first(labels, run_together=False)
@@ -233,11 +246,34 @@ def typed_players(names: Sequence[str], label: str) -> tuple[Player, ...]:
     return tuple(names)
 
 
-def _path_members(label: str, joiner: str | None) -> list[str]:
-    core = layers(label)[-1]
+def _unwrapped(label: str) -> str:
+    """Take off a label's brackets, but not the first and last of `(direct) / (none)`."""
+    forms = layers(label)
+    return next((form for form in reversed(forms) if not re.match(r"[^(]*\)", form)), forms[0])
+
+
+def _members(core: str, joiner: str | None) -> list[str]:
     if core.casefold() in EMPTY - {"0", "o"}:
         return []
-    return [layers(part)[-1] for part in core.split(joiner)] if joiner else [core]
+    return [
+        _REPEATS.sub("", _unwrapped(part)) for part in (core.split(joiner) if joiner else [core])
+    ]
+
+
+def _joiner(cores: Sequence[str]) -> str | None:
+    """Return what stands between the members. Names such as `google / cpc` hold some signs too."""
+    uses = {s: sum(s in core for core in cores) for s in (">", "→", *SEPARATORS)}
+    used = [s for s in uses if uses[s]]
+    joiner = max(used, key=lambda s: (s not in _IN_NAMES, uses[s]), default=None)
+    if joiner in _IN_NAMES:
+        joined = [i for i, core in enumerate(cores) if joiner in core]
+        if set(cores).isdisjoint(name for i in joined for name in _members(cores[i], joiner)):
+            raise _label_error(
+                joined[0],
+                f"{quoted(cores[joined[0]])} could be one player or several. Put '+' between the "
+                "members of each coalition, or rename the player.",
+            )
+    return "->" if joiner == ">" and any("->" in core for core in cores) else joiner
 
 
 def read_sparse_labels(labels: Sequence[str]) -> tuple[LabelReading, bool]:
@@ -250,13 +286,10 @@ def read_sparse_labels(labels: Sequence[str]) -> tuple[LabelReading, bool]:
     >>> read_sparse_labels(["paid search", "mail + video", "video + paid search"])
     (LabelReading(names=['paid search', 'mail', 'video'], masks=[1, 6, 5]), False)
     """
-    cores = [layers(label)[-1] for label in labels]
-    uses = {s: sum(s in core for core in cores) for s in (">", "→", *SEPARATORS)}
-    joiner = max(uses, key=uses.__getitem__) if any(uses.values()) else None
-    is_path = joiner in (">", "→")
-    if joiner == ">" and any("->" in core for core in cores):
-        joiner = "->"
-    groups = [_path_members(label, joiner) for label in labels]
+    cores = [_unwrapped(label) for label in labels]
+    joiner = _joiner(cores)
+    is_path = joiner in (">", "->", "→")
+    groups = [_members(core, joiner) for core in cores]
     first_row: dict[str, int] = {}
     for i, group in enumerate(groups):
         if "" in group or (not is_path and len(set(group)) < len(group)):

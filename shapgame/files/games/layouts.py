@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from shapgame.errors import InputError
 from shapgame.exact.numerals import read_numeral
-from shapgame.files.games.headings import AMOUNTS, Role, is_value_like, role
+from shapgame.files.games.headings import AMOUNTS, Role, is_value_like, role, settles
 from shapgame.files.games.labels import LabelReading
 from shapgame.files.games.table import SAMPLE, Table, counts_rows, filled
 from shapgame.files.grid import is_number
@@ -115,16 +115,16 @@ def _value_column(table: Table, wanted: Wanted, free: Sequence[int]) -> int:
     if wanted.column is not None:
         return _chosen(table, wanted.column)
     roles = {j: role(table.headings[j]) for j in free}
-    if len(free) > 1:
-        free = [j for j in free if roles[j] not in ("size", "index", "note")] or free
+    has_sizes = wanted.role == "value"  # a party's size or members may well be its weight
+    never = ("size", "index", "note") if has_sizes else ("index", "note")
+    free = [j for j in free if roles[j] not in never] or free
     named = [j for j in free if roles[j] in AMOUNTS]
-    if len(named) == 1 and roles[named[0]] == wanted.role:
-        return named[0]
     settled = [j for j in named if roles[j] == wanted.role]
-    if len(settled) == 1 and all(roles[j] != "amount" for j in named):
+    rivalled = len(settled) > 1 or any(roles[j] == "amount" for j in named)
+    if settled and not rivalled and settles(table.headings[settled[0]]):
         return settled[0]
     choices = [j for j in free if j in named or _mostly(is_value_like, table.columns[j])]
-    if any(roles[j] == "name" for j in choices) and len(choices) > 1:  # "Members" counts them
+    if has_sizes and len(choices) > 1:  # "Members" counts them
         choices = [j for j in choices if roles[j] != "name"]
     if not named and len(choices) == 1:
         # The values may be those that are blank or words, beside a column of sizes.
@@ -132,10 +132,12 @@ def _value_column(table: Table, wanted: Wanted, free: Sequence[int]) -> int:
         rivals = [j for j in free if sizes or (table.headings[j] and not any(table.columns[j]))]
         choices = sorted({*choices, *rivals})
     if len(choices) > 1:
+        may_be_split = table.separator in (",", " ") and not all(table.headings[j] for j in choices)
+        quotes = ", and put numbers that contain the separator in quotes" if may_be_split else ""
         raise InputError(
             f"{table.place(0)}: more than one column could hold the values "
             f"({listed([_title(table, j) for j in choices])}). Choose one with column= or "
-            "--column, and put numbers that contain the separator in quotes."
+            f"--column{quotes}."
         )
     if not free:
         raise InputError(f"{table.place(0)}: there is no column of values beside the names.")
@@ -176,7 +178,7 @@ def _entries(table: Table, labels: Sequence[str], value: int, used: Sequence[int
         lambda i: table.place(i, value),
         table.separator,
         table.headings[value],
-        titles=[row[0] for _, row in table.above if row[0] and not any(row[1:])],
+        titles=[*table.remarks, *(row[0] for _, row in table.above if not any(row[1:]))],
     )
 
 

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from decimal import Decimal
 
 from shapgame.errors import InputError
 from shapgame.exact.numerals import only_mark
+from shapgame.files.games.cases import PLAYER_SET
 from shapgame.files.games.headings import is_value_like
 from shapgame.files.games.options import Options
 from shapgame.files.games.table import Table
@@ -27,6 +29,7 @@ _VOTE = re.compile(
 _ASSIGNED = re.compile(r"(?:(?P<name>[^\W\d]\w*) ?(?:=|<-|:) ?)?(?P<body>.*?);?", re.DOTALL)
 _IN_BRACKETS = re.compile(r"(?:c|(?:np\.)?array)?[\[({]+[^\[\](){}]*[\])}]+")
 _KEY = r"(?:frozenset)?\((?:[^()]|\([^()]*\))*\)|'[^']*'|\"[^\"]*\"|[\w+]+"
+_NUMPY_SCALAR = re.compile(r"\bnp\.(?:float\d+|int\d+|str_)\(([^()]*)\)")  # as numpy 2 prints them
 _ITEM = re.compile(rf"\s*(?P<key>{_KEY})\s*:\s*(?P<value>[^,:]*?)\s*(?:,|$)")
 
 
@@ -62,7 +65,19 @@ def _stated_count(match: re.Match[str], below: Lines, rows: int, options: Option
 def _lone_count(text: str, below: str, options: Options) -> int | None:
     """Return the small number that stands alone above rows of several cells, if there is one."""
     alone = re.match(r"[ \r\n]*([1-9]\d{0,2}) *[\r\n]", text)
-    if not alone or options.kind == "matrix" or is_number(below):
+    if not alone or options.kind == "matrix":
+        return None
+    if is_number(below):
+        count, rows = int(alone[1]), len(text.split()) - 1
+        if options.kind == "list":
+            fits = rows == 2**count - 1
+        else:  # but the weights 3, 2, 1, 1 are simply in order
+            fits = rows == count > 2 and below.isdigit() and Decimal(below) > count
+        if fits:
+            raise InputError(
+                f"The first number, {count}, could count the players or be one of the list. If it "
+                f"counts them, write n = {count}; if not, put a heading above it."
+            )
         return None
     return int(alone[1]) if options.kind == "table" or re.search(r"\d[,;\s]+\S", below) else None
 
@@ -83,6 +98,9 @@ def without_count(text: str, options: Options) -> tuple[str, int | None, str]:
             return "\n".join(lines), count, f"line {number}"
         if re.search(r"[=,;:\t|]", line):
             break  # the table has begun
+    for number, line in head:
+        if stated := PLAYER_SET.search(strip_markup(line)):  # in a sentence
+            return text, stated[1].count(",") + 1, f"line {number}"
     return text, None, ""
 
 
@@ -115,7 +133,7 @@ def dictionary(lines: Lines) -> Table | None:
     whole = _ASSIGNED.fullmatch("\n".join(re.sub(r"\s+# .*", "", line) for _, line in body))
     if not whole or whole["body"][:1] + whole["body"][-1:] != "{}":
         return None
-    text, at, items = whole["body"][1:-1].rstrip(), 0, []
+    text, at, items = _NUMPY_SCALAR.sub(r"\1", whole["body"][1:-1].rstrip()), 0, []
     while at < len(text):
         if not (item := _ITEM.match(text, at)):
             return None
@@ -126,6 +144,16 @@ def dictionary(lines: Lines) -> Table | None:
     columns = [[item["key"] for item in items], [item["value"] for item in items]]
     numbers = [body[text.count("\n", 0, item.start("key"))][0] for item in items]
     return Table(columns, numbers, ",", headings=["coalition", whole["name"] or ""])
+
+
+def pairs(lines: Lines, options: Options) -> Table | None:
+    """Read coalitions typed on one line with no function around them: `A=5, B=3, AB=10`."""
+    if len(lines) != 1 or lines[0][1].count("=") < 2 or re.search(r"[({]", lines[0][1]):
+        return None
+    labels, values = split_names(split_list(lines[0][1], options.decimal))
+    if not all(labels) or "=" in "".join(labels):
+        return None
+    return Table([labels, values], [lines[0][0]] * len(labels), "list", headings=["coalition", ""])
 
 
 def matrix(lines: Lines, options: Options) -> Table | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from shapgame.errors import InputError
 from shapgame.files import disk, workbook
 from shapgame.files.games import notations
+from shapgame.files.games.cases import cases_table
 from shapgame.files.games.json_format import from_json
 from shapgame.files.games.options import Options, Reading
 from shapgame.files.games.table import grid_table, text_table
@@ -36,7 +37,9 @@ def _from_plain_text(text: str, options: Options) -> Reading:
             table = notations.matrix(lines, options)
         elif voting := notations.vote(lines, options):
             table, options = voting
-        elif options.kind != "amounts" and (found := notations.dictionary(lines)):
+        elif options.kind != "amounts" and (
+            found := notations.dictionary(lines) or notations.pairs(lines, options)
+        ):
             table = found
         elif options.kind != "dividends":
             table = notations.number_list(lines, options)
@@ -50,8 +53,9 @@ def _from_text(text: str, options: Options, is_json: bool = False) -> Reading:
     is_matrix = options.kind == "matrix" and not is_json  # its rows may have no commas
     if is_json or (_JSON.match(text) and not is_matrix):
         return from_json(text, options)
+    cases = cases_table(text) if options.kind == "table" and "cases" in text else None
     text, count, place = notations.without_count(text, options)
-    reading = _from_plain_text(text, options)
+    reading = from_table(cases, options) if cases else _from_plain_text(text, options)
     reading.expect_players(count, place)
     return reading
 

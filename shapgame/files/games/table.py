@@ -12,7 +12,7 @@ from shapgame.wording import quoted
 
 SAMPLE = 200  # rows that a guess about the layout looks at; every row is then read against it
 _TITLE_ROWS = 4  # rows with numbers, such as "Season,2024", that may stand above a header
-_YEAR = re.compile(r"(?:19|20)\d\d")
+YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def filled(cells: Sequence[str]) -> list[str]:
@@ -31,7 +31,8 @@ class Table:
     """Columns of equal length.
 
     `lines` has each row's line number; or each column's, if the table lay across and is `turned`.
-    `above` holds the (line, cells) of the header and the titles.
+    `above` holds the (line, cells) of the header and the titles, and `remarks` other words around
+    the table: comments, a caption, the name of its sheet.
     """
 
     columns: list[list[str]]
@@ -40,6 +41,7 @@ class Table:
     turned: bool = False
     headings: Sequence[str] = ()
     above: Sequence[tuple[str, list[str]]] = ()
+    remarks: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
@@ -84,7 +86,9 @@ def grid_table(grid: Grid) -> Table:
     if width * len(rows) > 2**24 + 4 * sum(map(len, rows)):
         raise InputError("The rows differ too much in length to be one table.")
     columns = [[row[j] if j < len(row) else "" for row in rows] for j in range(width)]
-    return _of_columns(columns, [grid.lines[i] for i in kept], grid.separator)
+    table = _of_columns(columns, [grid.lines[i] for i in kept], grid.separator)
+    comments = [row[0] for row in grid.rows[:SAMPLE] if _is_comment(row[0])]
+    return replace(table, remarks=[*comments, grid.sheet])
 
 
 def _plain_table(text: str, separator: str) -> Table | None:
@@ -122,10 +126,12 @@ def _is_note(row: Sequence[str], strict: bool) -> bool:
     Where no gap would show that a row was lost, as in a list of weights, it must plainly be one.
     """
     first, *rest = filled(row) or [""]
+    if first.startswith(("Name:", "dtype:")) and "dtype:" in " ".join(row):
+        return True  # under a printed pandas Series
     if role(first.partition(":")[0]) == "note" and (":" in first or rest):
         numbers = [cell for cell in rest if is_value_like(cell)]
         return not numbers or (
-            ": " in first and "+" not in first and all(map(_YEAR.fullmatch, numbers))
+            ": " in first and "+" not in first and all(map(YEAR.fullmatch, numbers))
         )
     if any(map(is_value_like, rest)) or re.search(r"[:=,;\t]\s*\S?[\d.,]+$", first):
         return False
@@ -143,7 +149,7 @@ def without_notes(table: Table, strict: bool) -> Table:
 
 
 def turned(table: Table) -> Table:
-    """Turn a table that lies across, so that each entry has a row. Its titles are dropped."""
+    """Turn a table that lies across, so that each entry has a row. Its titles become remarks."""
     width = len(table.columns)
     start = next((i for i, row in enumerate(table.head()) if 2 * len(filled(row)) > width), 0)
     rows = [table.row(i) for i in range(start, len(table))]
@@ -152,7 +158,8 @@ def turned(table: Table) -> Table:
     if _names_values(ends[1], None) and any(map(is_value_like, ends[0])):
         used.insert(0, used.pop())  # the headings stand on the right
     columns = [[row[j] for j in used] for row in rows]
-    return Table(columns, table.lines[start:], table.separator, turned=True)
+    remarks = [*table.remarks, *table.columns[0][:start]]
+    return Table(columns, table.lines[start:], table.separator, turned=True, remarks=remarks)
 
 
 def _numbers_players(row: Sequence[str], below: Sequence[str]) -> bool:
@@ -177,7 +184,7 @@ def _could_be_header(rows: list[list[str]], i: int, column: object) -> bool:
     cells = filled(rows[i])
     if not any(map(is_value_like, cells)):
         return len(cells) > 1 or _names_values(rows[i], column)
-    years = [cell for cell in cells[1:] if _YEAR.fullmatch(cell)]
+    years = [cell for cell in cells[1:] if YEAR.fullmatch(cell)]
     if years and years == cells[1:]:
         return column in years or (role(cells[0]) in ("coalition", "name") and len(cells[0]) > 1)
     return i + 1 < len(rows) and _numbers_players(rows[i], rows[i + 1])
@@ -239,14 +246,18 @@ def _stacked(table: Table) -> Table:
         if table.columns[j][i] or table.columns[j + 1][i]
     ]
     lines, labels, values = zip(*pairs, strict=True)
-    return Table([list(labels), list(values)], lines, table.separator, False, headings[:2])
+    columns = [list(labels), list(values)]
+    return Table(columns, lines, table.separator, False, headings[:2], remarks=table.remarks)
 
 
 def with_headings(table: Table, column: object, strict: bool) -> Table:
     """Part a table into its headings and its entries."""
     if table.headings:
         return table
+    footer = " ".join(table.row(len(table) - 1))
     table = without_notes(table, strict)
+    if "dtype:" in footer:  # a printed Series has its name there
+        table = replace(table, remarks=[*table.remarks, footer])
     header, start = _find_header(table, column, strict)
     if start >= len(table):
         raise InputError(
