@@ -5,6 +5,8 @@ from typing import Any
 
 from shapgame.checks.report import Finding, Report
 from shapgame.checks.stability import check_balanced
+from shapgame.checks.totally_balanced import check_totally_balanced
+from shapgame.checks.voting import check_weighted
 from shapgame.display import Block, Displayable, Table, number_text
 from shapgame.display.numbers import distinct_texts
 from shapgame.errors import LimitError, UndefinedError
@@ -305,13 +307,17 @@ _CHECKS: dict[str, Callable[[Game], Report]] = {
     "constant_sum": check_constant_sum,
     "essential": check_essential,
     "balanced": check_balanced,
+    "totally_balanced": check_totally_balanced,
+    "weighted": check_weighted,
 }
+_SPELLINGS = {"constant_sum": "constant-sum", "totally_balanced": "totally balanced"}
 
 
 class Properties(Displayable):
     """Every property of a game: whether it holds, and if not, why not.
 
     A property is undecided where the game is too large for its check, or holds symbols.
+    Only a simple game is asked whether it is weighted.
 
     Examples
     --------
@@ -323,16 +329,22 @@ class Properties(Displayable):
     def __init__(self, game: Game) -> None:
         self._outcomes: dict[str, tuple[bool | None, str]] = {}
         for name, check in _CHECKS.items():
+            if name == "weighted" and not self._outcomes["simple"][0]:
+                continue
             try:
                 report = check(game)
-                self._outcomes[name] = report.ok, " ".join(f.message for f in report.findings)
+                reasons = [finding.message for finding in report.findings]
+                if name == "totally_balanced" and reasons:
+                    part = game.label(game.mask(report.findings[0].witness))
+                    reasons = [f"The subgame of {part} has an empty core."]
+                self._outcomes[name] = report.ok, " ".join(reasons)
             except (LimitError, UndefinedError) as error:
                 self._outcomes[name] = None, str(error)
 
     def blocks(self) -> Sequence[Block]:
         answers = {True: "yes", False: "no", None: "undecided"}
         rows = [
-            [name.replace("_", "-"), answers[holds], reason]
+            [_SPELLINGS.get(name, name), answers[holds], reason]
             for name, (holds, reason) in self._outcomes.items()
         ]
         return [Table(["Property", "Holds", "Why not"], rows, align="lll")]

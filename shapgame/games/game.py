@@ -253,7 +253,8 @@ class Game(Displayable):
             Coalition to dividend, written as in a table. Those left out are 0, and that of the
             empty coalition is the baseline.
         players : sequence or int, optional
-            The players in order. By default, in order of first appearance.
+            The players in order. By default, in order of first appearance, or of their numbers if
+            all are numbered.
         cost : bool
             Whether values are costs, so that payoffs are cost shares.
 

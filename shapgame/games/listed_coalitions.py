@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,8 +15,16 @@ from shapgame.wording import quoted
 _CELLS = 2**22
 
 
+def numbers_in_order(players: Iterable[Player]) -> list[Player]:
+    """Sort players who all go by a number, so that a list of payoffs reads as x1, x2, x3."""
+    found = list(players)
+    if all(str(player).isdecimal() for player in found):
+        found.sort(key=lambda player: int(str(player)))
+    return found
+
+
 def read_coalitions(keys: Sequence[Any], players: Any) -> tuple[tuple[Player, ...], list[int]]:
-    """Return the players, by default in order of first appearance, and each key's mask."""
+    """Return the players, by default as they first appear or by number, and each key's mask."""
     if players is None:
         found: dict[str, Player] = {}  # 1 and "1,2" speak of the same player
         for key in keys:
@@ -26,7 +34,7 @@ def read_coalitions(keys: Sequence[Any], players: Any) -> tuple[tuple[Player, ..
                 if isinstance(found.get(str(name), ""), str):
                     found[str(name)] = name
         _expect_no_coalition_as_name(keys, list(found))
-        players = found.values()
+        players = numbers_in_order(found.values())
     names = as_players(players)
     index = index_of(names)
     return names, [to_mask(key, index, names) for key in keys]

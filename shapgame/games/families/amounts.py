@@ -69,14 +69,6 @@ def read_amount(value: Any, subject: str) -> Exact:
     return amount
 
 
-def numbers_in_order(players: Iterable[Player]) -> list[Player]:
-    """Sort players who all go by a number, so that a list of payoffs reads as x1, x2, x3."""
-    found = list(players)
-    if all(str(player).isdecimal() for player in found):
-        found.sort(key=lambda player: int(str(player)))
-    return found
-
-
 def totals(present: NDArray[np.bool_], amounts: Array) -> Array:
     """Return the total amount of each row's members, in the amounts' own type."""
     return np.asarray(np.einsum("ij,j->i", present.view(np.uint8), amounts, dtype=amounts.dtype))

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from shapgame.errors import InputError
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import Player
-from shapgame.games.families.amounts import numbers_in_order
 from shapgame.games.families.simple import VotingGame, any_of, minimal_diagram_of
 from shapgame.games.game import FAMILY_BUILDERS, Game
+from shapgame.games.listed_coalitions import numbers_in_order
 from shapgame.games.properties.predicates import expect_simple
 from shapgame.games.voting.diagram import too_tangled
 from shapgame.games.voting.rules import Gate, Rule, renumbered

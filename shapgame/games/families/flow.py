@@ -10,9 +10,9 @@ from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Array, Vector
 from shapgame.games.coalitions import Player, as_players
-from shapgame.games.families.amounts import numbers_in_order
 from shapgame.games.families.matrices import read_rationals
 from shapgame.games.game import Game
+from shapgame.games.listed_coalitions import numbers_in_order
 from shapgame.games.properties.definitions import MONOTONE, SUPERADDITIVE, Pair, Property
 from shapgame.games.properties.shortcuts import suspects
 from shapgame.wording import counted, listed, quoted

@@ -11,7 +11,6 @@ from shapgame.errors import InputError, InputTypeError, LimitError
 from shapgame.exact.subsets import zeta_array
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import MAX_PLAYERS, Player, members
-from shapgame.games.families.amounts import numbers_in_order
 from shapgame.games.game import Game
 from shapgame.games.listed_coalitions import containment, read_coalitions
 from shapgame.games.properties.definitions import (
@@ -154,8 +153,6 @@ def simple_game(
     keys = sorted(given, key=_sort_key) if isinstance(given, set | frozenset) else list(given)
     if not keys:
         raise InputError("A simple game needs at least one winning coalition.")
-    if players is None:
-        players = numbers_in_order(read_coalitions(keys, None)[0])
     names, masks = read_coalitions(keys, players)
     if 0 in masks:
         raise InputError("The empty coalition cannot win. List coalitions of at least one player.")

@@ -14,6 +14,7 @@ def test_numbered_players_come_in_order_of_their_numbers():
     assert game.players == (1, 2, 3) and [0, 0, 1] in sg.core(game)
     assert sg.simple_game(["10,2", "1,2"]).players == ("1", "2", "10")
     assert (sg.simple_game([(2, 3)]) | sg.simple_game([(1, 3)])).players == (1, 2, 3)
+    assert sg.Game.from_dividends({(2, 3): 1, 1: 4}).players == (1, 2, 3)
     pipes = sg.flow([("s", "t", 5, 2), ("s", "t", 1, 1)], "s", "t")
     assert pipes.players == (1, 2) and [1, 5] in sg.core(pipes)
 
