@@ -77,7 +77,7 @@ def is_number(text: str) -> bool:
 
 def guard(cell: str) -> str:
     """Put an apostrophe before a CSV cell that a spreadsheet would run as a formula."""
-    runs = _GUARDED.match("'" + cell.lstrip(" ")) and not re.fullmatch(r"-\d+(\.\d+)?", cell)
+    runs = _GUARDED.match("'" + cell.lstrip(" ")) and not re.fullmatch(r"-(\d+(\.\d+)?)?", cell)
     return "'" + cell if runs else cell
 
 
@@ -223,9 +223,15 @@ def text_grid(text: str, separator: str | None = None) -> Grid:
     return _cleaned(_SPLITTERS[separator](_lines(text)), separator, guarded="'" in text)
 
 
-def grids(data: bytes, encoding: str | None = None) -> list[Grid]:
+def grids(
+    data: bytes,
+    encoding: str | None = None,
+    max_cells: int = workbook.MAX_CELLS,
+    padded: bool = False,
+) -> list[Grid]:
     """Return a text file's grid, or one for each worksheet that is not empty."""
     if not workbook.is_workbook(data):
         return [text_grid(disk.decode(data, encoding))]
-    sheets = (_cleaned(rows, "xlsx", name) for name, rows in workbook.read_sheets(data))
+    found = workbook.read_sheets(data, max_cells, padded)
+    sheets = (_cleaned(rows, "xlsx", name) for name, rows in found)
     return [grid for grid in sheets if grid.rows] or [Grid([], [], "xlsx")]

@@ -9,7 +9,8 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from typing import Any
 
 from shapgame.errors import InputError, LimitError, ShapgameError
@@ -18,7 +19,7 @@ from shapgame.files.disk import check_size
 
 UNSAVED = "a formula with no saved result"
 MAX_ROWS = 2**20
-_MAX_CELLS = 2**25
+MAX_CELLS = 2**25
 _MAX_COMPRESSION = 200  # real sheets unpack to about 10 times their size
 
 
@@ -57,7 +58,14 @@ def _fraction_shown_as(shown: str) -> tuple[int, int] | None:
     return (p, q) if f"{p / q:.15g}" == shown and abs(p) < 10**9 else None
 
 
-def _xlsx_sheets(data: bytes, stale: bool) -> Sheets:
+def _as_shown(cell: Any) -> Any:
+    """Return a cell's value, but with its zeros where a format such as 00000 shows 42 as 00042."""
+    if type(cell.value) is int and re.fullmatch("00+", cell.number_format):
+        return str(cell.value).zfill(len(cell.number_format))
+    return cell.value
+
+
+def _xlsx_sheets(data: bytes, stale: bool, padded: bool) -> Sheets:
     """`stale` says that the file asks to be calculated, so that a formula's 0 is a placeholder."""
     import openpyxl
 
@@ -69,10 +77,11 @@ def _xlsx_sheets(data: bytes, stale: bool) -> Sheets:
         missing = saved.value is None and saved.data_type != "str"  # "str" is an empty text
         if formula is not None and (missing or (stale and saved.value == 0 != formula)):
             return UNSAVED
-        return saved.value
+        return _as_shown(saved) if padded else saved.value
 
     def values(title: str) -> Iterator[Sequence[Any]]:
-        for typed, saved in zip(rows(formulas, title, True), rows(book, title, False), strict=True):
+        pairs = zip(rows(formulas or book, title, True), rows(book, title, False), strict=True)
+        for typed, saved in pairs:
             yield list(map(result, typed, saved))
 
     book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
@@ -83,10 +92,11 @@ def _xlsx_sheets(data: bytes, stale: bool) -> Sheets:
         formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
-            yield sheet.title, values(sheet.title) if formulas else rows(book, sheet.title, True)
+            title = sheet.title
+            yield title, values(title) if formulas or padded else rows(book, title, True)
 
 
-def _other_sheets(data: bytes) -> Sheets:
+def _other_sheets(data: bytes, max_cells: int) -> Sheets:
     import python_calamine as calamine
 
     book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -94,7 +104,7 @@ def _other_sheets(data: bytes) -> Sheets:
         if about.visible == calamine.SheetVisibleEnum.Visible:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             last_row, last_column = sheet.end or (0, 0)
-            _check_span((last_row + 1) * (last_column + 1), last_row + 1)
+            _check_span((last_row + 1) * (last_column + 1), last_row + 1, max_cells)
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
             yield (
                 about.name,
@@ -105,17 +115,17 @@ def _other_sheets(data: bytes) -> Sheets:
             )
 
 
-def _check_span(cells: int, rows: int) -> None:
-    if cells > _MAX_CELLS or rows > MAX_ROWS:
+def _check_span(cells: int, rows: int, max_cells: int) -> None:
+    if cells > max_cells or rows > MAX_ROWS:
         raise LimitError(
-            f"The workbook spans more than {_MAX_CELLS:,} cells or {MAX_ROWS:,} rows. Copy the "
+            f"The workbook spans more than {max_cells:,} cells or {MAX_ROWS:,} rows. Copy the "
             "table alone into a new workbook."
         )
 
 
-def _sheets(data: bytes) -> Sheets:
+def _sheets(data: bytes, max_cells: int, padded: bool) -> Sheets:
     if not data.startswith(b"PK"):
-        return _other_sheets(data)
+        return _other_sheets(data, max_cells)
     archive = zipfile.ZipFile(io.BytesIO(data))
     unpacked = sum(item.file_size for item in archive.infolist())
     check_size(unpacked, "Unpacked, the workbook")
@@ -125,20 +135,26 @@ def _sheets(data: bytes) -> Sheets:
             "table is. Copy the table alone into a new workbook."
         )
     if "xl/workbook.xml" not in archive.namelist():
-        return _other_sheets(data)
-    return _xlsx_sheets(data, stale=b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml"))
+        return _other_sheets(data, max_cells)
+    stale = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+    return _xlsx_sheets(data, stale, padded)
 
 
-def read_sheets(data: bytes) -> list[tuple[str, list[tuple[int, list[str]]]]]:
-    """Return each visible worksheet's name and numbered rows. A formula gives its saved result."""
+def read_sheets(
+    data: bytes, max_cells: int = MAX_CELLS, padded: bool = False
+) -> list[tuple[str, list[tuple[int, list[str]]]]]:
+    """Return each visible worksheet's name and numbered rows. A formula gives its saved result.
+
+    With `padded`, a whole number in an xlsx file keeps the leading zeros that its format shows.
+    """
     sheets, cells = [], 0
     try:
         with warnings.catch_warnings(action="ignore"):  # they are about styles, which we skip
-            for name, values in _sheets(data):
+            for name, values in _sheets(data, max_cells, padded):
                 rows = []
                 for number, row in enumerate(values, start=1):
                     cells += len(row)
-                    _check_span(cells, number)
+                    _check_span(cells, number, max_cells)
                     if row.count(None) < len(row):
                         rows.append((number, list(map(_text, row))))
                 sheets.append((name, rows))
@@ -152,13 +168,13 @@ def read_sheets(data: bytes) -> list[tuple[str, list[tuple[int, list[str]]]]]:
     return sheets
 
 
-def write_sheet(rows: Iterable[Sequence[str]]) -> bytes:
+def write_sheet(rows: Iterable[Sequence[str]], name: str = "Game") -> bytes:
     """Return a workbook of one sheet. Only a `NumberCell` becomes anything but text."""
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
 
     book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet("Game")
+    sheet = book.create_sheet(name)
     sheet.column_dimensions["A"].width = 30
 
     def cell(text: str) -> Any:
@@ -173,6 +189,45 @@ def write_sheet(rows: Iterable[Sequence[str]]) -> bytes:
 
     for row in rows:
         sheet.append([cell(text) for text in row])
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def write_text_sheet(
+    name: str,
+    rows: Iterable[Sequence[tuple[str, str]]],
+    styles: Mapping[str, Mapping[str, Any]],
+    widths: Sequence[float],
+) -> bytes:
+    """Return a sheet to type in, from each cell's text and the name of its openpyxl style.
+
+    Every cell has the format Text, in which a spreadsheet keeps 1/3 as typed, and not as a date.
+    """
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet(name)
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True  # it prints one page wide
+    sheet.page_setup.fitToHeight = 0
+    for k, width in enumerate(widths, start=1):
+        sheet.column_dimensions[get_column_letter(k)].width = width
+    models = {style: WriteOnlyCell(sheet) for style in styles}
+    for style, model in models.items():
+        for attribute, value in {"number_format": "@", **styles[style]}.items():
+            setattr(model, attribute, value)
+
+    def cell(text: str, style: str) -> Any:
+        made = WriteOnlyCell(sheet, text or None)
+        made._style = copy(models[style]._style)  # to set each part again takes ten times as long
+        if text:
+            made.data_type = "s"  # not a formula, nor an error value
+        return made
+
+    for row in rows:
+        sheet.append([cell(text, style) for text, style in row])
     out = io.BytesIO()
     book.save(out)
     return out.getvalue()

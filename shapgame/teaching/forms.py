@@ -116,7 +116,7 @@ class Form(Displayable):
             if isinstance(grid, Grid) and not grid.reveals:
                 if grid.title:
                     yield Heading(grid.title, 4)
-                narrow = _without_remarks(self._working, grid)
+                narrow = _without_remarks(self._working, grid.blank or grid)
                 yield _table(narrow, self._working.rows(narrow), fill)
 
     def blocks(self) -> Sequence[Block]:

@@ -47,6 +47,7 @@ class Grid:
     title: str = ""
     reveals: bool = False
     beside: bool = False  # whether a fraction has its decimal beside it
+    blank: "Grid | None" = None  # handed out in its place, where its size would be a hint
 
     @property
     def headings(self) -> list[Inline]:

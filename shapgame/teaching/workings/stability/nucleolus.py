@@ -283,7 +283,9 @@ class Prenucleolus(ExcessWorking):
         if stages:
             truth = self.variant()  # a planted slip must not take the column away
             columns = [self.floors] if any(map(truth.floors, stages)) else []
-            yield self.table(STAGE, stages, [self.levels, self.fixed, *columns])
+            every = [self.floors] if self.keeps_to_imputations else []
+            most = self.table(STAGE, range(1, self.game.n), [self.levels, self.fixed, *every])
+            yield self.table(STAGE, stages, [self.levels, self.fixed, *columns], blank=most)
         yield Paragraph(("With ", self._written_out(self._equations()), ", no payoff is free."))
         yield self.payoff_table()
         if self.proper:

@@ -1,0 +1,1 @@
+"""Running a class: rosters, individual sheets, marking in bulk, and learning platforms."""

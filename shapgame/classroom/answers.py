@@ -1,0 +1,207 @@
+"""Reading and marking one student's file, which is not trusted."""
+
+import io
+import re
+import tempfile
+import zipfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from shapgame.checks.report import Report
+from shapgame.classroom.assignment import Sheet
+from shapgame.classroom.submissions import own_name
+from shapgame.classroom.workbooks import CODE_LABEL, ID_LABEL, Entry, read_workbook, value_beside
+from shapgame.errors import InputError, LimitError, ShapgameError
+from shapgame.files import disk, workbook
+from shapgame.files.grid import Grid, grids, text_grid
+from shapgame.files.work.read import read_work
+from shapgame.files.work.rows import BLANK
+from shapgame.teaching.forms import Form
+from shapgame.teaching.marking.check_work import check_work
+from shapgame.teaching.model.arguments import Repeated
+from shapgame.teaching.model.working import Working
+from shapgame.wording import listed, quoted
+
+MAX_TEXT_BYTES = 2**18
+MAX_UNPACKED_BYTES = 2**24
+MAX_CELLS = 500_000
+_NOT_READ = re.compile(r"\.(pdf|docx?|odt|rtf|pages|numbers|png|jpe?g|heic|zip|html?)$", re.I)
+_NOTHING = BLANK | {"none", "n/a", "∅", "{}"}
+_HEADING = re.compile(r"[\s#*\"]*(?:question|exercise|problem|q) ?(\d{1,3})[\s*\".:,;]*", re.I)
+_NUMBERED_FILE = re.compile(r"(?<![^\W_])q(?:uestion)?[ _-]?(\d{1,3})(?![^\W_])", re.I)
+
+
+class Answers(NamedTuple):
+    """A file's content: its tables if it is a workbook or one saved as CSV, or else its text."""
+
+    data: bytes
+    grids: list[Grid]
+    text: str | None
+
+    @property
+    def sheet(self) -> Grid | None:
+        """The worksheet that `assign` wrote, if the file has it."""
+        return next(iter(self.sheets), None)
+
+    @property
+    def sheets(self) -> list[Grid]:
+        """Every copy of that worksheet."""
+        return [grid for grid in self.grids if value_beside(grid, CODE_LABEL) is not None]
+
+    @property
+    def code(self) -> str | None:
+        """The code on that worksheet."""
+        return value_beside(self.sheet, CODE_LABEL) if self.sheet else None
+
+    @property
+    def student_id(self) -> str | None:
+        """The id on that worksheet."""
+        return value_beside(self.sheet, ID_LABEL) if self.sheet else None
+
+
+class Marked(NamedTuple):
+    """The reports on a file, by the number of the question, and what in it was not marked."""
+
+    reports: dict[int, Report]
+    notes: list[str]
+
+
+def read_answers(name: str, data: bytes) -> Answers:
+    """Cut a file into cells or lines, within limits that no worked answer comes near."""
+    if ending := _NOT_READ.search(name):
+        raise InputError(f"A {ending[0]} file cannot be marked. Hand in the workbook, or text.")
+    if not data.strip():
+        raise InputError("The file is empty.")
+    if workbook.is_workbook(data):
+        with suppress(
+            zipfile.BadZipFile
+        ):  # it is an old workbook, or the reader says what is amiss
+            parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+            if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+                raise LimitError(
+                    f"Unpacked, the workbook is past the limit of {MAX_UNPACKED_BYTES >> 20} MiB."
+                )
+        return Answers(data, grids(data, max_cells=MAX_CELLS), None)
+    if len(data) > MAX_TEXT_BYTES:
+        raise LimitError(f"The text is past the limit of {MAX_TEXT_BYTES >> 10} KiB.")
+    text = disk.decode(data).removeprefix("\ufeff")
+    saved_sheet = re.search(rf'{CODE_LABEL}"?([,;\t])', text)
+    return Answers(data, [text_grid(text, saved_sheet[1])] if saved_sheet else [], text)
+
+
+def check(working: Working, work: dict[str, Any]) -> Report:
+    """Mark work on a problem."""
+    return check_work(working.game, concept=working.concept, options=working.options, **work)
+
+
+def _mark_entries(working: Working, entries: Sequence[Entry]) -> Report:
+    form = Form(working)
+    if nothing := [entry for entry in entries if entry.text.casefold() in _NOTHING]:
+        right = form.solution()  # a table may have spare rows, and to strike those out is no slip
+        entries = [entry for entry in entries if entry not in nothing or right.get(entry.field)]
+
+    def report(some: Sequence[Entry]) -> Report:
+        typed: dict[str, Repeated] = {}
+        for entry in some:  # a field may have several boxes, and each is marked
+            typed.setdefault(entry.field, Repeated()).append(entry.text)
+        return check(working, form.work(typed))
+
+    with suppress(ShapgameError):
+        return report(entries)
+    readable = []
+    for entry in entries:  # one by one, to name the cell
+        try:
+            report([entry])
+            readable.append(entry)
+        except ShapgameError as error:
+            if entry.text == workbook.UNSAVED:
+                raise InputError(
+                    f"Cell {entry.place} has {entry.text}. Open the workbook in a spreadsheet "
+                    "program, and save it."
+                ) from None
+            if entry.text not in BLANK:  # such as a dash, where a number belongs
+                raise InputError(f"Cell {entry.place}: {error}") from None
+    return report(readable)
+
+
+def _mark_sheet(answers: Answers, sheet: Sheet) -> Marked:
+    grid, *copies = answers.sheets
+    if copies:
+        raise InputError("The workbook holds the sheet more than once. Keep the one to be marked.")
+    entries, outside = read_workbook(grid, sheet)
+    reports = {
+        k + 1: _mark_entries(problem.working(), entries[k])
+        for k, problem in enumerate(sheet.problems)
+    }
+    notes = [f"Outside the boxes, and not marked: {listed(outside, 8)}."] if outside else []
+    if others := [quoted(other.sheet) for other in answers.grids if other is not grid]:
+        notes.append(f"Other worksheets are not marked: {listed(others, 4)}.")
+    return Marked(reports, notes)
+
+
+def _sections(text: str) -> dict[int, bytes]:
+    """Cut a text at headings such as `Question 2`. Each part keeps its lines' numbers."""
+    lines = re.split(r"\r\n?|\n", text)
+    parts: dict[int, list[str]] = {}
+    above: list[str] = []
+    part = above
+    for k, line in enumerate(lines):
+        if heading := _HEADING.fullmatch(line):
+            if int(heading[1]) in parts:
+                raise InputError(f"line {k + 1}: question {heading[1]} is headed twice. Keep one.")
+            # What is above the first heading is read with it, so that nothing goes unread.
+            part = parts[int(heading[1])] = [""] * (k + 1) if parts else [*above, ""]
+        else:
+            part.append(line)
+    return {number: "\n".join(part).encode() for number, part in parts.items()}
+
+
+def _read_work(data: bytes, working: Working) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "work")
+        path.write_bytes(data)
+        try:
+            return read_work(path, working.game, concept=working.concept, options=working.options)
+        except ShapgameError as error:
+            raise InputError(str(error).removeprefix(f"{path}: ")) from None
+
+
+def _mark_own_layout(name: str, answers: Answers, sheet: Sheet) -> Marked:
+    """Mark work in the formats of `read_work`, which has to say what question it is on."""
+    count = len(sheet.problems)
+    parts = _sections(answers.text or "")
+    if not parts:
+        numbered = _NUMBERED_FILE.findall(own_name(name).replace(sheet.student.id, "", 1))
+        if count > 1 and len(numbered) != 1:
+            raise InputError(
+                "The file does not say which question it answers. Put a line such as 'Question 1' "
+                "above each answer, or end the name of each file with -q1, -q2 and so on."
+            )
+        parts = {int(numbered[0]) if count > 1 else 1: answers.data}
+    reports = {}
+    for number, data in parts.items():
+        if not 1 <= number <= count:
+            raise InputError(f"The assignment has no question {number}.")
+        working = sheet.problems[number - 1].working()
+        try:
+            if data.strip():  # a heading may have nothing under it
+                reports[number] = check(working, _read_work(data, working))
+        except ShapgameError as error:
+            raise InputError(f"Question {number}: {error}") from None
+    return Marked(reports, [])
+
+
+def mark_answers(name: str, answers: Answers, sheet: Sheet) -> Marked:
+    """Mark a file as the work of the student who was set a sheet."""
+    if answers.sheet is None:
+        return _mark_own_layout(name, answers, sheet)
+    if answers.code == sheet.code:
+        return _mark_sheet(answers, sheet)
+    if answers.student_id not in (sheet.student.id, None):
+        raise InputError(f"This is the sheet of another student, {quoted(answers.student_id)}.")
+    raise InputError(
+        f"This sheet is from another assignment: its code is {quoted(answers.code)}, and not "
+        f"{sheet.code!r}."
+    )

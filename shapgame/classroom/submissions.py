@@ -1,0 +1,163 @@
+"""The files that a class hands in, and whose each is by its name. None is unpacked to disk."""
+
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from shapgame.classroom.assignment import file_stem
+from shapgame.classroom.roster import Student, letters_of, same_form
+from shapgame.errors import InputError, LimitError
+from shapgame.files import disk
+
+MAX_FILE_BYTES = 10 * 2**20
+MAX_FILES = 100_000
+# What an operating system or an open spreadsheet leaves beside people's files.
+_LITTER = re.compile(
+    r"(?:^|/)(?:__MACOSX/|\.git/|\._|\.~lock\.|~\$|(?:\.DS_Store|Thumbs\.db|desktop\.ini)$)"
+)
+# Moodle puts `Full name_participant_assignsubmission_file` before a file, or on its folder.
+_MOODLE = re.compile(r"(?:^|/)([^/_]*)_(\d+)_assignsubmission_[a-z]+[_/]*")
+# Canvas writes `lastfirst_user_attachment_file`, with LATE before the user for late work.
+_CANVAS = re.compile(r"(?:^|/)([^/]+?)_(?:LATE_|late_)?(\d+)_(?:\d+_|(?=(?:text|link)\.html$))")
+_SHORTEST_ID_INSIDE = 4  # in `week 1.csv`, the 1 is no id
+
+
+class Submission(NamedTuple):
+    """A file that is handed in, and its path within the folder or the zip."""
+
+    name: str
+    open: Callable[[], IO[bytes]]
+
+    def read(self) -> bytes:
+        """Return the content, reading no further than the limit."""
+        try:
+            with self.open() as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+        except InputError:
+            raise
+        except Exception as error:  # a zip's member may be damaged, encrypted or oddly packed
+            raise InputError(f"The file cannot be opened ({error}). Ask for it again.") from None
+        if len(data) > MAX_FILE_BYTES:
+            raise LimitError(f"The file is past the limit of {MAX_FILE_BYTES >> 20} MiB.")
+        return data
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    if path.is_symlink() or not path.is_file():  # a link could lead to the solutions
+        raise InputError("This is a link or a device. Put the file itself in its place.")
+    return path.open("rb")
+
+
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    # zipfile unpacks the other methods a whole block at a time, however large that comes out.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(
+            "The zip packs this file in an unusual way. Unpack it, and mark the folder."
+        )
+    return archive.open(member)
+
+
+def _checked(found: Iterable[Submission]) -> list[Submission]:
+    files = sorted((file for file in found if not _LITTER.search(file.name)), key=lambda f: f.name)
+    if not files:
+        raise InputError("There is no file to mark.")
+    if len(files) > MAX_FILES:
+        raise LimitError(f"There are more than {MAX_FILES:,} files. Give the answers alone.")
+    return files
+
+
+@contextmanager
+def opened(answers: disk.PathLike) -> Iterator[list[Submission]]:
+    """Give the files of a folder or a zip, in the order of their names."""
+    with ExitStack() as stack:
+        with disk.naming(answers):
+            root = Path(answers)
+            if root.is_dir():
+                paths = (path for path in root.rglob("*") if path.is_symlink() or not path.is_dir())
+                files = _checked(
+                    Submission(path.relative_to(root).as_posix(), partial(_open_file, path))
+                    for path in paths
+                )
+            else:
+                archive = stack.enter_context(_archive(root))
+                files = _checked(
+                    Submission(
+                        item.filename.replace("\\", "/"), partial(_open_member, archive, item)
+                    )
+                    for item in archive.infolist()
+                    if not item.is_dir()
+                )
+        yield files
+
+
+def _archive(path: Path) -> zipfile.ZipFile:
+    complaint = "This is neither a folder nor a zip of answers. Give one of those."
+    try:
+        archive = zipfile.ZipFile(path)
+    except (zipfile.BadZipFile, NotImplementedError, UnicodeError):
+        raise InputError(complaint) from None
+    if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a workbook is a zip too
+        archive.close()
+        raise InputError(complaint)
+    return archive
+
+
+def own_name(name: str) -> str:
+    """Return the name that the student gave a file, without what a platform puts before it."""
+    match = _MOODLE.search(name) or _CANVAS.search(name)
+    return (name[match.end() :] if match else name).rpartition("/")[2]
+
+
+def _spellings(name: str) -> set[str]:
+    """Return a name's letters, starting from each word: a platform may put the last name first."""
+    words = name.replace(",", " ").split()
+    return {letters_of("".join(words[k:] + words[:k])) for k in range(len(words))}
+
+
+class Owners:
+    """Tells whose a file is from its name."""
+
+    def __init__(self, students: Iterable[Student]) -> None:
+        self._by_id: dict[str, str] = {}
+        self._by_account: dict[str, str] = {}
+        self._by_name: dict[str, set[str]] = defaultdict(set)
+        for student_id, name, record in students:
+            self._by_id[same_form(student_id)] = student_id
+            self._by_id[same_form(file_stem(student_id))] = student_id
+            if account := re.search(r"\d+$", record.get("Identifier") or record.get("ID", "")):
+                self._by_account[account[0]] = student_id
+            for spelling in _spellings(name):
+                self._by_name[spelling].add(student_id)
+
+    def sender(self, name: str) -> str | None:
+        """Return who handed a file in: the platform's user, or the id that is its whole name."""
+        if match := _MOODLE.search(name) or _CANVAS.search(name):
+            if match[2] in self._by_account:
+                return self._by_account[match[2]]
+            if named := self._by_name.get(letters_of(match[1])):
+                return next(iter(named)) if len(named) == 1 else None
+        *folders, file = same_form(name).split("/")
+        found = {self._by_id.get(part) for part in [*folders, file.rpartition(".")[0]]} - {None}
+        return found.pop() if len(found) == 1 else None
+
+    def mentioned(self, name: str) -> str | None:
+        """Return the one id that is among other words in a file's name, as in `007-q2.csv`."""
+        stem = same_form(own_name(name)).rpartition(".")[0][:255]
+        edges = [0, *(k for m in re.finditer(r"[\W_]", stem) for k in m.span()), len(stem)]
+        spans = [
+            (start, end)
+            for start in edges[::2]
+            for end in edges[1::2]
+            if stem[start:end] in self._by_id and (not start or end - start >= _SHORTEST_ID_INSIDE)
+        ]
+        if not spans:
+            return None
+        first, last = max(spans, key=lambda span: span[1] - span[0])
+        if all(first <= start and end <= last for start, end in spans):
+            return self._by_id[stem[first:last]]
+        return None

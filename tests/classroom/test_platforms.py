@@ -1,0 +1,109 @@
+"""Moodle's and Canvas's layouts, as their source has them.
+
+Moodle: mod/assign/classes/downloader.php and mod/assign/feedback/offline/importgradeslib.php.
+Canvas: lib/content_zipper.rb and lib/gradebook_importer.rb.
+"""
+
+import zipfile
+
+import pytest
+
+import shapgame as sg
+from shapgame.classroom.roster import Student
+from shapgame.classroom.submissions import Owners
+from tests.classroom.students import table
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Essay (71),Current Score
+,,,,,Manual Posting,
+    Points Possible,,,,,20.00,(read only)
+"Bb, Aa",501,007,ab,One,12.00,60
+"Dd, Cc",502,008,cd,One,,
+"Student, Test",599,,0f3a,One,,
+"""
+WORKSHEET = """\ufeffIdentifier,"Full name","Email address",Status,Grade,"Maximum Grade",\
+"Grade can be changed","Last modified (submission)","Last modified (grade)","Feedback comments"
+"Participant 31","Aa Bb",a@example.org,"No submission",,"30,00",Yes,-,-,
+"Participant 32","Cc Dd",c@example.org,"No submission",,"30,00",Yes,-,-,
+"""
+MOODLE = """"First name","Last name","ID number",Institution,Department,"Email address",\
+"Course total (Real)","Last downloaded from this course"
+Aa,Bb,007,,,a@example.org,-,1798000000
+Cc,Dd,008,,,c@example.org,-,1798000000
+"""
+
+
+def imported(tmp_path, roster, name, title=None, points=None):
+    """Return the platform's file, once the first student has one of three questions right."""
+    (tmp_path / "roster.csv").write_text(roster, encoding="utf-8")
+    week = tmp_path / "week1"
+    assignment = sg.assign(tmp_path / "roster.csv", week, ["shapley"] * 3, title=title)
+    first, _ = assignment.sheets.values()
+    v = list(map(int, first.problems[0].game["values"]))  # in binary order
+    lines = ["Question 1"]
+    for player, i, j, k in (("A", 1, 2, 4), ("B", 2, 1, 4), ("C", 4, 1, 2)):
+        sixths = 2 * v[i] + v[i + j] - v[j] + v[i + k] - v[k] + 2 * (v[7] - v[j + k])
+        lines.append(f"{player} = {sixths}/6")
+    with zipfile.ZipFile(tmp_path / "download.zip", "w") as archive:
+        archive.writestr(name, "\n".join(lines))
+    return table(week / sg.mark(week, tmp_path / "download.zip", points=points).written[-1])
+
+
+@pytest.mark.parametrize(
+    ("options", "column"),
+    [
+        ({}, ["week1", "100", "33.33"]),
+        ({"points": 6}, ["week1", "6", "2"]),
+        ({"title": "Essay"}, ["Essay (71)", "20", "6.67"]),
+    ],
+)
+def test_canvas(tmp_path, options, column):
+    assert imported(tmp_path, CANVAS, "bbaa_LATE_501_9001_008.txt", **options) == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column[0]],
+        ["Points Possible", "", "", "", "", column[1]],
+        ["Bb, Aa", "501", "007", "ab", "One", column[2]],
+    ]
+
+
+def test_moodles_grading_worksheet(tmp_path):
+    assert imported(tmp_path, WORKSHEET, "Participant_31_assignsubmission_file_/x.txt") == [
+        ["Identifier", "Full name", "Maximum Grade", "Last modified (grade)", "Grade"],
+        ["Participant 31", "Aa Bb", "30,00", "-", "10"],
+    ]
+
+
+def test_moodles_gradebook(tmp_path):
+    assert imported(tmp_path, MOODLE, "Aa Bb_31_assignsubmission_file_x.txt") == [
+        ["First name", "Last name", "ID number", "Email address", "week1"],
+        ["Aa", "Bb", "007", "a@example.org", "33.33"],
+    ]
+
+
+def test_the_column_of_ids_is_a_full_one_and_then_stays(tmp_path):
+    roster = tmp_path / "roster.csv"
+    roster.write_text(MOODLE.replace("008", ""))
+    assert list(sg.assign(roster, tmp_path / "w").sheets) == ["a@example.org", "c@example.org"]
+    roster.write_text(MOODLE)
+    assert sg.assign(roster, tmp_path / "w").added == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "owner"),
+    [
+        ("Aa Bb_7_assignsubmission_file/x.csv", "1"),
+        ("all/Bb Aa_7_assignsubmission_file_12.csv", "1"),
+        ("bbaa_7_88_x.csv", "1"),
+        ("Cc Dd_7_assignsubmission_file_/x.csv", None),  # two have this name
+        ("Cc Dd_7_assignsubmission_file_s-0012.csv", "s-0012"),
+        ("12.csv", "12"),
+        ("12/work.csv", "12"),
+        ("12 (1).csv", "12"),
+        ("week 1.csv", None),
+        ("week_S-0012_final.csv", "s-0012"),
+        ("12 and s-0012.csv", None),
+        ("123.csv", None),
+    ],
+)
+def test_whose_a_file_is(name, owner):
+    names = {"1": "Aa Bb", "12": "Cc Dd", "s-0012": "Cc Dd"}
+    owners = Owners(Student(key, text, {}) for key, text in names.items())
+    assert (owners.sender(name) or owners.mentioned(name)) == owner
