@@ -60,7 +60,7 @@ class Explainer:
 
     def _explain(self, X: Any) -> Explanation:
         batch, refusals = self._batch(X, self.background_size), Refusals()
-        plan = by_structure(batch, self.method, refusals)
+        plan = by_structure(batch, self.method, refusals, self.budget, self.seed)
         reason = " ".join(refusals.reasons) if plan is None and self.method == "auto" else None
         plan = plan or by_evaluation(batch, self.method, self.budget, self.n_jobs)
         solved = solve_with_errors(

@@ -23,13 +23,15 @@ from shapgame.models.methods.linear import solve_linear
 from shapgame.models.methods.row_game import MAX_EXACT_INPUTS, RowGame
 from shapgame.models.parallel import Solved, row_by_row, run
 from shapgame.models.row_batches import MaskerBatch, RowBatch, TableBatch, needs_background
-from shapgame.models.trees.solve import read_trees, solve_trees
+from shapgame.models.trees.orders import Orders, default_orders, orders_within
+from shapgame.models.trees.solve import read_margins, read_trees, solve_through_link, solve_trees
 from shapgame.sampling.dispatch import default_budget, estimate, estimator_for
 
 METHODS = ("auto", "exact", "tree", "linear", "kernel", "sampling")
 MAX_EXACT_PLAYERS = 24
 AFFORDABLE_COALITIONS = 2**14  # for each row of a table, on average
 AFFORDABLE_INPUTS = 2**24  # for all the rows together
+_SHORTER = "Explain fewer rows, or pass n_jobs, background_size or a budget."
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,33 @@ def _structure_plan(
     return Plan(name, solve, solved=solve(batch, 0))
 
 
-def by_structure(batch: RowBatch, method: str, refusals: Refusals) -> Plan | None:
+def _through_link(orders: Orders | None, batch: RowBatch, seed: int) -> Solved:
+    assert isinstance(batch, TableBatch)
+    tabular = replace(batch.tabular, progress=Progress(_SHORTER))
+    with tabular.progress:
+        return Solved(*solve_through_link(tabular, orders, seed))
+
+
+def _tree_plan(batch: TableBatch, method: str, budget: int | None, seed: int) -> Plan:
+    """Solve a sum of trees, or a link of one such as a boosted model's probability."""
+    if batch.model.link in ("identity", None) or not len(batch):
+        return _structure_plan("tree", solve_trees, batch)
+    read_margins(batch.part(0, 1).tabular)  # any other model is refused before costs are counted
+    # What the exact method would be chosen for is exact here too, so the trees only save time.
+    if _exact_costs(batch, "exact" if method == "tree" else method, budget) is not None:
+        solve = partial(_through_link, None)
+        return Plan("tree", solve, solved=solve(batch, seed))
+    players = max(batch.live_counts())
+    orders = orders_within(budget, players) if budget else default_orders(batch.copies)
+    solve = partial(_through_link, orders)
+    if (solved := solve(batch, seed)).stderr is None:
+        return Plan("tree", solve, solved=solved)
+    return Plan("tree sampling", solve, budget or orders.most * players, solved)
+
+
+def by_structure(
+    batch: RowBatch, method: str, refusals: Refusals, budget: int | None, seed: int
+) -> Plan | None:
     """Try the methods that read the model itself. None leaves the game to the others."""
     if isinstance(batch, MaskerBatch) or batch.conditional:
         reason = f"the game of a plain background, not the {batch.labels()['game']} game"
@@ -95,10 +123,14 @@ def by_structure(batch: RowBatch, method: str, refusals: Refusals) -> Plan | Non
             if method in ("auto", "tree"):
                 return _structure_plan("tree", solve_trees, batch)
             read_trees(batch.tabular)
-    for name, solver in (("tree", solve_trees), ("linear", solve_linear)):
+    planners = {
+        "tree": partial(_tree_plan, batch, method, budget, seed),
+        "linear": partial(_structure_plan, "linear", solve_linear, batch),
+    }
+    for name, plan in planners.items():
         if method in (name, "auto"):
             try:
-                return _structure_plan(name, solver, batch)
+                return plan()
             except (UnsupportedModelError, MissingExtraError) as refusal:
                 if method == name:
                     raise

@@ -19,7 +19,13 @@ import shap
 import shapiq
 import woodelf
 import xgboost
-from sklearn.datasets import fetch_california_housing, load_digits, make_friedman1
+from sklearn.datasets import (
+    fetch_california_housing,
+    load_breast_cancer,
+    load_digits,
+    make_classification,
+    make_friedman1,
+)
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 import shapgame as sg
@@ -144,6 +150,7 @@ def boosted(trees, kind="Regressor"):
 def warm_up(X, y):
     """Compile every kernel and let the peers import what they need, before any clock runs."""
     model = next(boosted(2))[1].fit(X, y)
+    sg.explain(RandomForestRegressor(1).fit(X, y), X[:2], X)
     for rows, background in ((X[:2], None), (X[:2], X[:2]), (X[:1000], X[:1000])):
         sg.explain(model, rows, background)
         for function in peers(model, rows[:2], background).values():
@@ -168,7 +175,7 @@ def housing(X, y, share):
         f"{work}, 100 rows, {len(X):,} background rows",
         partial(sg.explain, forest, rows, X),
         {"shap with 100 of them": partial(by_shap, forest, rows, sample)},
-        0.1,
+        1,
     )
     yield two_threads(f"{work}, 100 rows, path-dependent", forest, rows)
     yield two_threads(f"{work}, 100 rows, 100 background rows", forest, rows, sample)
@@ -182,6 +189,8 @@ def housing(X, y, share):
         yield compare(large, model, rows, X, 5)
         yield two_threads(large, model, rows, X)
         yield compare(f"{work}, one row, path-dependent", model, X[:1], goal=1)
+        ours, own = partial(sg.explainer(model), X[:1]), partial(by_library, model, X[:1])
+        yield race(f"{work}, one row through `explainer`", ours, {name.lower(): own})
         yield compare(f"{work}, one row, 100 background rows", model, X[:1], sample, 1)
         if name == "XGBoost":
             yield from growth(model, rows)
@@ -196,9 +205,46 @@ def both_games(work, models, X, y, count):
         )
 
 
+def probability(work, model, X, y, count):
+    """Race shap, which rescales the margin's values, and hold both to a far longer estimate."""
+    rows, background = X[:count], X[-100:]
+    ours = partial(sg.explain, model.fit(X, y), rows, background, output="probability")
+
+    def theirs():
+        explainer = shap.TreeExplainer(model, background, model_output="probability")
+        return explainer.shap_values(rows, check_additivity=False)
+
+    found, work = ours(), f"{work}, {X.shape[1]} features, probabilities of {count} rows"
+    if not found.is_estimate:
+        yield race(f"{work}, exact", ours, {"shap": theirs}, 0.25)
+        return
+    yield race(work, ours, {"shap": theirs}, 1)
+    truth = ours(budget=1024 * X.shape[1], seed=1).values  # its own error counts against both
+    errors = [np.sqrt(np.mean((values - truth) ** 2)) for values in (found.values, theirs())]
+    yield Row(f"{work}: RMS error", errors[0], "shap", errors[1], 10, "")
+
+
+def probabilities(quick):
+    shared = {"n_estimators": 200, "n_jobs": 1, "random_state": 0}
+    models = {
+        "LightGBM": lightgbm.LGBMClassifier(**shared, verbose=-1),
+        "XGBoost": xgboost.XGBClassifier(**shared),
+    }
+    tables = [
+        ("synthetic", *make_classification(2000, n, n_informative=n // 2, random_state=0))
+        for n in (30, 14)
+    ]
+    if not quick:
+        tables.append(("breast cancer", *load_breast_cancer(return_X_y=True)))
+    for data, X, y in tables:
+        for name, model in models.items():
+            yield from probability(f"{name}, {data}", model, X, y, 10 if quick else 50)
+
+
 def rows(options):
     share = 10 if options.quick else 1
     yield from housing(*california(options), share)
+    yield from probabilities(options.quick)
     yield whole_script()
     forest = "Random forest", RandomForestRegressor(30 // share, max_features=0.3, random_state=0)
     X, y = make_friedman1(3000, 200, noise=1, random_state=0)

@@ -18,6 +18,8 @@ QUADRATURE_ROWS = 2_048
 WALK_ROWS, WALK_BACKGROUND = 256, 512
 PATTERN_ROWS, PATTERN_BACKGROUND = 2**14, 2**16  # groups number their rows in 16 bits
 PATTERN_PLAYERS = 22  # on one path; the arrays that keys index then take 96 MiB
+LINKED_BACKGROUND, LINKED_MISSES = 256, 2**22  # background rows at a time, and those times leaves
+LINKED_FLOATS = 2**16  # margins that go through a link together, which should fit in L2
 THREADED_STEPS = 10**6  # nodes times rows, below which starting threads costs more than it saves
 
 # Processor cycles. These are estimated from each kernel's inner loop, and not fitted to timings:
@@ -30,6 +32,7 @@ WALK_PAIR = 16.0  # for a pair at a leaf
 PATTERN_ROW = 3.4  # for a row at a split
 PATTERN_KEY = 15.0  # for a distinct key at a leaf
 PATTERN_PAIR = 0.6  # for a pair of keys at a leaf
+GROUP_SPLIT = 250.0  # for a split, none of which is skipped
 GROUP_ROW = 5.0  # for a background row that is still in a group at a split
 GROUP = 100.0  # for a group at a split
 
@@ -75,5 +78,5 @@ def group_cycles(splits: Array, distinct: Array, rows: int, background: int) -> 
     ours, theirs = _patterns(distinct, rows), _patterns(distinct, kept)
     table = PATTERN_KEY * ours + PATTERN_PAIR * ours * theirs
     grouping = GROUP_ROW * kept + (GROUP + rows / 4) * theirs  # each group looks for partners
-    cycles = splits * (PATTERN_ROW * rows + grouping + table)
+    cycles = splits * (GROUP_SPLIT + PATTERN_ROW * rows + grouping + table)
     return np.where(distinct <= PATTERN_PLAYERS, cycles, np.inf)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from operator import call
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from shapgame.models.trees import cost_model
 from shapgame.models.trees.compiled.flat_trees import FlatTrees, flatten
 
 Run: TypeAlias = Callable[[Iterable[Callable[[], Any]]], Iterator[Any]]
+_Made = TypeVar("_Made")
 _BLOCK_CELLS = 2**22  # of a sparse matrix that are held in full at a time
 
 
@@ -47,11 +48,23 @@ class Forest:
             self._encode(tabular.rows, first=True) if len(tabular.rows) else np.empty((0, 0))
         )
 
-        parts = list(self._divide(kept)) if len(self.rows) else []
+        self._layout = self.players.tobytes(), kept.start, kept.stop, self._tested is None
+        self.parts = self.remembered("parts", partial(self._read, kept)) if len(self.rows) else []
+        self._magnitude = abs(self.total(lambda flat: flat.magnitude))
+
+    def remembered(self, name: str, make: Callable[[], _Made]) -> _Made:
+        """Make something from the trees once for each model, choice of outputs and of players."""
+        memo, key = self.tabular.model.memo, (name, *self._layout)
+        if key not in memo:
+            memo[key] = make()
+        made: _Made = memo[key]
+        return made
+
+    def _read(self, kept: slice) -> list[tuple[slice, FlatTrees]]:
+        parts = list(self._divide(kept))
         with self.workers() as run:
             flats = run(partial(self._flatten, trees, columns) for _, trees, columns in parts)
-            self.parts = [(place, flat) for (place, _, _), flat in zip(parts, flats, strict=True)]
-        self._magnitude = abs(self.total(lambda flat: flat.magnitude))
+            return [(place, flat) for (place, _, _), flat in zip(parts, flats, strict=True)]
 
     def _divide(self, kept: slice) -> Iterator[tuple[slice, Array, slice]]:
         """Yield each part's place among the outputs `kept`, its trees, and its leaves' columns."""
@@ -102,9 +115,12 @@ class Forest:
 
     def _keep_tested_columns(self) -> Array:
         """From now on, hold only the columns that some split tests."""
-        with reading(self.tabular.model.library):
-            nodes = self._ensemble.nodes.take(np.arange(len(self._ensemble.nodes.sizes)))
-        tested = np.union1d(nodes.column[nodes.left >= 0], [0]).astype(np.int64)
+        memo = self.tabular.model.memo
+        if "tested columns" not in memo:
+            with reading(self.tabular.model.library):
+                nodes = self._ensemble.nodes.take(np.arange(len(self._ensemble.nodes.sizes)))
+            memo["tested columns"] = np.union1d(nodes.column[nodes.left >= 0], [0]).astype(np.int64)
+        tested: Array = memo["tested columns"]
         self._expect_columns(tested[-1] + 1, len(self.players))
         self._tested, self.players = tested, self.players[tested]
         return tested

@@ -5,6 +5,7 @@ numba is loaded only once a model turns out to be made of trees.
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from shapgame.errors import require
 from shapgame.exact.vector import Array
 from shapgame.models.maskers.tabular import TabularInput
+from shapgame.models.trees.orders import Orders
 
 if TYPE_CHECKING:
     from shapgame.models.trees.forest import Forest
@@ -39,6 +41,24 @@ def solve_trees(tabular: TabularInput) -> tuple[Array, Array]:
     """
     values, base = _solve(read_trees(tabular), pairwise=False)
     return np.ascontiguousarray(values[:, :, 0]), base
+
+
+def read_margins(tabular: TabularInput) -> Forest:
+    """Read the trees of all a model's raw outputs, whichever output is explained."""
+    return read_trees(replace(tabular, model=tabular.model.margins()))
+
+
+def solve_through_link(
+    tabular: TabularInput, orders: Orders | None, seed: int
+) -> tuple[Array, Array, Array | None]:
+    """Return what `solve_trees` does and any standard errors, where the output has a link.
+
+    Each background row gets some random `orders`, or with None is solved exactly.
+    """
+    forest = read_margins(tabular)
+    from shapgame.models.trees.linked_game import solve_linked
+
+    return solve_linked(tabular, forest, orders, seed)
 
 
 def solve_interactions(forest: Forest) -> Array:

@@ -26,6 +26,7 @@ from shapgame.models.trees.compiled.flat_trees import LEFT, RIGHT, FlatTrees
 from shapgame.models.trees.compiled.routing import by_column, route
 from shapgame.models.trees.compiled.simd import (
     add,
+    aligned,
     helper,
     keep,
     kernel,
@@ -61,20 +62,12 @@ def quadrature(flat: FlatTrees, trees: Array, rows: Array, shape: tuple[int, int
         *np.empty((2, depth, block), dtype=np.uint8),
         *np.empty((3, depth, len(points)), dtype=np.float64),
         *np.empty((2, depth), dtype=np.int64),
-        _aligned(depth, block),
-        _aligned(depth, block, len(points)),
-        _aligned(depth + 1, 2, outputs, block, len(points)),
+        aligned(depth, block, 8),
+        aligned(depth, block, len(points), 8),
+        aligned(depth + 1, 2, outputs, block, len(points), 8),
         out,
     )
     return out[..., : len(rows)]
-
-
-def _aligned(*shape: int) -> Array:
-    """Make room for vectors that do not straddle cache lines."""
-    size = 8 * int(np.prod(shape))
-    room = np.empty(size + 8, dtype=np.float64)
-    skip = -room.ctypes.data // 8 % 8
-    return room[skip : skip + size].reshape(*shape, 8)
 
 
 @kernel("explains trees without a background")

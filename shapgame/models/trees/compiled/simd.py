@@ -11,17 +11,22 @@ delete this package's `__pycache__`.
 import operator
 import sys
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, event
 from numba.core.typing import templates
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from shapgame.exact.vector import Array
+
 _FLOATS = ir.VectorType(ir.DoubleType(), 8)
 _WORDS = ir.VectorType(ir.IntType(32), 8)
+_TIMES = ir.VectorType(ir.IntType(16), 64)
 
 
 _NOTICES: dict[int, str] = {}  # by the id of each of our kernels
@@ -69,12 +74,28 @@ def helper(function: Callable[..., Any]) -> Any:
     return numba.njit(_nrt=False, forceinline=True, **options)(function)
 
 
+def aligned(*shape: int) -> Array:
+    """Make room for floats whose vectors do not straddle cache lines."""
+    size = prod(shape)
+    room = np.empty(size + 8, dtype=np.float64)
+    skip = -room.ctypes.data // 8 % 8
+    return room[skip : skip + size].reshape(shape)
+
+
 class _Float64x8(types.Type):  # type: ignore[misc]
     """Eight floats. `+`, `-` and `*` work elementwise, and a plain float is repeated."""
 
 
 Float64x8 = _Float64x8("Float64x8")
 register_model(_Float64x8)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+
+
+class _Int16x64(types.Type):  # type: ignore[misc]
+    """A time of arrival in each of 64 orders."""
+
+
+Int16x64 = _Int16x64("Int16x64")
+register_model(_Int16x64)(lambda manager, kind: models.PrimitiveModel(manager, kind, _TIMES))
 
 
 def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -195,6 +216,14 @@ def add(builder: Any, pointer: Any, value: Any) -> None:
     _write(builder, pointer, total)
 
 
+@_instruction(types.none)
+def add_where(builder: Any, pointer: Any, byte: Any, number: Any) -> None:
+    """add_where(array, index, byte, number): add to those of eight floats whose bit is set."""
+    chosen = builder.bitcast(builder.trunc(byte, ir.IntType(8)), ir.VectorType(ir.IntType(1), 8))
+    steps = builder.select(chosen, _repeat(builder, number), _FLOATS([0.0] * 8))
+    _write(builder, pointer, builder.fadd(_read(builder, pointer, _FLOATS), steps))
+
+
 @_instruction(Float64x8)
 def keep(builder: Any, byte: Any, value: Any) -> Any:
     """keep(byte, value): the elements whose bit is set, and 0 for the others."""
@@ -228,6 +257,38 @@ def disjoint(builder: Any, pointer: Any, pattern: Any) -> Any:
     """disjoint(array, index, pattern): which of eight uint32 share no bit with the pattern."""
     shared = builder.and_(_read(builder, pointer, _WORDS), _word(builder, pattern))
     return _pack(builder, builder.icmp_unsigned("==", shared, _WORDS([0] * 8)))
+
+
+@_instruction(Int16x64)
+def same_time(builder: Any, time: Any) -> Any:
+    """same_time(time): one int16, 64 times."""
+    time = builder.trunc(time, _TIMES.element)
+    first = builder.insert_element(_TIMES(ir.Undefined), time, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), 64)([0] * 64))
+
+
+@_instruction(Int16x64)
+def load_times(builder: Any, pointer: Any) -> Any:
+    """load_times(array, index): 64 int16 from there on."""
+    return _read(builder, pointer, _TIMES)
+
+
+@_instruction(Int16x64)
+def later(builder: Any, first: Any, second: Any) -> Any:
+    """later(times, times): the larger in each place."""
+    return builder.select(builder.icmp_signed(">", first, second), first, second)
+
+
+@_instruction(Int16x64)
+def sooner(builder: Any, first: Any, second: Any) -> Any:
+    """sooner(times, times): the smaller in each place."""
+    return builder.select(builder.icmp_signed("<", first, second), first, second)
+
+
+@_instruction(types.int64)
+def before(builder: Any, first: Any, second: Any) -> Any:
+    """before(times, times): the places in which the first is smaller, as the bits of a word."""
+    return builder.bitcast(builder.icmp_signed("<", first, second), ir.IntType(64))
 
 
 @_instruction(types.int64)
