@@ -44,7 +44,7 @@ def _solve(tables: Array, players: int) -> Array:
 def _allot(rounds: int, needs: Array) -> Array:
     """Share out a whole number of rounds in proportion to the needs."""
     bounds = np.cumsum(np.nan_to_num(needs, posinf=0) + _TINY)
-    return np.diff(np.rint(bounds / bounds[-1] * rounds), prepend=0).astype(np.int64)
+    return np.asarray(np.diff(np.rint(bounds / bounds[-1] * rounds), prepend=0), dtype=np.int64)
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ class LinkedPairs:
         stakes = self.games.stake[pairs, :, None] ** 2
         prior = stakes.sum(axis=1) / count[:, 0] + _TINY
         ratios = (square.sum(axis=1) + prior * slopes**2) / (own.sum(axis=1) + prior)
-        return np.where(variances > 0, variances, ratios[:, None] * stakes)
+        return np.asarray(np.where(variances > 0, variances, ratios[:, None] * stakes))
 
     def _play(
         self, pairs: Array, slopes: Array, draws: int, rng: np.random.Generator, rounds: Array

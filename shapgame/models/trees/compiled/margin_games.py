@@ -180,7 +180,7 @@ def _reach(ours, theirs, found):
     """List the leaves that some mixtures reach and others do not, and return how many they are."""
     count = np.uint64(0)
     for start in range(0, len(ours), 64):
-        fits = 0
+        fits = np.int64(0)
         for i in range(np.uint64(min(64, len(ours) - start))):
             a, b = ours[np.uint64(start) + i], theirs[np.uint64(start) + i]
             fits |= np.int64((a & b == 0) & (a != b)) << np.int64(i)

@@ -60,7 +60,7 @@ def _fill_tables(sizes, empty, alone, starts, terms, members, amounts, fits, pai
             output, present, absent = terms[term, OUTPUT], 0, 0
             for place in range(terms[term, FIRST], terms[term, STOP]):
                 short_loop()
-                bit = 1 << np.int64(members[place])
+                bit = 1 << int(np.int64(members[place]))
                 present |= bit * (place < terms[term, ABSENT])
                 absent |= bit * (place >= terms[term, ABSENT])
             for k in range(amounts.shape[1]):
