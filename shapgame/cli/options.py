@@ -6,7 +6,7 @@ from typing import Any
 
 from shapgame.checks.properties import Properties
 from shapgame.cli.inputs import parse_amounts, parse_numbers
-from shapgame.errors import InputError
+from shapgame.errors import InputError, UndefinedError
 from shapgame.exact.numbers import to_exact
 from shapgame.exact.numerals import Mark
 from shapgame.games.coalitions import Player
@@ -92,9 +92,15 @@ def expect_used(concepts: Sequence[Concept], typed: Mapping[str, str]) -> None:
 
 
 def solve_all(
-    names: Sequence[str], game: Game, typed: Mapping[str, str], decimal: Mark | None = None
+    names: Sequence[str],
+    game: Game,
+    typed: Mapping[str, str],
+    decimal: Mark | None = None,
+    undefined: dict[str, UndefinedError] | None = None,
 ) -> dict[str, Any]:
     """Return each concept's result by name. Each gets the options that it takes.
+
+    If `undefined` is given, a concept that this game lacks is noted there, and the rest are solved.
 
     Examples
     --------
@@ -103,4 +109,13 @@ def solve_all(
     """
     concepts = [find_concept(name, CONCEPTS) for name in names]
     expect_used(concepts, typed)
-    return {c.name: c.solve(game, **read_arguments(c, game, typed, decimal)) for c in concepts}
+    results = {}
+    for concept in concepts:
+        arguments = read_arguments(concept, game, typed, decimal)
+        try:
+            results[concept.name] = concept.solve(game, **arguments)
+        except UndefinedError as error:
+            if undefined is None:
+                raise
+            undefined[concept.name] = error
+    return results

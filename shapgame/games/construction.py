@@ -132,7 +132,13 @@ def _as_coalition(name: str, others: Sequence[str]) -> list[str]:
     return []
 
 
-def _check_no_player_is_invented(players: Sequence[Player], masks: Sequence[int]) -> None:
+def _brackets_close(text: str) -> bool:
+    return sum(map(text.count, "({[")) == sum(map(text.count, ")}]"))
+
+
+def _check_no_player_is_invented(
+    players: Sequence[Player], masks: Sequence[int], keys: Sequence[Any]
+) -> None:
     """Catch "AB", "A+B" or "{A,B}" written for "A,B", which would be taken for more players."""
     if len(masks) >= (1 << len(players)) - 1 and masks.count(0) + len(players) < len(masks):
         return  # every coalition of these players is there, so they are meant
@@ -145,7 +151,9 @@ def _check_no_player_is_invented(players: Sequence[Player], masks: Sequence[int]
         if not isinstance(player, str):
             continue
         members = [] if in_company >> i & 1 else _as_coalition(player, names[:i] + names[i + 1 :])
-        cut_in_two = sum(map(player.count, "({[")) != sum(map(player.count, ")}]"))
+        cut_in_two = not _brackets_close(player) and any(
+            isinstance(key, str) and player in key and _brackets_close(key) for key in keys
+        )
         if len(members) > 1 or cut_in_two:
             raise InputError(
                 f"{quoted(player)} would be a player of its own. If it is a coalition, write "
@@ -166,7 +174,7 @@ def from_mapping(
     keys = list(table.keys())
     if players is None:
         players, masks = _discover(keys)
-        _check_no_player_is_invented(players, masks)
+        _check_no_player_is_invented(players, masks, keys)
     else:
         players = as_players(players)
         index = index_of(players)

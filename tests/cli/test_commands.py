@@ -111,11 +111,18 @@ def test_exercise_and_its_solution(run):
         [WORK],
         ["10, 20, 30, 40", "--estate", "50", "--concept", "core"],
         ["10, 20, 30", "--estate", "50", "--concept", "division_rules"],
+        ["10, 20, 30", "--estate", "50", "--concept", "kernel"],
     ],
 )
 def test_plot(run, tmp_path, arguments):
     assert run("solve", *arguments, "--plot", tmp_path / "bars.png")[0] == 0
     assert (tmp_path / "bars.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_an_undefined_concept_does_not_hide_the_others(run):
+    status, out, err = run("solve", "[2: 1, 1, 1]", "--concept", "tau,shapley", "--format", "csv")
+    assert (status, out.split()) == (2, ["player,shapley", "1,1/3", "2,1/3", "3,1/3"])
+    assert "Left out tau." in err
 
 
 @pytest.mark.parametrize(

@@ -158,3 +158,9 @@ def test_no_control_character_reaches_the_terminal():
     vote = sg.simple_game([["\x1b[31mA"]])
     for result in (table, vote, vote & vote, sg.dividends(table), sg.voter_roles(vote)):
         assert "\x1b" not in repr(result) + str(result)
+
+
+def test_a_name_may_hold_half_a_bracket():
+    assert sg.Game({"1) Ann": 1, "2) Bo": 2}, default=0).players == ("1) Ann", "2) Bo")
+    with pytest.raises(sg.InputError, match="player of its own"):
+        sg.Game({"A": 1, "B": 2, "{A,B}": 5}, default=0)

@@ -16,6 +16,7 @@ from shapgame.display import Block, Document
 from shapgame.files import disk
 from shapgame.solutions.catalogue import plain_name
 from shapgame.teaching.workings.catalogue import WORKINGS, find_working
+from shapgame.wording import listed
 
 _USUAL = "usual"
 _CHECKED_PLAYERS = 22  # past this, checking the axioms would take far longer than solving
@@ -28,16 +29,15 @@ def _save_plot(game: sg.Game, results: Results, path: Path) -> None:
     allocations = [result for result in results.values() if isinstance(result, sg.Allocation)]
     if cases := [result for result in results.values() if isinstance(result, sg.Cases)]:
         ax = sg.plot.cases(cases[-1])
-    elif "core" in results and game.n == 3:
-        ax = sg.plot.triangle(game)
-    elif "core" in results and game.n == 4:
-        ax = sg.plot.tetrahedron(game)
+    elif results.keys() & {"core", "kernel"} and game.n in (3, 4):
+        draw = sg.plot.triangle if game.n == 3 else sg.plot.tetrahedron
+        ax = draw(game, kernel="kernel" in results)
     elif allocations:
         ax = sg.plot.allocation(allocations if len(allocations) > 1 else allocations[0])
     elif "division_rules" in results:
         ax = sg.plot.allocation(sg.division_rules(game))
     else:
-        raise sg.InputError("--plot draws payoffs, or the core of three or four players.")
+        raise sg.InputError("--plot draws payoffs, or the core or kernel of three or four players.")
     figure, image = ax.get_figure(root=True), io.BytesIO()
     with disk.naming(path):
         if figure is None or path.suffix.lower() not in (".png", ".svg", ".pdf"):
@@ -126,7 +126,12 @@ def solve(
     }
     if for_results and not solved:
         worked.expect_used(names[0], for_results)
-    results = options.solve_all(solved, game, for_results, request.options.decimal)
+    undefined: dict[str, sg.UndefinedError] = {}
+    results = options.solve_all(solved, game, for_results, request.options.decimal, undefined)
+    shown = [name for name in shown if plain_name(name) not in undefined]
+    reasons = " ".join(map(str, undefined.values()))
+    if not (results or shown):
+        raise sg.UndefinedError(reasons)
     if "shapley" in results and game.n <= _CHECKED_PLAYERS and request.style != "csv":
         results["axioms"] = sg.check_axioms(game, results["shapley"])
     working = _steps(request, shown, None if steps == _USUAL else steps, given)
@@ -135,3 +140,5 @@ def solve(
     if request.style not in ("json", "csv"):  # each working ends with its result
         results = {k: x for k, x in results.items() if k not in map(plain_name, shown)}
     request.finish({"steps": working, **results} if shown else results)
+    if undefined:
+        raise sg.UndefinedError(f"Left out {listed(list(undefined))}. {reasons}")

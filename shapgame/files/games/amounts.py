@@ -24,7 +24,10 @@ from shapgame.games.families.voting import weighted_voting
 from shapgame.games.parsing import layers, parts, tidy
 from shapgame.wording import counted, listed, quoted
 
-_THRESHOLD = re.compile(r"(?i)(?:quota|threshold|majority|estate):?")
+_THRESHOLD = re.compile(
+    r"(?i)(?:(?:.* for (?:a )?|absolute )?majority(?: needed| required)?|quota|threshold|estate"
+    r"|mehrheit|majorité|mayoría):?"
+)
 _SOURCE = re.compile(r"(?i)source|root|supplier|quelle|0")
 _NO_LINK = ("", "-", "–", "—")
 

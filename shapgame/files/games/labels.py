@@ -15,6 +15,7 @@ from shapgame.wording import listed, quoted
 
 _MANY = 1_000  # labels, past which it pays to try the usual orders first
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
+_ARROW = re.compile(r"[-=]{0,3}>+|[→⇒]")
 _IN_NAMES = ("/", "&", " and ")
 _REPEATS = re.compile(r" (?:× ?\d+|\([x×] ?\d+\))$")  # a step of a path, as in "Direct × 2"
 
@@ -262,7 +263,7 @@ def _members(core: str, joiner: str | None) -> list[str]:
 
 def _joiner(cores: Sequence[str]) -> str | None:
     """Return what stands between the members. Names such as `google / cpc` hold some signs too."""
-    uses = {s: sum(s in core for core in cores) for s in (">", "→", *SEPARATORS)}
+    uses = {s: sum(s in core for core in cores) for s in (">", *SEPARATORS)}
     used = [s for s in uses if uses[s]]
     joiner = max(used, key=lambda s: (s not in _IN_NAMES, uses[s]), default=None)
     if joiner in _IN_NAMES:
@@ -273,7 +274,7 @@ def _joiner(cores: Sequence[str]) -> str | None:
                 f"{quoted(cores[joined[0]])} could be one player or several. Put '+' between the "
                 "members of each coalition, or rename the player.",
             )
-    return "->" if joiner == ">" and any("->" in core for core in cores) else joiner
+    return joiner
 
 
 def read_sparse_labels(labels: Sequence[str]) -> tuple[LabelReading, bool]:
@@ -286,9 +287,9 @@ def read_sparse_labels(labels: Sequence[str]) -> tuple[LabelReading, bool]:
     >>> read_sparse_labels(["paid search", "mail + video", "video + paid search"])
     (LabelReading(names=['paid search', 'mail', 'video'], masks=[1, 6, 5]), False)
     """
-    cores = [_unwrapped(label) for label in labels]
+    cores = [_ARROW.sub(">", _unwrapped(label)) for label in labels]
     joiner = _joiner(cores)
-    is_path = joiner in (">", "->", "→")
+    is_path = joiner == ">"
     groups = [_members(core, joiner) for core in cores]
     first_row: dict[str, int] = {}
     for i, group in enumerate(groups):
@@ -308,10 +309,11 @@ def read_sparse_labels(labels: Sequence[str]) -> tuple[LabelReading, bool]:
         if found and not names_everyone(name) and (len(found) == 1 or not joiner):
             made_of[name] = [inside[i] for i in found]
             continue
-        words = (
-            name.split() if " " in name else list(name) if name.isupper() or name.isdigit() else []
-        )
-        if (found and len(found) > 1) or (not joiner and set(words) & set(inside)):
+        words = re.split(r" ?[+,;|] ?" if joiner else r"[\s^_+-]+", name)
+        if len(words) == 1 and not joiner and (name.isupper() or name.isdigit()):
+            words = list(name)
+        could_be_all = names_everyone(name) and all(len(x) == 1 for x in groups if name in x)
+        if (found and len(found) > 1) or set(words) & set(inside) or could_be_all:
             raise _label_error(
                 first_row[name],
                 f"{quoted(name)} could be one player or several. Put {quoted(joiner or '+')} "

@@ -30,6 +30,11 @@ _ASSIGNED = re.compile(r"(?:(?P<name>[^\W\d]\w*) ?(?:=|<-|:) ?)?(?P<body>.*?);?"
 _IN_BRACKETS = re.compile(r"(?:c|(?:np\.)?array)?[\[({]+[^\[\](){}]*[\])}]+")
 _KEY = r"(?:frozenset)?\((?:[^()]|\([^()]*\))*\)|'[^']*'|\"[^\"]*\"|[\w+]+"
 _NUMPY_SCALAR = re.compile(r"\bnp\.(?:float\d+|int\d+|str_)\(([^()]*)\)")  # as numpy 2 prints them
+_LISTED = re.compile(
+    r"(?:[-*•] |\d{1,3}[.)] )?(?P<name>[^:;,|=\t{}\[\]]{1,80}?)"
+    r"(?:(?: [-–—]|:) (?P<after_dash>\d[\d.,]*%?)(?: seats?| votes?)?"
+    r"| \((?P<in_brackets>\d[\d.,]*%?)\))"
+)
 _ITEM = re.compile(rf"\s*(?P<key>{_KEY})\s*:\s*(?P<value>[^,:]*?)\s*(?:,|$)")
 
 
@@ -154,6 +159,17 @@ def pairs(lines: Lines, options: Options) -> Table | None:
     if not all(labels) or "=" in "".join(labels):
         return None
     return Table([labels, values], [lines[0][0]] * len(labels), "list", headings=["coalition", ""])
+
+
+def named_amounts(lines: Lines) -> Table | None:
+    """Read a list as it stands in a text: `- Red: 50`, `1. Red – 50 seats` or `Red (50)`."""
+    lines = lines[1:] if lines and re.fullmatch(r"\D*:", lines[0][1]) else lines  # "Seats:"
+    items = [item for _, line in lines if (item := _LISTED.fullmatch(line))]
+    if len(items) < max(len(lines), 2):
+        return None
+    numbers = [item["after_dash"] or item["in_brackets"] for item in items]
+    columns = [[item["name"] for item in items], numbers]
+    return Table(columns, [k for k, _ in lines], "list", headings=["name", ""])
 
 
 def matrix(lines: Lines, options: Options) -> Table | None:

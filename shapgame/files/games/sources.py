@@ -41,6 +41,8 @@ def _from_plain_text(text: str, options: Options) -> Reading:
             found := notations.dictionary(lines) or notations.pairs(lines, options)
         ):
             table = found
+        elif options.kind == "amounts" and (found := notations.named_amounts(lines)):
+            table = found
         elif options.kind != "dividends":
             table = notations.number_list(lines, options)
     return from_table(table or text_table(text), options)

@@ -66,6 +66,7 @@ def test_rows_that_are_no_parties(text):
     [
         (f"{SEATS}\nYhteensä,100", "sum of the rows above"),
         ("Red,50\nBlue,30\nGovernment total,80\nGreen,20", "the total is 80"),
+        (f"{SEATS}\nNeeded for a majority,51", "is no player"),
         (f"Fraktion,2021\n{SEATS}", "could be a year"),
         ("3\n50\n30\n20", "could count the players"),
         ("Party,Votes,MPs\nRed,5000,5\nBlue,3000,3", "'Votes', 'MPs'"),
@@ -102,6 +103,20 @@ def test_a_count_above_a_column_of_values_is_no_baseline():
 def test_tables_that_do_not_add_up(text, message):
     with pytest.raises(sg.InputError, match=message):
         sg.parse_game(text)
+
+
+@pytest.mark.parametrize("arrow", [">", "->", "-->", "=>", ">>", "→"])
+def test_arrows(arrow):
+    game = sg.parse_game(f"path,conversions\nmail {arrow} TV,4\nmail,5", dividends=True)
+    assert dict(sg.shapley(game)) == {"mail": 7, "TV": 2}
+
+
+@pytest.mark.parametrize(
+    "rows", ["mail,5\nmail_TV,4", 'mail > TV,5\n"TV, radio",4', "mail,5\nTV,3\nAll,4"]
+)
+def test_a_channel_that_could_be_several(rows):
+    with pytest.raises(sg.InputError, match="one player or several"):
+        sg.parse_game(f"channels,conversions\n{rows}", dividends=True)
 
 
 def test_channels_whose_names_hold_signs():
