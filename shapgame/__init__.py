@@ -140,6 +140,11 @@ from shapgame.teaching.marking.check_work import check_work
 
 if TYPE_CHECKING:
     from shapgame import plot
+    from shapgame.classroom.assignment import ClassAssignment
+    from shapgame.classroom.banks import question_bank
+    from shapgame.classroom.gradebook import Gradebook
+    from shapgame.classroom.marking import mark
+    from shapgame.classroom.setting import assign
     from shapgame.files.explanations.json_format import read_explanation, write_explanation
     from shapgame.models import (
         Background,
@@ -183,6 +188,7 @@ __all__ = [
     "Background",
     "Cases",
     "Claim",
+    "ClassAssignment",
     "CoalitionValues",
     "Concept",
     "Core",
@@ -197,6 +203,7 @@ __all__ = [
     "Finding",
     "Game",
     "GaussianConditional",
+    "Gradebook",
     "InputError",
     "InputTypeError",
     "Kernel",
@@ -222,6 +229,7 @@ __all__ = [
     "Words",
     "additive",
     "airport",
+    "assign",
     "assignment",
     "aumann_dreze",
     "balanced_collections",
@@ -298,6 +306,7 @@ __all__ = [
     "least_core",
     "lime",
     "loss_game",
+    "mark",
     "max_surplus",
     "merge_players",
     "minimal_rights",
@@ -317,6 +326,7 @@ __all__ = [
     "proportional_division",
     "proportional_nucleolus",
     "prove",
+    "question_bank",
     "random_game",
     "read_explanation",
     "read_game",
@@ -353,6 +363,14 @@ __all__ = [
     "zero_normalize",
 ]
 
+_CLASSROOM = {
+    "ClassAssignment": "assignment",
+    "Gradebook": "gradebook",
+    "assign": "setting",
+    "mark": "marking",
+    "question_bank": "banks",
+}
+
 
 def __getattr__(name: str) -> Any:
     """Load figures and models on first use: the command and the browser rarely need them."""
@@ -360,6 +378,8 @@ def __getattr__(name: str) -> Any:
         return import_module(f"shapgame.{name}")
     if name in ("read_explanation", "write_explanation"):
         return getattr(import_module("shapgame.files.explanations.json_format"), name)
+    if name in _CLASSROOM:
+        return getattr(import_module(f"shapgame.classroom.{_CLASSROOM[name]}"), name)
     if name in __all__:
         return getattr(import_module("shapgame.models"), name)
     raise AttributeError(f"module 'shapgame' has no attribute {name!r}")
