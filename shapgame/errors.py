@@ -3,6 +3,8 @@
 import importlib
 from types import ModuleType
 
+from shapgame.wording import printable
+
 __all__ = [
     "FileError",
     "InputError",
@@ -23,6 +25,10 @@ __all__ = [
 class ShapgameError(Exception):
     """The root of every error that shapgame raises on purpose."""
 
+    def __str__(self) -> str:
+        # A message may hold a player's name, and a traceback sends it to the terminal.
+        return "\n".join(map(printable, " ".join(map(str, self.args)).split("\n")))
+
 
 class InputError(ShapgameError, ValueError):
     """A table, number, file or option that cannot be used as given."""
@@ -34,9 +40,6 @@ class InputTypeError(ShapgameError, TypeError):
 
 class UnknownPlayerError(ShapgameError, KeyError):
     """A name that is not one of the game's players."""
-
-    def __str__(self) -> str:
-        return str(self.args[0])  # KeyError would put the whole sentence in quotes
 
 
 class PositionError(InputError, IndexError):

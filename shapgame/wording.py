@@ -1,7 +1,22 @@
 """Pieces of sentences that messages share."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
+
+# Control codes drive a terminal, direction overrides reorder it, and surrogates cannot be written.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    r"""Spell out the characters that would act instead of showing.
+
+    Examples
+    --------
+    >>> print(printable("\x1b[31mA"))
+    \x1b[31mA
+    """
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def quoted(text: object, limit: int = 40) -> str:

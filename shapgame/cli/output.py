@@ -7,13 +7,14 @@ from typing import Any, Literal, TypeAlias
 
 from shapgame.checks.report import Report
 from shapgame.display import Block, Displayable, Document, Heading, Table, exact_text
-from shapgame.display.text import cells, inline, printable
+from shapgame.display.text import cells, inline
 from shapgame.errors import FileError
 from shapgame.files.games.options import Reading
 from shapgame.files.grid import guard, to_csv
 from shapgame.games.coalitions import as_text
 from shapgame.solutions.allocation import Allocation
 from shapgame.solutions.coalition_values import CoalitionValues
+from shapgame.wording import printable
 
 Format: TypeAlias = Literal["text", "json", "csv", "markdown", "latex"]
 Results: TypeAlias = Mapping[str, Displayable]

@@ -14,7 +14,7 @@ from shapgame.display.blocks import (
 )
 from shapgame.display.document import Displayable, Document
 from shapgame.display.numbers import decimal_text, exact_text, number_text
-from shapgame.display.text import printable
+from shapgame.wording import printable
 
 __all__ = [
     "Block",

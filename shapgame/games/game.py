@@ -13,7 +13,6 @@ import sympy
 from numpy.typing import NDArray
 
 from shapgame.display import Block, Displayable, Number, Paragraph, Table, elide, exact_text
-from shapgame.display.text import printable
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import Exact, FloatReading, to_exact
 from shapgame.exact.reading import read_values
@@ -39,7 +38,7 @@ from shapgame.games.coalitions import (
 from shapgame.games.evaluation.evaluator import BLOCK, WORKERS_ADVICE, Evaluator
 from shapgame.games.evaluation.jobs import job
 from shapgame.games.functions import BatchFunction, Function, SetFunction, one_for_each
-from shapgame.wording import counted, listed
+from shapgame.wording import counted, listed, printable
 
 _SHOWN_ROWS = 32
 

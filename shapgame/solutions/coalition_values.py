@@ -18,13 +18,13 @@ from shapgame.display import (
     number_text,
 )
 from shapgame.display.blocks import elision_note
-from shapgame.display.text import printable
 from shapgame.errors import InputError, UnknownPlayerError
 from shapgame.exact.numbers import Exact
 from shapgame.exact.vector import Vector
 from shapgame.games.coalitions import MAX_PLAYERS, Coalition, Player, as_text, members, nth_mask
 from shapgame.games.game import Game
 from shapgame.solutions.allocation import frame_column, labelled_frame, same_number
+from shapgame.wording import printable
 
 _SHOWN_ROWS = 64
 _SHOWN_LISTED = 200
