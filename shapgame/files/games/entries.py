@@ -71,19 +71,21 @@ def without_total(entries: Entries, values: list[Exact]) -> Entries:
                 "player, rename it."
             )
         return entries.without(row)
-    if len(labels) < 3 or entries.reading or values[-1] != sum(values[:-1]):
+    last, whole = len(labels) - 1, sum(values)
+    if last < 2 or entries.reading:
         return entries
-    if not labels[-1]:
-        return entries.without(len(labels) - 1)
-    # No list of words covers every language. But claims of 100, 200 and 300 are simply in order.
-    is_word = len(labels[-1]) > 2 or not labels[-1].isascii()
-    is_new = not any(labels[-1] in label for label in labels[:-1])
-    in_order = len(values) == 3 and values == sorted(values)
-    if is_word and is_new and len(parts(labels[-1].replace(">", "+"))) == 1 and not in_order:
-        raise InputError(
-            f"{entries.place(len(labels) - 1)}: {quoted(labels[-1])} is the sum of the rows above "
-            "it. If it is their total, name it Total; if it is a player, move it up."
-        )
+    if not labels[last] and 2 * values[last] == whole:
+        return entries.without(last)
+    if last == 2 and values in (sorted(values), sorted(values, reverse=True)):
+        return entries  # claims of 100, 200 and 300 are simply in order
+    for row in (last, 0):  # no list of words covers every language
+        name = labels[row]
+        is_word = (len(name) > 2 or not name.isascii()) and len(parts(name.replace(">", "+"))) == 1
+        if 2 * values[row] == whole and is_word and sum(name in label for label in labels) == 1:
+            raise InputError(
+                f"{entries.place(row)}: {quoted(name)} is the sum of the other rows. If it is "
+                "their total, name it Total; if it is a player, move it between two of them."
+            )
     return entries
 
 

@@ -199,6 +199,8 @@ def _column(body: Lines, options: Options) -> Lines | None:
     with_comma = next(((k, x) for k, x in body if "," in x), None)
     if with_comma and options.kind == "table":
         return None  # numbered players with their values
+    if options.decimal == "." and any(only_mark(x) == "," for _, x in body):
+        return None  # the comma is no decimal mark, so it parts two cells
     if with_comma and not options.decimal:
         raise InputError(
             f"line {with_comma[0]}: {quoted(with_comma[1])} could be one number or two. For one, "

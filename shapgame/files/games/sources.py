@@ -37,14 +37,12 @@ def _from_plain_text(text: str, options: Options) -> Reading:
             table = notations.matrix(lines, options)
         elif voting := notations.vote(lines, options):
             table, options = voting
-        elif options.kind != "amounts" and (
-            found := notations.dictionary(lines) or notations.pairs(lines, options)
-        ):
-            table = found
-        elif options.kind == "amounts" and (found := notations.named_amounts(lines)):
-            table = found
-        elif options.kind != "dividends":
-            table = notations.number_list(lines, options)
+        elif options.kind == "amounts":
+            table = notations.named_amounts(lines) or notations.number_list(lines, options)
+        else:
+            table = notations.dictionary(lines) or notations.pairs(lines, options)
+            if table is None and options.kind != "dividends":
+                table = notations.number_list(lines, options)
     return from_table(table or text_table(text), options)
 
 

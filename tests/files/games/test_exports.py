@@ -64,7 +64,8 @@ def test_rows_that_are_no_parties(text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (f"{SEATS}\nYhteensä,100", "sum of the rows above"),
+        (f"{SEATS}\nYhteensä,100", "sum of the other rows"),
+        (f"Bundestag,100\n{SEATS}", "sum of the other rows"),
         ("Red,50\nBlue,30\nGovernment total,80\nGreen,20", "the total is 80"),
         (f"{SEATS}\nNeeded for a majority,51", "is no player"),
         (f"Fraktion,2021\n{SEATS}", "could be a year"),
@@ -83,6 +84,12 @@ def test_weights_with_two_readings(text, message):
 def test_lists_that_only_resemble_a_total_or_a_count():
     assert sg.parse_game("Ann,100\nBea,200\nCyd,300", estate=200).n == 3
     assert sg.parse_game("3\n2\n1\n1", quota=4).weights == (3, 2, 1, 1)
+
+
+def test_the_stated_decimal_mark_says_what_a_comma_is():
+    assert sg.parse_game("1,50\n2,30\n3,20", quota=51, decimal=".").weights == (50, 30, 20)
+    halves = sg.parse_game("1,50\n2,50", quota=2, decimal=",")
+    assert [2 * weight for weight in halves.weights] == [3, 5]
 
 
 def test_a_count_above_a_column_of_values_is_no_baseline():
