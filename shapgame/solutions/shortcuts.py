@@ -83,13 +83,13 @@ def core_tests(game: Game, payoffs: Sequence[int]) -> list[int] | None:
 
 @singledispatch
 def minimal_counts(game: Game) -> Sequence[Sequence[int]] | None:
-    """Return [i][s]: a simple game's minimal winning coalitions of size s that hold player i."""
+    """Return `[i][s]`: a simple game's minimal winning coalitions of size s that hold player i."""
     return None
 
 
 @singledispatch
 def critical_counts(game: Game) -> Sequence[Sequence[int]] | None:
-    """Return [i][c], up to a factor: the coalitions with c critical players, i among them."""
+    """Return `[i][c]`, up to a factor: the coalitions with c critical players, i among them."""
     return None
 
 
