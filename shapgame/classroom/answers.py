@@ -130,7 +130,12 @@ def _mark_sheet(answers: Answers, sheet: Sheet) -> Marked:
     grid, *copies = answers.sheets
     if copies:
         raise InputError("The workbook holds the sheet more than once. Keep the one to be marked.")
-    entries, outside = read_workbook(grid, sheet)
+    try:
+        entries, outside = read_workbook(grid, sheet)
+    except InputError as error:
+        if answers.text is None:
+            raise
+        raise InputError(f"{error} CSV loses signs such as → unless it is UTF-8.") from None
     reports = {
         k + 1: _mark_entries(problem.working(), entries[k])
         for k, problem in enumerate(sheet.problems)

@@ -173,7 +173,8 @@ def _rows(grid: Grid, top: int) -> dict[int, list[str]]:
                 f"{grid.place(k)}: this row has more cells than the header. Put quotes around a "
                 f"name that holds {quoted(grid.separator)}."
             )
-        if row != header:  # lists that are pasted together repeat it
+        # Lists that are pasted together repeat the header, and may have rules between them.
+        if row != header and letters_of("".join(row)):
             rows[k] = [*map(str, row), *[""] * len(header)][: len(header)]
     return rows
 
@@ -205,6 +206,8 @@ def _roster(grid: Grid, top: int, asked: str | None) -> Roster:
         student = Student(row[column], name, {heading: row[c] for heading, c in kept.items()})
         try:
             _check(student)
+            if names and " " in student.id and not name.strip():
+                raise InputError(f"{quoted(student.id)} seems to be no student. Delete the row.")
         except InputError as error:
             raise InputError(f"{grid.place(k)}: {error}") from None
         if (first := places.setdefault(same_form(student.id), k)) != k:

@@ -64,8 +64,6 @@ def _difference(earlier: ClassAssignment, settings: Settings, roster: Roster) ->
         return f"its seed is {quoted(old.seed)}"
     if old.title != settings.title:
         return f"its title is {quoted(old.title)}"
-    if earlier.id_column != roster.id_column and earlier.platform:
-        return f"its ids are from the column {quoted(earlier.id_column)}"
     if earlier.platform != roster.platform:
         return f"it was set from a {earlier.platform.capitalize() or 'plain'} roster"
     known = {same_form(key): sheet.student for key, sheet in earlier.sheets.items()}
@@ -79,6 +77,8 @@ def _difference(earlier: ClassAssignment, settings: Settings, roster: Roster) ->
         twin = unpadded.get(same_form(now.id).lstrip("0"))
         if twin and twin.name == now.name and now.id not in earlier.sheets:
             return f"it has the id {quoted(twin.id)} for {quoted(now.id)}"
+    if not pairs:
+        return "it has none of these students"
     renamed = [before for before, now in pairs if before.name != now.name]
     if 2 * len(renamed) > len(pairs):  # a few are corrections, and most are another class
         return f"its student {quoted(renamed[0].id)} is {quoted(renamed[0].name)}"
@@ -180,7 +180,7 @@ def assign(
     elif difference := _difference(earlier, settings, listed):
         raise InputError(
             f"{folder} holds a different assignment: {difference}. Give a new folder for a new "
-            "assignment. To add a student to this one, give its roster and no other option."
+            "assignment. To add a student to this one, give its whole roster and no other option."
         )
 
     sheets = dict(earlier.sheets) if earlier else {}

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles import Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 
 from shapgame.classroom.assignment import Sheet
@@ -30,13 +30,13 @@ _INSTRUCTIONS = (
 )
 _LINE_LENGTH = 90  # characters of running text in a row
 _LINE = Side(style="thin", color="999999")
-_BOX = {"border": Border(_LINE, _LINE, _LINE, _LINE), "alignment": Alignment(wrap_text=True)}
+_BOX = Border(_LINE, _LINE, _LINE, _LINE)
 _STYLES: dict[str, dict[str, Any]] = {
     "text": {},
     "title": {"font": Font(name="Calibri", bold=True, size=14)},
     "header": {"font": Font(name="Calibri", bold=True, size=11)},
-    "working": {"fill": PatternFill("solid", fgColor="FFF9DB"), **_BOX},
-    "answer": {"fill": PatternFill("solid", fgColor="D6EAFF"), **_BOX},
+    "working": {"fill": PatternFill("solid", fgColor="FFF9DB"), "border": _BOX},
+    "answer": {"fill": PatternFill("solid", fgColor="D6EAFF"), "border": _BOX},
 }
 
 
@@ -92,7 +92,7 @@ def write_workbook(
     rows = list(_rows(title, sheet, statements, typed or [{} for _ in sheet.problems]))
     columns = max(map(len, rows))
     # The widths are the same for everybody, as fitted ones would hint at the answers.
-    widths = [28, 26, *[18] * (columns - 2)]
+    widths = [28, *[22] * (columns - 1)]
     return write_text_sheet("Answers", rows, _STYLES, widths)
 
 

@@ -23,6 +23,7 @@ def read(tmp_path, content, **options):
     [
         "id,name\n007,Aa Bb\ns12,Çç Dd\n",
         "\ufeffName;Student No.\r\nAa Bb;007\r\n;\r\nÇç Dd;s12\r\n",
+        "```\nid,name\n007,Aa Bb\ns12,Çç Dd\n```\n",
         "sep=;\nid;name\n007;Aa Bb\ns12;Çç Dd\n",
         "Class list, term 1\n\nSurname\tFirst name\tID\nBb\tAa\t007\nDd\tÇç\ts12".encode("utf-16"),
         "ID,First name,Name,Mark\n007,Aa,Bb,5\nID,First name,Name,Mark\ns12,Çç,Dd\n",
@@ -54,6 +55,7 @@ def test_a_workbook_keeps_the_zeros_that_it_shows(tmp_path):
         ('id,name\n7,"A\n8,B\n9,C', "quote that is not closed"),
         ("id,name\n2.02701E+11,A", "a spreadsheet has left"),
         ("7,A\n8,B", "--id-column"),
+        ("id,name\n7,A\nEnd of list", "line 3: 'End of list' seems"),
         ("id,name\n", "no student"),
         ("id,id,name\n1,2,A", "Two columns"),
         (f"id\n{'9' * 65}", "up to 64 bytes"),

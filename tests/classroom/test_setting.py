@@ -50,6 +50,7 @@ def test_a_late_student_changes_nobody_elses_sheet(tmp_path):
         ("007,Student 007", {"n_players": 4}, "3 players"),
         ("007,Student 007", {"title": "Week 2"}, "its title"),
         ("007,Somebody else", {}, "its student '007'"),
+        ("008,Student 008", {}, "none of these students"),
         ("7,Student 007", {}, "the id '007' for '7'"),
     ],
 )
