@@ -1,6 +1,7 @@
 """Fitting a clone of an estimator and scoring it, which `refit_game` and `data_game` share."""
 
-from math import isfinite
+from copy import deepcopy
+from math import isclose, isfinite
 from numbers import Real
 from typing import Any
 
@@ -53,19 +54,39 @@ class Fitter:
         self.scoring = _own_scoring(self.estimator) if scoring is None else scoring
         self._scorer = _scorer(self.scoring)
         dummy = DummyClassifier() if self.classifies else DummyRegressor()
+        self._measure_unchecked = False
         try:
             self.dummy_score = self.score(dummy, train, valid)
         except Exception as error:
             raise failure(error, "∅, whose model is scikit-learn's dummy") from error
+        self._measure_unchecked = self._scorer is None
 
     def score(self, estimator: Any, train: Dataset, valid: Dataset) -> float:
         """Fit an estimator, and return its score."""
+        # A step with copy=False writes to the rows that it scores, and the check needs them too.
+        untouched = deepcopy(valid) if self._measure_unchecked else valid
         with one_thread():
             estimator.fit(*train)
             score = self._scorer(estimator, *valid) if self._scorer else estimator.score(*valid)
         if not isinstance(score, Real | np.bool_) or not isfinite(score):
             raise ModelError(f"its score is {quoted(score)}, where a finite number is needed")
+        if self._measure_unchecked:
+            self._expect_usual_measure(estimator, untouched, float(score))
+            self._measure_unchecked = False
         return float(score)
+
+    def _expect_usual_measure(self, estimator: Any, valid: Dataset, score: float) -> None:
+        """Refuse a `score` method that measures something other than the dummy's does."""
+        from sklearn.metrics import accuracy_score, r2_score
+
+        name, metric = ("accuracy", accuracy_score) if self.classifies else ("R²", r2_score)
+        with one_thread():
+            usual = metric(valid.y, estimator.predict(valid.X))
+        if not isclose(score, usual, rel_tol=1e-4, abs_tol=1e-4):
+            raise ModelError(
+                f"its score method gives {score:.4g} where its {name} is {usual:.4g}, so it cannot "
+                "be compared with the dummy estimator's. Pass scoring=, to measure both alike"
+            )
 
     def clone(self) -> Any:
         """Return an unfitted copy of the estimator."""
@@ -75,12 +96,24 @@ class Fitter:
 
 
 def _own_scoring(estimator: Any) -> Any:
-    """Return the measure that a search scores itself by, so that the dummy is scored by it too."""
-    from sklearn.linear_model import LogisticRegressionCV
+    """Return what a search or a generalised linear model scores itself by, for the dummy too."""
+    from sklearn.linear_model import (
+        GammaRegressor,
+        LogisticRegressionCV,
+        PoissonRegressor,
+        TweedieRegressor,
+    )
+    from sklearn.metrics import d2_tweedie_score, make_scorer
     from sklearn.pipeline import Pipeline
 
     while isinstance(estimator, Pipeline):
         estimator = estimator[-1]
+    if isinstance(estimator, TweedieRegressor):
+        return make_scorer(d2_tweedie_score, power=estimator.power)
+    if isinstance(estimator, PoissonRegressor | GammaRegressor):
+        return make_scorer(
+            d2_tweedie_score, power=2 if isinstance(estimator, GammaRegressor) else 1
+        )
     if not (hasattr(estimator, "refit") or isinstance(estimator, LogisticRegressionCV)):
         return None
     scoring = getattr(estimator, "scoring", None)
@@ -120,6 +153,8 @@ def failure(error: Exception, coalition: str) -> ModelError:
     named = ModelError(f"The estimator failed for coalition {coalition}: {cause}.")
     if "unknown categories" in cause:
         named.add_note("Give the encoder handle_unknown='ignore', or its categories.")
+    if "pos_label" in cause:
+        named.add_note("Name the positive class, as in make_scorer(f1_score, pos_label='yes').")
     named.__cause__ = error
     return named
 

@@ -77,6 +77,19 @@ def _predicting(model: Any) -> Model:
         return Model(model, "prediction")
 
 
+def _check_loss(loss: Any) -> None:
+    """Refuse an unknown name, and scikit-learn's scores, which would reverse every sign."""
+    if not callable(loss):
+        expect_one_of(loss, "loss", ("squared_error", "log_loss"))
+    elif str(getattr(loss, "__module__", "")).startswith("sklearn.metrics."):
+        name = getattr(loss, "__name__", None)
+        if name is None or name.endswith("_score"):
+            raise InputError(
+                f"{name or 'A scorer'} rises as a model gets better, and a loss must fall. Pass a "
+                "function of (y, predictions) such as mean_absolute_error, or negate the score."
+            )
+
+
 def loss_game(
     model: Any,
     X: Any,
@@ -125,8 +138,7 @@ def loss_game(
     >>> sg.shapley(sg.loss_game(lambda rows: rows @ [2, 1], X, y, background=X))
     {'x0': 1, 'x1': 0.25}
     """
-    if not callable(loss):
-        expect_one_of(loss, "loss", ("squared_error", "log_loss"))
+    _check_loss(loss)
     if background is None:
         raise InputError("Pass a background: rows of typical data to stand in for absent features.")
     batch = make_batch(_predicting(model), X, background, groups=groups)

@@ -62,6 +62,11 @@ def _log_loss(places: Array, predictions: Array) -> float:
 
 def log_loss(y: Array, classes: Sequence[Any], outputs: int) -> Loss:
     """Return the mean of -log of the probability given to the true class."""
+    if not classes and not set(y.ravel().tolist()) <= set(range(max(outputs, 2))):
+        raise InputError(
+            "log_loss needs a classifier. This model names no classes, so y must number them from "
+            "0, in the order of its probabilities. For a regression, use loss='squared_error'."
+        )
     return partial(_log_loss, _class_places(y, classes or range(max(outputs, 2))))
 
 

@@ -4,14 +4,28 @@ A `ColumnTransformer` that lists a column fails without it, and one that lists p
 the wrong columns. So in each clone, the lists are cut down to the columns that are there.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from shapgame.errors import ModelError
 from shapgame.exact.vector import Array
 from shapgame.models.frames.rows import column_names, is_frame
 
 _CATEGORY_OPTIONS = ("categorical_features", "cat_features")  # scikit-learn's and CatBoost's
+_SIGN_OPTIONS = ("monotonic_cst", "monotone_constraints")  # an entry for each column, or by name
+_SET_OPTIONS = ("interaction_cst", "interaction_constraints")  # sets of columns
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    """Yield an estimator and every estimator inside it."""
+    if hasattr(value, "get_params") and not isinstance(value, type):
+        yield value
+        value = list(value.get_params(deep=False).values())
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _parts(item)
 
 
 class Narrowing:
@@ -45,6 +59,8 @@ class Narrowing:
         for name, step, choice in transformer.transformers:
             places = self._places(choice)
             chosen.update(places)
+            if 0 < len(places) < len(self._positions(choice)):
+                self._later_step(step)
             single = isinstance(choice, str | int)  # which gives a vector, as a text encoder wants
             steps.append((name, step, places[0] if single and places else places))
         transformer.transformers = steps
@@ -53,14 +69,58 @@ class Narrowing:
 
     def _later_step(self, step: Any) -> None:
         """After another step the positions are unknown, but a column that is gone has its name."""
+        for part in _parts(step):
+            options = part.get_params(deep=False)
+            if "transformers" in options:
+                part.transformers = [
+                    (name, inner, self._by_name(choice, part))
+                    for name, inner, choice in part.transformers
+                ]
+            for name in _CATEGORY_OPTIONS + _SIGN_OPTIONS:
+                if isinstance(options.get(name), dict) or np.ndim(options.get(name)) == 1:
+                    part.set_params(**{name: self._by_name(options[name], part) or None})
+            for name in _SET_OPTIONS:
+                if isinstance(options.get(name), list | tuple):
+                    sets = [self._by_name(list(members), part) for members in options[name]]
+                    part.set_params(**{name: [members for members in sets if members] or None})
+
+    def _by_name(self, choice: Any, step: Any) -> Any:
+        """Drop the names that are gone. Positions would silently come to mean other columns."""
+        if callable(choice) or (isinstance(choice, slice) and choice == slice(None)):
+            return choice
         gone = {name for old, name in enumerate(self._names) if old not in self._moved}
-        if hasattr(step, "transformers"):
-            step.transformers = [
-                (name, inner, [c for c in choice if c not in gone])
-                if isinstance(choice, list) and all(isinstance(c, str) for c in choice)
-                else (name, inner, choice)
-                for name, inner, choice in step.transformers
-            ]
+        if isinstance(choice, str):
+            return [] if choice in gone else choice
+        if not np.iterable(choice) or not all(isinstance(entry, str) for entry in choice):
+            raise ModelError(
+                f"its {type(step).__name__} follows another step and picks columns by position, "
+                "which shifts when some are left out. Name the columns instead, with "
+                "set_output(transform='pandas') on the Pipeline"
+            )
+        kept = [name for name in choice if name not in gone]
+        return {name: choice[name] for name in kept} if isinstance(choice, dict) else kept
+
+    def _options(self, estimator: Any, options: dict[str, Any]) -> None:
+        """Cut down the options of a model that say something of each column."""
+        for name in _CATEGORY_OPTIONS:
+            if np.ndim(options.get(name)) == 1:
+                estimator.set_params(**{name: self._places(options[name]) or None})
+        for name in _SIGN_OPTIONS:
+            signs = options.get(name)
+            if isinstance(signs, dict):
+                estimator.set_params(**{name: self._by_name(signs, estimator) or None})
+            elif np.ndim(signs) == 1:
+                padded = [*options[name], *[0] * self._width]
+                estimator.set_params(**{name: tuple(padded[old] for old in self._moved)})
+        for name in _SET_OPTIONS:
+            if isinstance(options.get(name), list | tuple):
+                sets = [self._members(list(members), estimator) for members in options[name]]
+                estimator.set_params(**{name: [members for members in sets if members] or None})
+
+    def _members(self, members: list[Any], estimator: Any) -> Any:
+        if all(isinstance(member, str) for member in members):
+            return self._by_name(members, estimator)
+        return self._places(members)
 
     def apply(self, estimator: Any) -> bool:
         """Change an unfitted clone in place. Returns whether any column gets through to a model."""
@@ -80,9 +140,7 @@ class Narrowing:
         if not hasattr(estimator, "get_params"):
             return True
         options = estimator.get_params(deep=False)
-        for name in _CATEGORY_OPTIONS:
-            if np.ndim(options.get(name)) == 1:
-                estimator.set_params(**{name: self._places(options[name]) or None})
+        self._options(estimator, options)
         # A search, a calibrator or an ensemble hands its columns on to the estimators inside.
         inner = [options.get("estimator"), options.get("regressor")]
         inner += [member for _, member in options.get("estimators", ())]

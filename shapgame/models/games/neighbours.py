@@ -55,6 +55,11 @@ class Neighbours:
         expect_columns(train.X)
         if train.y.ndim != 1:
             raise InputError(f"y must hold one class for each row, not shape {train.y.shape}.")
+        if train.y.dtype.kind == "f" and (fractional := train.y[train.y % 1 != 0]).size:
+            raise InputError(
+                f"y must hold classes, and {fractional[0]} looks like a measurement. For a "
+                "regression, use data_game with a KNeighborsRegressor."
+            )
         expect_shared_labels(train, held_out)
         self.points, self.queries = _points(train.X, "X"), _points(held_out.X, "the validation X")
         codes = {label: code for code, label in enumerate(dict.fromkeys(train.y.tolist()))}

@@ -7,7 +7,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LassoCV, LogisticRegression, Ridge
-from sklearn.metrics import get_scorer
+from sklearn.metrics import get_scorer, log_loss, roc_auc_score
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -77,13 +77,49 @@ def test_any_other_failure_names_the_coalition(error):
         sg.shapley(sg.data_game(Fussy(), X, Y, (X2, Y2)))
 
 
+@pytest.mark.parametrize(
+    "words", ["insufficient memory", "not enough disk space", "row 0 is corrupt (n_samples=2)"]
+)
+def test_a_failure_that_only_sounds_like_too_little_data_is_an_error(words):
+    class Fussy(Ridge):
+        def fit(self, rows, y):
+            if np.array_equal(rows, X[:2]):
+                raise ValueError(words)
+            return super().fit(rows, y)
+
+    with pytest.raises(sg.ModelError, match=r"coalition \{0, 1\}"):
+        sg.shapley(sg.data_game(Fussy(), X, Y, (X2, Y2)))
+
+
+@pytest.mark.parametrize(
+    ("estimator", "scoring"),
+    [
+        (XGBClassifier(n_estimators=2, n_jobs=1), None),
+        (LogisticRegression(), "neg_log_loss"),
+        (LogisticRegression(), "roc_auc_ovr"),
+    ],
+)
+def test_a_supplier_that_lacks_one_class_of_three_is_still_fitted(estimator, scoring):
+    y = np.arange(60) % 3
+    rows = np.random.default_rng(1).normal(size=(60, 2)) + 2 * y[:, None]
+    game = sg.data_game(estimator, rows, y, (rows, y), scoring, np.where(y == 1, "rare", "big"))
+    fitted = clone(estimator).fit(rows[y != 1], y[y != 1] // 2)
+    chances = np.insert(fitted.predict_proba(rows), 1, 0, axis=1)
+    expected = {
+        None: np.mean(chances.argmax(axis=1) == y),
+        "neg_log_loss": -log_loss(y, chances),
+        "roc_auc_ovr": roc_auc_score(y, chances, multi_class="ovr"),
+    }
+    assert float(game["big"]) == pytest.approx(expected[scoring]) and game.fallbacks == 0
+
+
 def test_too_few_rows_in_all_is_an_error():
     with pytest.raises(sg.ModelError, match="n_neighbors"):
         sg.data_game(KNeighborsClassifier(9), X, Y, (X2, Y2))
 
 
 def test_an_unseen_category_is_an_error_with_its_remedy():
-    rows, y = [["a"], ["b"]], [0.0, 1.0]
+    rows, y = [["too few rows"], ["not enough data"]], [0.0, 1.0]
     with pytest.raises(sg.ModelError, match=r"coalition \{0\}") as caught:
         sg.shapley(sg.data_game(make_pipeline(OneHotEncoder(), Ridge()), rows, y, (rows, y)))
     assert "handle_unknown" in caught.value.__notes__[0]

@@ -12,7 +12,7 @@ from sklearn.ensemble import (
     RandomForestRegressor,
 )
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.metrics import log_loss, mean_absolute_error, mean_squared_error
+from sklearn.metrics import get_scorer, log_loss, mean_absolute_error, mean_squared_error, r2_score
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
@@ -183,3 +183,12 @@ def test_bad_input_names_the_cause(change, message):
     given = {"model": LogisticRegression().fit(X, y), "X": X, "y": y, "background": X[:3]}
     with pytest.raises(sg.ShapgameError, match=message):
         sg.loss_game(**{**given, "loss": "log_loss", **change})
+
+
+@pytest.mark.parametrize(
+    ("measure", "message"),
+    [(r2_score, "must fall"), (get_scorer("r2"), "must fall"), ("log_loss", "needs a classifier")],
+)
+def test_a_measure_of_the_wrong_kind_is_refused(measure, message):
+    with pytest.raises(sg.InputError, match=message):
+        sg.loss_game(LinearRegression().fit(X, SIGNAL), X, SIGNAL, X[:3], measure)

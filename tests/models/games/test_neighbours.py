@@ -107,3 +107,9 @@ def test_limits_point_to_the_floats():
         sg.knn_game(X, y, (X, y))
     with pytest.raises(sg.LimitError, match="knn_shapley"):
         sg.shapley(sg.knn_game(X, y, (X[:1], y[:1])))
+
+
+def test_measurements_are_not_classes():
+    rows, y = [[0], [1]], [0.25, 1.5]
+    with pytest.raises(sg.InputError, match="For a regression"):
+        sg.knn_shapley(rows, y, (rows, y))

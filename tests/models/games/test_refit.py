@@ -8,7 +8,7 @@ from sklearn.cluster import KMeans
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.ensemble import ExtraTreesRegressor, HistGradientBoostingRegressor
-from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.linear_model import LinearRegression, LogisticRegression, PoissonRegressor, Ridge
 from sklearn.metrics import get_scorer, r2_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -134,6 +134,55 @@ def test_categorical_features_follow_their_columns():
     game = sg.refit_game(model([1]), X, y, (X, y))
     for name, column, places in (("x0", X[:, :1], None), ("x1", X[:, 1:], [0])):
         assert float(game[name]) == model(places).fit(column, y).score(column, y)
+
+
+def test_constraints_follow_their_columns():
+    X, y = sample(columns=3)
+    frame = pd.DataFrame(X, columns=["a", "b", "c"])
+
+    def boosted(signs, sets):
+        return HistGradientBoostingRegressor(
+            max_iter=2, min_samples_leaf=5, monotonic_cst=signs, interaction_cst=sets
+        )
+
+    expected = boosted([-1, 1], [[1]]).fit(X[:, 1:], y).score(X[:, 1:], y)
+    for signs in ([0, -1, 1], {"a": 0, "b": -1, "c": 1}):
+        game = sg.refit_game(boosted(signs, [[0, 2]]), frame, y, (frame, y))
+        assert float(game["b", "c"]) == pytest.approx(expected)
+
+
+def test_after_another_step_names_are_followed_and_positions_are_refused():
+    X, y = sample(columns=3)
+    frame = pd.DataFrame(X, columns=["a", "b", "c"])
+
+    def game(choice):
+        picker = make_column_transformer(("drop", choice), remainder="passthrough")
+        steps = make_pipeline(StandardScaler(), picker, LinearRegression())
+        return sg.refit_game(steps.set_output(transform="pandas"), frame, y, (frame, y))
+
+    expected = LinearRegression().fit(X[:, 1:], y).score(X[:, 1:], y)
+    assert float(game(["a"])["b", "c"]) == pytest.approx(expected)
+    with pytest.raises(sg.ModelError, match="by position"):
+        game([0])["b", "c"]
+
+
+def test_the_dummy_is_scored_as_a_poisson_regression_scores_itself():
+    X, y = sample(columns=2)
+    y, other = np.abs(y), np.abs(y) + 3
+    game = sg.refit_game(PoissonRegressor(), X, y, (X, other))
+    blind = PoissonRegressor().fit(0 * X, y)  # it can only predict the mean
+    assert float(game.baseline) == pytest.approx(blind.score(0 * X, other))
+    assert float(game["x0", "x1"]) == pytest.approx(PoissonRegressor().fit(X, y).score(X, other))
+
+
+def test_a_score_method_that_the_dummy_does_not_share_needs_scoring():
+    class Absolute(Ridge):
+        def score(self, X, y):
+            return -np.abs(self.predict(X) - y).mean()
+
+    X, y = sample()
+    with pytest.raises(sg.ModelError, match="Pass scoring="):
+        sg.refit_game(Absolute(), X, y, (X, y))
 
 
 def test_the_dummy_is_scored_as_a_search_scores_itself():
