@@ -104,6 +104,7 @@ nav:
           - markets.md
           - working.md
           - workings.md
+          - classroom.md
           - rules.md
           - parameters.md
           - estimates.md
@@ -129,6 +130,7 @@ nav:
       - api/sampling.md
       - api/checks.md
       - api/teaching.md
+      - api/classroom.md
       - api/models.md
       - api/plot.md
       - api/files.md

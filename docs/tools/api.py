@@ -11,6 +11,7 @@ PAGES = {
     "sampling": ("Estimates", "shapgame.sampling"),
     "checks": ("Checks", "shapgame.checks"),
     "teaching": ("Derivations, marking and exercises", "shapgame.teaching"),
+    "classroom": ("Running a class", "shapgame.classroom"),
     "models": ("Models", "shapgame.models"),
     "plot": ("Plots", "shapgame.plot"),
     "files": ("Files", "shapgame.files"),
