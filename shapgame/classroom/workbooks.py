@@ -7,9 +7,6 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from openpyxl.styles import Border, Font, PatternFill, Side
-from openpyxl.utils import get_column_letter
-
 from shapgame.classroom.assignment import Sheet
 from shapgame.classroom.pages import ROUNDING
 from shapgame.classroom.problems import BlankTable, Box, Row
@@ -29,15 +26,20 @@ _INSTRUCTIONS = (
     "Keep the labels and the columns as they are.",
 )
 _LINE_LENGTH = 90  # characters of running text in a row
-_LINE = Side(style="thin", color="999999")
-_BOX = Border(_LINE, _LINE, _LINE, _LINE)
-_STYLES: dict[str, dict[str, Any]] = {
-    "text": {},
-    "title": {"font": Font(name="Calibri", bold=True, size=14)},
-    "header": {"font": Font(name="Calibri", bold=True, size=11)},
-    "working": {"fill": PatternFill("solid", fgColor="FFF9DB"), "border": _BOX},
-    "answer": {"fill": PatternFill("solid", fgColor="D6EAFF"), "border": _BOX},
-}
+
+
+def _styles() -> dict[str, dict[str, Any]]:
+    from openpyxl.styles import Border, Font, PatternFill, Side
+
+    line = Side(style="thin", color="999999")
+    box = Border(line, line, line, line)
+    return {
+        "text": {},
+        "title": {"font": Font(name="Calibri", bold=True, size=14)},
+        "header": {"font": Font(name="Calibri", bold=True, size=11)},
+        "working": {"fill": PatternFill("solid", fgColor="FFF9DB"), "border": box},
+        "answer": {"fill": PatternFill("solid", fgColor="D6EAFF"), "border": box},
+    }
 
 
 def _question_label(number: int) -> str:
@@ -93,7 +95,7 @@ def write_workbook(
     columns = max(map(len, rows))
     # The widths are the same for everybody, as fitted ones would hint at the answers.
     widths = [28, *[22] * (columns - 1)]
-    return write_text_sheet("Answers", rows, _STYLES, widths)
+    return write_text_sheet("Answers", rows, _styles(), widths)
 
 
 class Entry(NamedTuple):
@@ -137,6 +139,8 @@ class _Reader:
         self.used: set[tuple[int, int]] = set()
 
     def place(self, r: int, c: int) -> str:
+        from openpyxl.utils import get_column_letter
+
         return f"{get_column_letter(c + 1)}{self.grid.lines[r]}"
 
     def matching(self, blank: Row, among: range) -> int | None:
