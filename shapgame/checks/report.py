@@ -62,7 +62,7 @@ class Finding:
     code: str = ""
 
     def to_json(self) -> dict[str, Any]:
-        """Return the `message`, `expected` and `found` as text, `root`, `witness`, and any `code`."""
+        """Return `message`, `expected` and `found` as text, `root`, `witness` and any `code`."""
         data = {
             "message": self.message,
             "expected": _as_text(self.expected),
@@ -124,7 +124,7 @@ class Report(Displayable):
         return f"<Report: {self.verdict}. {self.message}>"
 
     def to_json(self) -> dict[str, Any]:
-        """Return the `verdict`, `message`, `outcomes`, all `findings` and the `details` as plain data.
+        """Return the `verdict`, `message`, `outcomes`, `findings` and `details` as plain data.
 
         Marked work also has its `score` and what is `missing`.
         """

@@ -82,12 +82,14 @@ class Labels:
             *working.key_kinds,
         ]
         self.kinds = {kind: _pattern(kind.heading, kind.also) for kind in kinds if kind.heading}
+        # A sentence is slow to search for names, and too long to be one with its title.
+        self._longest_name = 2 * max(len(str(player)) for player in working.players) + 20
         self.word = cache(self._word)
         self.key = cache(self._key)
 
     def _key(self, kind: Kind, label: str) -> Keys:
         """Return a label as a key of some kind, or nothing."""
-        if len(label) > 10 * _LONGEST:
+        if len(label) > (self._longest_name if kind is PLAYER else 10 * _LONGEST):
             return ()
         found = kind.find(label, self.notation)
         if found is None and kind is PLAYER:

@@ -12,10 +12,18 @@ from shapgame.errors import InputError, ShapgameError
 from shapgame.files.grid import is_number
 from shapgame.files.markup import strip_markup
 from shapgame.files.work.headings import Label, Labels
+from shapgame.files.work.remarks import Remarks
 from shapgame.files.work.rows import FiledCell
 from shapgame.teaching.forms import ELISION
 from shapgame.teaching.model.arithmetic import is_numeral, plain_arithmetic
-from shapgame.teaching.model.kinds import COALITION, PLAYER, Numbers, Words, listed_parts
+from shapgame.teaching.model.kinds import (
+    COALITION,
+    PLAYER,
+    POINT,
+    Numbers,
+    SetOf,
+    listed_parts,
+)
 from shapgame.teaching.model.layout import Grid, cells_in, filled
 from shapgame.teaching.model.places import Place
 from shapgame.teaching.model.steps import Cell
@@ -24,33 +32,28 @@ from shapgame.wording import listed, quoted
 _LONGEST = 2_000  # characters of a line
 _SLOT = "\ue001"
 _DECORATION = re.compile(r"^[#>*•\s]+(?=\S)|^- |\*\*|(?<!\\)\$(?![\d.,]+(?:\s|$))|[.;]$")
-_LEAD_IN = re.compile(r"^(?:so|thus|hence|therefore|then|answers?:|results?:),? ", re.IGNORECASE)
+_TEX_LAYOUT = re.compile(
+    r"^\\[\[(]|\\[\])]\.?$|\\\\$|&(?= ?[=≈\\<>≥≤])"
+    r"|\\(?:begin|end)\{(?:align|equation|gather)\w*\*?\}"
+)
+_LEAD_IN = re.compile(
+    r"^(?:\d{1,2}[.)] (?=[^\W\d]|\\))?"
+    r"(?:(?:so|thus|hence|therefore|then|(?:final )?answers?:|results?:),? )?",
+    re.IGNORECASE,
+)
 _VERB = re.compile(r" ?(?:[=＝≈:：]|\\approx| (?:gets|pays|receives|is|are|has) )+ ?")
-_NEXT = re.compile(r"(?:[,;] ?| and )(?=(?:[^\W\d]|\\)(?:[^,;=()]|\([^()]*\))*[=≈])")
+_NEXT = re.compile(
+    r"(?:[,;] ?| and )(?=(?:[^\W\d]|\\)(?:[^,;=()]|\([^()]*\))*(?:[=≈]| (?:gets|pays) ))"
+)
+_TUPLE = r"\([^()]*[,;][^()]*\)"
+_TUPLES = re.compile(rf"{_TUPLE}(?:[,;]? (?:and )?{_TUPLE})*[,;]?")
+_TUPLE_EQUALS = re.compile(rf"({_TUPLE}) ?[=≈] ?(.+)")
+_CHECK = re.compile(
+    r"(?:check|efficiency): ([^=]+=[^=]+?)(?: ?= ?[vc] ?\(N\))?(?: ✓)?", re.IGNORECASE
+)
+_STAGE = re.compile(r"stage (\d+)[:.,] ?([^=]+?) ?= ?(.+)", re.IGNORECASE)
 _ELISION = re.compile(re.escape(ELISION).replace(r"\{\}", r"[\w,]+"))
 _ECHO = re.compile(r"Read an? [^=]*\.")  # the command's account of the game that it read
-
-# The numbers of a title: Homework 3, Week 2.1, Student ID: 12345, 2026-01-02.
-_TITLE_PART = re.compile(
-    r"\b(?:home ?work|exercise|problem(?: set)?|question|assignment|solution|sheet|quiz|exam|week"
-    r"|part|page|chapter|section|step|table|method|group|[qp])\.? ?#?\d+(?:\.\d+)*[a-z]?\b"
-    r"(?![/,]\d)"
-    r"|^(?:name|date|(?:student )?(?:id|no\.?|number)|e-?mail|course|class|due)\b ?[:,].*"
-    r"|\b\d{4}-\d\d-\d\d\b|^\d{1,2}[.)] (?=\D*$)",
-    re.IGNORECASE,
-)
-_RESULT = re.compile(
-    r"[=＝≈→]|\d[.,/]\d|\d[\s,;|]+[-−]?\d+[\s,;|]+[-−]?\d|^[\W\d]+$"
-    r"|\b(?:is|are|gets?|pays?|receives?|has|values?|payoffs?|shares?|answers?|player|voter)\b",
-    re.IGNORECASE,
-)
-_NUMBER_WORD = re.compile(
-    r"\b(?:is|gets?|pays?|receives?|has|with)\b(?: \w+){0,3}[ -](?:zero|nothing|everything|one|two"
-    r"|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|half|thirds?|quarters?"
-    r"|fifths?|sixths?)$",
-    re.IGNORECASE,
-)
-_CLAIMS = frozenset(["critical", "pivot", "pivotal", "wins", "loses"])
 
 
 def _squeezed(line: str) -> str:
@@ -62,17 +65,8 @@ class Lines:
 
     def __init__(self, labels: Labels) -> None:
         self._labels, self._working = labels, labels.working
-        players = self._working.players
-        names = (
-            f"(?:[Pp]layer |P){p}" if is_number(str(p)) else re.escape(str(p)) for p in players
-        )
-        self._mention = re.compile(rf"(?<!\w)(?:{'|'.join(names)})(?!\w)")
-        steps = self._working.steps.values()
-        self._worded = [step for step in steps if isinstance(step.holds, Words)]
-
-    def _steps_with_word(self, word: str) -> list[str]:
-        """Return the steps whose cells may hold a word."""
-        return [s.name for s in self._worded if s.holds.find(word, self._labels.notation)]
+        self.equates_orders = False  # whether `(A, C, B) = (5, 7, 3)` is one of a file's many rows
+        self._remarks = Remarks(labels)
 
     def _own_parts(self) -> Iterator[Any]:
         working = self._working
@@ -151,25 +145,71 @@ class Lines:
                     return items
         return None
 
+    def is_equated_order(self, line: str) -> bool:
+        """Whether a line is such as `(A, C, B) = (5, 7, 3)`."""
+        equation = _TUPLE_EQUALS.fullmatch(self.plain(line)) if len(line) <= _LONGEST else None
+        return bool(equation and self._labels.order(equation[1]))
+
+    def _equated_tuples(self, line: str) -> list[FiledCell] | None:
+        """Read `(A, B) = (6, 4)` as `A = 6` and `B = 4`."""
+        equation = _TUPLE_EQUALS.fullmatch(line)
+        if not equation or (self.equates_orders and self._labels.order(equation[1])):
+            return None
+        names, texts = listed_parts(equation[1]), listed_parts(equation[2])
+        if len(names) != len(texts) or not all(map(self._labels.player, names)):
+            return None
+        found = [self.labelled(name, [text]) for name, text in zip(names, texts, strict=True)]
+        return None if None in found else [item for items in found for item in items or ()]
+
+    def is_tuples(self, line: str) -> bool:
+        """Whether a line holds only numbers in brackets, such as `(6.5, 5, 3.5)`."""
+        plain = self.plain(line) if len(line) <= _LONGEST else ""
+        return bool(_TUPLES.fullmatch(plain)) and not any(
+            map(str.isalpha, plain.replace("and", ""))
+        )
+
+    def tuples(self, line: str, heading: str | None) -> list[FiledCell] | None:
+        """Read such a line as what its `heading` names. With None, it is the answer."""
+        working, plain = self._working, self.plain(line).rstrip(",;")
+        if heading is None and self._labels.key(COALITION, plain):  # the players are numbers
+            return None
+        word = Label(working.answer) if heading is None else self._labels.word(heading)
+        step = working.steps.get(word.terms[0]) if word and word.terms else None
+        if step is None or (word and word.keys):
+            return None
+        if isinstance(step.holds, SetOf) and step.holds.item is POINT:
+            points = re.findall(_TUPLE, plain)
+            return [FiledCell(Cell(step.name), point, listed_in=self) for point in points]
+        return self.labelled(heading or text.inline(step.heading), [plain])
+
+    def _in_own_notation(self, line: str) -> list[FiledCell] | None:
+        """Read what is not `label = value`: an inequality, a verdict or a check of the total."""
+        working, notation = self._working, self._labels.notation
+        if found := working.read_line(line, notation):
+            return [FiledCell(cell, text) for cell, text in found]
+        answer = working.steps[working.answer[0]]
+        if not answer.over and answer.name in self._remarks.steps_with_word(line):
+            return [FiledCell(Cell(answer.name), line)]
+        check = _CHECK.fullmatch(line)
+        if check and "values" in working.steps and check[1].count("+") == self._labels.n - 1:
+            return [FiledCell(Cell("totals", ("values",)), check[1])]
+        if stage := _STAGE.fullmatch(line):
+            return self.labelled(f"{stage[2]}({stage[1]})", [stage[3]])
+        return self._equated_tuples(line)
+
+    def is_whole(self, line: str) -> bool:
+        """Whether a line is known as it stands, and so must not be cut into cells."""
+        if self.own(line) is not None or self.is_tuples(line):
+            return True
+        return len(line) <= _LONGEST and self._in_own_notation(self.plain(line)) is not None
+
     def is_value(self, cell: str) -> bool:
         """Whether text is something that a cell of working may hold."""
         return (
             is_number(cell)
-            or bool(self._steps_with_word(cell))
+            or bool(self._remarks.steps_with_word(cell))
             or bool(self._labels.key(COALITION, cell))
         )
-
-    def _may_hold_work(self, line: str, started: bool) -> bool:
-        rest = _TITLE_PART.sub("", line) if not self._mention.match(line) else line
-        if any(map(str.isnumeric, rest)):
-            return started or bool(_RESULT.search(rest) or self._mention.search(rest))
-        if _NUMBER_WORD.search(rest) or re.match(r"\S+ ?= ?\S+$", rest):
-            return True
-        words = set(re.findall(r"\w{3,}", rest.casefold()))
-        stated = {name for word in words for name in self._steps_with_word(word)}
-        if stated & set(self._working.answer):  # such as "There is no dictator"
-            return True
-        return bool((stated or words & _CLAIMS or "{" in rest) and self._mention.search(rest))
 
     def unreadable(self, line: str) -> InputError:
         """Return the error for a line that seems to hold work."""
@@ -184,6 +224,7 @@ class Lines:
         """Take the markup and the lead-in off a line."""
         if len(line) > _LONGEST:
             raise self.unreadable(line)
+        line = _TEX_LAYOUT.sub("", line.strip()).strip()
         return _LEAD_IN.sub("", strip_markup(_DECORATION.sub("", line)))
 
     def read(self, line: str, started: bool) -> list[FiledCell]:
@@ -191,9 +232,13 @@ class Lines:
         if (items := self.own(line)) is not None:
             return items
         plain = self.plain(line)
+        if items := self._in_own_notation(plain):
+            return items
         statements = [self._statement(part.strip()) for part in _NEXT.split(plain)]
         if None not in statements:
             return [item for items in statements for item in items or ()]
-        if not line.startswith("#") and (any(statements) or self._may_hold_work(plain, started)):
+        if line.startswith("#"):
+            return []
+        if any(statements) or self._remarks.may_hold_work(plain, started):
             raise self.unreadable(line)
         return []

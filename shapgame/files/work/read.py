@@ -56,7 +56,11 @@ def _text_grid(text: str, labels: Labels, reader: Lines) -> Grid:
         k: line.strip().rstrip(",;")  # a spreadsheet pads each line to the widest
         for k, line in enumerate(lines, 1)
         if _RESULT_LINE.match(line.strip())
-        or (line.strip() and reader.own(line) is not None and not labels.header([line]))
+        or (
+            line.strip()
+            and reader.is_whole(line)
+            and not (labels.word(line) and labels.header([line]))
+        )
     }
     rest = ["" if k in apart else line for k, line in enumerate(lines, 1)]
     hidden = re.sub("(?<!')=(?!=)", _HIDDEN_EQUALS, "\n".join(rest))  # as in a cell `15 - 8 = 7`
@@ -84,14 +88,22 @@ class _Reader:
         self._table: WorkTable | None = None
         self._owner: Keys = ()
         self._started = False
+        self._heading: str | None = None  # the line above, if it held no work; None at the start
 
     def _line(self, line: str) -> list[FiledCell]:
         """Read a line outside any table: a player's heading, results, or a remark."""
         plain = self._lines.plain(line).rstrip(":")
         if not is_number(plain) and (player := self._labels.player(plain)):
-            self._owner = player
+            self._owner, self._heading = player, ""
             return []
-        return self._lines.read(line, self._started or self._table is not None)
+        if self._lines.is_tuples(line):
+            is_answer = line.casefold().lstrip("#* ").startswith(("answer", "final answer"))
+            if items := self._lines.tuples(line, None if is_answer else self._heading):
+                return items
+        items = self._lines.read(line, self._started or self._table is not None)
+        if items or plain:
+            self._heading = "" if items else re.sub(" (?:is|are)$", "", plain)
+        return items
 
     def _is_header(self, cells: list[str]) -> bool:
         if tuple(cell for cell in cells if cell) == LIST_HEADER:  # each row below has its own label
@@ -139,7 +151,9 @@ class _Reader:
             isinstance(row[0], Prose) or spaced_name or (row[0][:1] == "#" and len(row[0]) > 1)
         )
         items = None if is_prose else self._cells(list(row))
-        if items is None:
+        if items is not None:
+            self._heading = ""
+        else:
             text = {" ": " ", ":": ": "}.get(self._separator, ", ").join(filled)
             items = self._line(text)
             tabular = self._separator not in " :" and not is_prose and self._table is not None
@@ -157,6 +171,7 @@ def _read_grid(
         labels.working.steps,
         labels.notation,
     )
+    lines.equates_orders = sum(lines.is_equated_order(row[0]) for row in grid.rows if row) > 1
     found = []
     lists: dict[tuple[object, Cell], list[Any]] = {}
     for row, cells in enumerate(grid.rows):
@@ -165,8 +180,9 @@ def _read_grid(
                 if table is None:
                     found += [(row, cell, part) for part in steps[cell.step].holds.split(text)]
                 else:
+                    steps[cell.step].holds.read([text], notation)  # so that an error names its row
                     lists.setdefault((table, cell), []).append(text)
-    for (_, cell), items in lists.items():  # each item has been read as its row's key
+    for (_, cell), items in lists.items():
         yield cell, steps[cell.step].holds.read(items, notation)
     numbers = (
         (row, numeral)

@@ -102,8 +102,8 @@ def _notes(sheet: Sheet) -> list[Block]:
         notes.append(f"{counted(rounded, 'entry is', 'entries are')} off only by earlier rounding.")
     if coarse := [sheet.working.label(entry.cell) for entry in sound if entry.coarse]:
         notes.append(
-            f"Rounded too far to count: {listed(coarse, 6)}. Keep two significant digits or more "
-            "at every step, or use fractions."
+            f"Rounded too far to count: {listed(coarse, 6)}. Keep more significant digits at "
+            "every step, two at the least, or use fractions."
         )
     return [Paragraph(note) for note in notes]
 

@@ -101,7 +101,7 @@ class Entry:
         """Give follow-through credit, if a route from earlier entries ends here.
 
         Where those entries are right, and only rounded, this one is right too. Where they are
-        rounded too far, so is this one.
+        rounded too far, or their rounding has changed a word or a set, it does not count.
         """
         for entry in self.versions:
             if not entry.open:
@@ -113,7 +113,9 @@ class Entry:
             entry.explain(value, next((source for source in sources if source.wrong), None))
             entry.wrong = any(source.wrong for source in sources)
             if not entry.wrong:
-                entry.coarse = any(e.coarse for e in sources) or not entry.written.counts(value)
+                entry.coarse = any(e.coarse for e in sources) or not (
+                    entry.written.counts(value) and entry.written.is_near(entry.truth)
+                )
 
 
 Reading: TypeAlias = Callable[[Entry], Any]

@@ -24,6 +24,21 @@ class _View:
         self._working = marker.sheet.working.variant(mistake=mistake, source=self._input)
         self._routes: dict[Cell, Route] = {}
         self._sources: list[dict[Entry, None]] = []  # those of each rule that is being applied
+        # The steps that may differ from the truth. The rest need not be worked out again.
+        self._changed = {e.step for e in marker.sheet if e.value != e.truth}
+        if mistake:
+            self._changed.add(mistake.step)
+
+    def _is_unchanged(self, cell: Cell) -> bool:
+        working = self._marker.sheet.working
+        if cell.step in self._changed:
+            return False
+        with suppress(*NO_RESULT):
+            working.value(cell)  # only then are all its inputs known
+            if not working.rests_on(cell.step, self._changed):
+                return True
+        self._changed.add(cell.step)
+        return False
 
     def _input(self, cell: Cell) -> Any:
         sheet = self._marker.sheet
@@ -32,7 +47,7 @@ class _View:
             if self._read(entry) != entry.truth:
                 self._sources[-1][entry] = None
             return self._read(entry)
-        if not self._deep:
+        if not self._deep or (cell not in self._routes and self._is_unchanged(cell)):
             return sheet.working.value(cell)
         route = self._apply(cell)
         self._sources[-1].update(dict.fromkeys(route.sources))

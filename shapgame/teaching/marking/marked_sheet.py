@@ -99,7 +99,9 @@ class _MarkedTables:
         ]
         count = len(body)
         if count > _SHOWN_ROWS:
-            body = [row for row in body if any(e.wrong for e in self._entries(row))][:_SHOWN_ROWS]
+            wrong = {entry.cell for entry in self._sheet if entry.wrong}
+            body = [row for row in body if wrong and not wrong.isdisjoint(cells_in(row))]
+            body = body[:_SHOWN_ROWS]
         rows, footer = (
             [[filled(row[k], self._marked) for k in used] for row in part] for part in (body, foot)
         )

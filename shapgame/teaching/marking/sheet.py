@@ -6,8 +6,8 @@ from typing import Any
 from shapgame.errors import ShapgameError
 from shapgame.teaching.marking.entries import Diagnosis, Entry
 from shapgame.teaching.model.arguments import to_cells
-from shapgame.teaching.model.kinds import Notation
-from shapgame.teaching.model.steps import Cell
+from shapgame.teaching.model.kinds import Notation, Numbers
+from shapgame.teaching.model.steps import Cell, Rule
 from shapgame.teaching.model.working import Working
 from shapgame.teaching.model.written import ZERO, Written
 
@@ -46,20 +46,37 @@ class Sheet:
             place = self.working.label(cell)
             raise type(error)(f"{place[0].upper()}{place[1:]}: {error}") from None
 
+    def _judged(self, cell: Cell, written: Written, judge: Rule) -> tuple[Any, str | None]:
+        """Return what a writing stands for, and why that will not do, if it will not."""
+        truth = self.working.value(cell)
+        if written.agrees(truth):
+            return truth, None
+        flaws = []
+        meanings = (written.value, written.unrounded(False), written.unrounded(True))
+        for value in dict.fromkeys(meanings):  # weights of 0.33 may be thirds
+            if (flaw := judge(self.working, value, *cell.key)) is None:
+                return value, None
+            flaws.append(flaw)
+        return written.value, flaws[0]
+
     def _accept_choices(self) -> dict[Cell, str]:
         """Where several values are right, take the writer's as the truth, or say why not."""
         flaws = {}
-        for cell in self._given:
-            judge = self.working.steps[cell.step].flaw
-            if judge is None:
+        for cell, given in self._given.items():
+            step = self.working.steps[cell.step]
+            if step.flaw is None:
                 continue
-            written = self.writings(cell)[0]
-            if written.agrees(self.working.value(cell)):
-                continue
-            flaw = judge(self.working, written.value, *cell.key)
-            if flaw is None:
-                self.choices[cell] = written.value
+            judged = [self._judged(cell, written, step.flaw) for written in self.writings(cell)]
+            if reasons := [flaw for _, flaw in judged if flaw is not None]:
+                flaws[cell] = reasons[0]
+            valid = [value for value, flaw in judged if flaw is None]
+            if valid and valid[0] != self.working.value(cell):
+                self.choices[cell] = valid[0]
                 self.working = self.working.variant(self.choices)
-            else:
-                flaws[cell] = flaw
+            if not isinstance(step.holds, Numbers):  # a second counterexample is right as well
+                given[:] = [
+                    one
+                    for one, (value, flaw) in zip(given, judged, strict=True)
+                    if flaw is not None or value == valid[0]
+                ]
         return flaws

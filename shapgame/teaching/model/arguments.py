@@ -33,14 +33,15 @@ def _walk(
     if not kinds:
         yield (), given
         return
-    if kinds[0] is PLAYER and not hasattr(given, "items"):
-        given = dict(
-            zip(notation.game.players, in_player_order(given, notation, name), strict=True)
-        )
-    if not hasattr(given, "items"):
+    if hasattr(given, "items"):
+        keyed = kinds[0].keyed(given, notation)
+    elif kinds[0] is PLAYER:
+        keyed = list(zip(notation.players, in_player_order(given, notation, name), strict=True))
+    else:
         raise InputTypeError(f"{name} must be a mapping, not {quoted(given)}.")
-    for key, inner in kinds[0].keyed(given, notation):
-        for rest, item in _walk(kinds[1:], inner, notation, f"{name}[{quoted(str(key))}]"):
+    for key, inner in keyed:
+        inner_name = f"{name}[{quoted(str(key))}]" if kinds[1:] else name
+        for rest, item in _walk(kinds[1:], inner, notation, inner_name):
             yield (key, *rest), item
 
 

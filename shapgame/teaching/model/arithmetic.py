@@ -12,7 +12,7 @@ from shapgame.wording import quoted
 
 _EQUALS = re.compile(r"[=＝≈~]|\\approx")
 _BESIDE = re.compile(r"(.*[\d%]) +\(≈? ?([^()]*[\d%])\)")
-_TOKEN = re.compile(r"\d+(?:[.,]\d+)?|\.\d+|\\times|\\cdot|\S")
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)?|\.\d+|\\times|\\cdot|min|max|\S")
 _SIGNS = {"−": "-", "–": "-", "×": "*", "·": "*", "x": "*", r"\times": "*", r"\cdot": "*", "÷": "/"}
 _WRAPPER = re.compile(r"\\(?:boxed|mathbf|textbf|underline|text)\{([^{}]*)\}")
 _FRACTION = re.compile(r"\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}")
@@ -38,7 +38,7 @@ def _fraction(match: re.Match[str]) -> str:
 def plain_arithmetic(text: str) -> str:
     """Take the emphasis and the TeX off a piece of arithmetic."""
     if len(text) < _LONGEST:
-        text = re.sub(r"\\left|\\right|\\[,;!]", "", text.strip())
+        text = re.sub(r"\\left|\\right|\\[,;!]|\\(?=min|max)", "", text.strip())
         for _ in range(3):  # as in \boxed{\frac{39}{6}}
             text = _FRACTION.sub(_fraction, _WRAPPER.sub(r"\1", text)).strip()
         if emphasised := _EMPHASIS.fullmatch(text):
@@ -69,7 +69,7 @@ def numerals_in(text: str) -> list[str]:
 
 
 class _Arithmetic:
-    """Sums, products and brackets. An operand of two digits or more may be rounded."""
+    """Sums, products, brackets, min and max. An operand of two digits or more may be rounded."""
 
     def __init__(self, text: str, mark: Mark | None) -> None:
         self._text, self._mark = text, mark
@@ -89,6 +89,10 @@ class _Arithmetic:
             return -value, slack
         if token == "(":
             return self.sum(")")
+        if token in ("min", "max"):  # of two numbers, as in an award of min(50, 75)
+            self._expect(self._tokens.popleft() == "(")
+            both = self.sum(";" if ";" in self._tokens else ","), self.sum(")")
+            return min(both) if token == "min" else max(both)
         self._expect(token[-1].isdigit())
         operand = read_numeral(token, self._mark)
         return operand.value, ZERO if operand.coarse else operand.slack

@@ -38,6 +38,7 @@ class Notation:
 
     def __init__(self, game: Game) -> None:
         self.game, self._names, self.index = game, Names(game.players), index_of(game.players)
+        self.players = [Written(str(player), player) for player in game.players]
         self.mark: Mark | None = None
         self.scale: Exact = ZERO
         self.measured = False

@@ -74,13 +74,15 @@ def pieces(content: Content) -> Iterator[Content]:
         yield from pieces(content.content)
     elif isinstance(content, tuple | list) and not isinstance(content, Cell):
         for item in content:
-            yield from pieces(item)
+            yield from (item,) if isinstance(item, Cell) else pieces(item)
     elif content is not None:
         yield content
 
 
 def cells_in(content: Content) -> Iterable[Cell]:
     """Return the cells of some content."""
+    if isinstance(content, Cell):  # as most are: a table has thousands
+        return (content,)
     return (piece for piece in pieces(content) if isinstance(piece, Cell))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
@@ -68,6 +69,8 @@ class Working:
         The limit. Every cell is worked out in plain Python.
     problems : mapping
         The kinds of exercise, by name. The first is usual.
+    verdict_words : str
+        A pattern for what a sentence calls the answer, such as "empty". It is then no mere remark.
     marker : callable, optional
         Marks a sheet, in place of following the rules and trying the mistakes.
     """
@@ -80,6 +83,7 @@ class Working:
     optional_parameters: ClassVar[tuple[str, ...]] = ()
     most_players: ClassVar[int] = 12
     problems: ClassVar[Mapping[str, Problem]] = {}
+    verdict_words: ClassVar[str] = ""
     marker: ClassVar[Callable[[Any], None] | None] = None
     # Kinds of key, and patterns of headings, that only the working's own `locate` knows.
     key_kinds: ClassVar[tuple[Kind, ...]] = ()
@@ -118,6 +122,8 @@ class Working:
             self.known_worths.fetch(range(1 << game.n))
         self._bits = {player: 1 << i for i, player in enumerate(self.players)}
         self._values: dict[Cell, Any] = {}
+        self._inputs: defaultdict[str, set[str]] = defaultdict(set)  # the steps that each has read
+        self._reading: set[str] = set()  # those of the rule that is being applied
         self._rules: dict[str, Rule] = {}
         self._source: Callable[[Cell], Any] | None = None
 
@@ -159,6 +165,10 @@ class Working:
     def locate(self, place: places.Place) -> Cell | None:
         """Return the cell that stands at a place in somebody's table."""
         return places.locate(self.steps, self.answer, place)
+
+    def read_line(self, line: str, notation: Notation) -> list[tuple[Cell, str]] | None:
+        """Return the cells that a line in the concept's own notation fills, with their texts."""
+        return None
 
     # The steps that every working has.
 
@@ -309,9 +319,24 @@ class Working:
         """Return what stands in a cell."""
         if self._source:
             return self._source(cell)
+        outer = self._reading
+        outer.add(cell.step)
         if cell not in self._values:
-            self._values[cell] = self.compute(cell)
+            self._reading = self._inputs[cell.step]
+            try:
+                self._values[cell] = self.compute(cell)
+            finally:
+                self._reading = outer
         return self._values[cell]
+
+    def rests_on(self, name: str, others: Container[str]) -> bool:
+        """Whether a step is one of some others, or has so far drawn on one, however indirectly."""
+        found = [name]
+        for one in found:
+            if one in others:
+                return True
+            found += self._inputs[one].difference(found)
+        return False
 
     def variant(
         self,

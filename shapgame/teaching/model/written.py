@@ -36,6 +36,24 @@ class Written(str):
         """Whether it also says enough of a truth that it agrees with."""
         return True
 
+    def is_near(self, truth: Any) -> bool:
+        """Whether it differs from the truth in its numbers alone, which rounding may move."""
+        return self.agrees(truth)
+
+    def unrounded(self, coarse_too: bool) -> Any:
+        """Return the value with each decimal as the simplest fraction that rounds to it."""
+        return self.value
+
+
+def _simplest_between(low: Exact, high: Exact) -> Exact:
+    """Return the fraction of least denominator strictly between two, by continued fractions."""
+    whole = low // 1
+    if whole + 1 < high:
+        return whole + 1
+    if low == whole:
+        return whole + 1 / (1 / (high - whole) // 1 + 1)
+    return whole + 1 / _simplest_between(1 / (high - whole), 1 / (low - whole))
+
 
 class WrittenNumber(Written):
     """A number, with the `slack` that its last digit allows.
@@ -61,6 +79,14 @@ class WrittenNumber(Written):
     def counts(self, truth: Any) -> bool:
         return not self.coarse or bool(self.value == truth)
 
+    def is_near(self, truth: Any) -> bool:
+        return truth is not None
+
+    def unrounded(self, coarse_too: bool) -> Any:
+        if not self.slack or (self.coarse and not coarse_too):
+            return self.value
+        return _simplest_between(self.value - self.slack, self.value + self.slack)
+
 
 class WrittenList(Written):
     """Several things in order, such as the payoffs of a point."""
@@ -85,6 +111,14 @@ class WrittenList(Written):
     def counts(self, truth: Any) -> bool:
         return all(part.counts(true) for part, true in self._pairs(truth) or ())
 
+    def is_near(self, truth: Any) -> bool:
+        if truth is None or len(truth) != len(self.parts):
+            return False
+        return all(part.is_near(true) for part, true in zip(self.parts, truth, strict=True))
+
+    def unrounded(self, coarse_too: bool) -> Any:
+        return type(self.value)(part.unrounded(coarse_too) for part in self.parts)
+
 
 class WrittenSet(WrittenList):
     """Several things in any order, such as the vertices of a core."""
@@ -100,6 +134,11 @@ class WrittenSet(WrittenList):
             left.remove(fits[0])
             pairs.append((part, fits[0]))
         return None if left else pairs
+
+    def is_near(self, truth: Any) -> bool:
+        if truth is None or len(truth) != len(self.parts):
+            return False
+        return all(any(part.is_near(true) for part in self.parts) for true in truth)
 
 
 @lru_cache(maxsize=4096)
@@ -117,8 +156,16 @@ def read_numeral(text: str, mark: Mark | None = None) -> WrittenNumber:
     return WrittenNumber(text.strip(), value, unit / 2, bool(abs(value) < 10 * unit))
 
 
+@lru_cache(maxsize=4096, typed=True)
+def _from_rational(given: Any) -> WrittenNumber:
+    value = to_exact(given)
+    return WrittenNumber(exact_text(value), value)
+
+
 def from_python(given: Any) -> WrittenNumber:
     """Read a number that is not text. A float counts as its `repr`."""
+    if isinstance(given, int | sympy.Rational):  # a table repeats a few numbers many times
+        return _from_rational(given)
     value = to_exact(given)  # refuses NaN
     if is_float(given) or isinstance(given, Decimal):
         return read_numeral(str(float(given) if isinstance(given, sympy.Float) else given), ".")
@@ -127,7 +174,9 @@ def from_python(given: Any) -> WrittenNumber:
 
 def with_noise(written: WrittenNumber, scale: Exact, measured: bool) -> WrittenNumber:
     """Allow for floating point. `scale` is the size of the game's values."""
-    size = abs(written.value) if written.slack or measured else ZERO
+    if not measured and written.slack is ZERO:
+        return written
+    size = abs(written.value)
     if written.slack and written.slack < _NOISE * size:
         return WrittenNumber(written, written.value, _NOISE * max(size, scale))
     if measured and written.value.is_Rational and not written.slack and "/" not in written:

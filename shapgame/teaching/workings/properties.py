@@ -1,5 +1,6 @@
 """The workings of convexity and superadditivity, and of their mirror images for costs."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import combinations
@@ -17,15 +18,17 @@ from shapgame.games.properties.predicates import (
     is_superadditive,
 )
 from shapgame.teaching.exercise_games import as_costs, pick
-from shapgame.teaching.model.kinds import COALITION, YES_OR_NO, SetOf
+from shapgame.teaching.model.kinds import COALITION, YES_OR_NO, Notation, SetOf
 from shapgame.teaching.model.layout import Column, Part, Sentence
 from shapgame.teaching.model.problems import Players, Problem
-from shapgame.teaching.model.steps import mistake, step
-from shapgame.teaching.model.working import FUNCTION, Working
+from shapgame.teaching.model.steps import Cell, mistake, step
+from shapgame.teaching.model.working import FUNCTION, NOBODY, Working
 from shapgame.teaching.workings.stability.membership import yes_or_no
 from shapgame.teaching.workings.stability.notation import (
+    REVERSED,
     CoalitionColumn,
     baseline_note,
+    comparisons,
     formula,
     function_of,
     relation,
@@ -35,6 +38,17 @@ OTHER = CoalitionColumn("Other coalition", "t|second")
 Pair = tuple[Coalition, Coalition]
 _APART = rf"{FUNCTION} ?\(s\) ?\+ ?{FUNCTION} ?\(t\)"
 _TOGETHER = rf"{FUNCTION} ?\(s ?(?:∪|u|\\cup) ?t\)(?: ?\+ ?{FUNCTION} ?\(s ?(?:∩|n|\\cap) ?t\))?"
+_TERM = rf"{FUNCTION} ?\(([^()]*)\)"
+_SIDE = re.compile(rf"{_TERM}(?: ?\+ ?{_TERM})?(?: ?= ?([^a-z]+))?")
+_THE_GAME_IS = r"(?:(?:the|this) game|it|[vc]) is "
+
+
+def _read_side(text: str, notation: Notation) -> tuple[list[Coalition], str] | None:
+    """Read `v(A) + v(B) = 5 + 3` as its coalitions and its amount, which may be left out."""
+    side = _SIDE.fullmatch(text)
+    names = [name for name in side.groups()[:2] if name is not None] if side else []
+    found = [S.value for name in names if (S := COALITION.find(name, notation)) is not None]
+    return (found, side[3] or "") if side and len(found) == len(names) else None
 
 
 def _nearly_convex(rng: Random, players: Players, lowered: bool) -> Game:
@@ -73,6 +87,7 @@ class Comparison(Working):
 
     answer = ("verdict",)
     most_players = 8
+    verdict_words = "(?:non)?(?:convex|concave|su(?:per|b)additive)"
     sign: ClassVar[str]  # of together against apart
     overlapping: ClassVar[bool]
     predicate: ClassVar[Callable[[Game], bool]]
@@ -160,6 +175,33 @@ class Comparison(Working):
     @mistake("holds", "The inequality is not strict: it holds when the two sides are equal.")
     def equality_fails(self, S: Coalition, T: Coalition) -> str:
         return yes_or_no(self._gap(S, T) > 0)
+
+    def _inequality(
+        self, left: str, sign: str, right: str, notation: Notation
+    ) -> list[tuple[Cell, str]] | None:
+        """Read an inequality with two coalitions together on its left, and apart on its right."""
+        together, apart = _read_side(left, notation), _read_side(right, notation)
+        if not together or not apart or len(apart[0]) != 2:
+            return None
+        S, T = sorted(apart[0], key=lambda members: COALITION.rank(members, self.game))
+        holds, fails = ("≥>", "<") if self.sign == "≥" else ("≤<", ">")
+        if set(filter(None, together[0])) != {S | T, S & T} - {NOBODY} or sign not in holds + fails:
+            return None
+        cells = [(self.together.at(S, T), together[1]), (self.apart.at(S, T), apart[1])]
+        cells.append((self.holds.at(S, T), yes_or_no(sign in holds)))
+        return [(cell, text) for cell, text in cells if text]
+
+    def read_line(self, line: str, notation: Notation) -> list[tuple[Cell, str]] | None:
+        if re.fullmatch(rf"(?:{_THE_GAME_IS})?not {self.concept}", line, re.IGNORECASE):
+            return [(self.verdict.at(), "no")]
+        if re.fullmatch(_THE_GAME_IS + self.concept, line, re.IGNORECASE):
+            return [(self.verdict.at(), "yes")]
+        if len(links := comparisons(line)) != 1:
+            return None
+        left, sign, right = links[0]
+        return self._inequality(left, sign, right, notation) or self._inequality(
+            right, REVERSED[sign], left, notation
+        )
 
     def _sides(self) -> tuple[Math, Math]:
         f = function_of(self.game)

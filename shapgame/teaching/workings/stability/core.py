@@ -1,5 +1,6 @@
 """The working of the core: its inequalities, then its vertices or the proof that it has none."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import permutations
@@ -11,14 +12,28 @@ from shapgame.games.coalitions import Coalition, Player
 from shapgame.games.game import Game
 from shapgame.solutions.stability.core import Core, core
 from shapgame.solutions.values.shapley import shapley
-from shapgame.teaching.model.kinds import COALITION, POINT, RATIO, MappingOf, SetOf, Words
+from shapgame.teaching.model.kinds import (
+    COALITION,
+    NUMBER,
+    POINT,
+    RATIO,
+    YES_OR_NO,
+    MappingOf,
+    Notation,
+    SetOf,
+    Words,
+    split_outside_brackets,
+)
 from shapgame.teaching.model.layout import Grid, Part, Sentence
 from shapgame.teaching.model.problems import Problem
-from shapgame.teaching.model.steps import mistake, step
-from shapgame.teaching.model.working import Working
+from shapgame.teaching.model.steps import Cell, mistake, step
+from shapgame.teaching.model.working import FUNCTION, Working
+from shapgame.teaching.workings.stability.membership import yes_or_no
 from shapgame.teaching.workings.stability.notation import (
+    REVERSED,
     PayoffSum,
     baseline_note,
+    comparisons,
     joined,
     payoff_sum,
     relation,
@@ -34,6 +49,10 @@ from shapgame.wording import named
 Point = tuple[Exact, ...]
 PAYOFFS = PayoffSum("Payoffs", r"sum of payoffs|x ?\(s\)")
 SIGN = Words({"≥": r">=|\\geq?|at least", "≤": r"<=|\\leq?|at most"})
+_THE_CORE = r"(?:(?:the )?core|C(?:\(v\))?) ?(?:is|=) ?"
+_NOT_EMPTY = re.compile(rf"{_THE_CORE}(?:not |non[- ]?)empty", re.IGNORECASE)
+_HULL = re.compile(rf"{_THE_CORE}(?:the convex hull of|\\?conv) ?(.+)", re.IGNORECASE)
+_COPIED_FROM = re.compile(rf"^{FUNCTION} ?\([^()]*\) ?= ?")
 _TASK = "Write down the inequalities of the core. Find its vertices, or show that it is empty."
 _COST_TASK = f"The table gives what it costs to serve each group. {_TASK}"
 _BY_HAND = {3: range(4, 6), 4: range(5, 9)}  # numbers of vertices, by the number of players
@@ -69,6 +88,7 @@ class CoreWorking(Working):
     title = "Core"
     answer = ("vertices",)
     most_players = 6
+    verdict_words = "(?:non)?empty"
     problems = {
         "vertices": Problem(_TASK, game_with_a_core, _has_a_few_vertices, range(3, 5), 1),
         "empty": Problem(_TASK, game_of_strong_coalitions, _is_empty, range(3, 5)),
@@ -149,6 +169,10 @@ class CoreWorking(Working):
     def vertices(self) -> list[Point]:
         return [tuple(x.values()) for x in self._core().vertices]
 
+    @step("whether the core is empty", heading="Empty core", holds=YES_OR_NO, optional=True)
+    def empty(self) -> str:
+        return yes_or_no(not self.vertices())
+
     @step(
         "the set of tight coalitions at {}",
         POINT,
@@ -187,6 +211,42 @@ class CoreWorking(Working):
 
         orders = permutations(self.players)
         return [tuple(marginal(order, i) for i in self.players) for order in orders]
+
+    def _constraint(
+        self, left: str, sign: str, right: str, notation: Notation
+    ) -> list[tuple[Cell, str]] | None:
+        """Read one equation or inequality between a sum of payoffs and an amount."""
+        if right.startswith("x"):
+            left, sign, right = right, REVERSED.get(sign, sign), left
+        members = PAYOFFS.find(left, notation) if left.startswith("x") else None
+        text = _COPIED_FROM.sub("", right)
+        amount = NUMBER.find(NUMBER.split(text)[-1], notation)
+        if members is None or amount is None:
+            return None
+        S = members.value
+        if S == self.N:
+            return [(self.bounds.at(S), text)]
+        if sign not in SIGN.patterns:
+            return None
+        # With v(N) = 30, x_C ≤ 10 says that x_A + x_B ≥ 20. Only x_C ≤ v(C) has the wrong sign.
+        implied = self.v(self.N) - self.v(self.N - S)
+        if sign != self.sign() and (amount.agrees(implied) or not amount.agrees(self.v(S))):
+            return [(self.bounds.at(self.N - S), f"{self.v(self.N)} - ({amount})")]
+        return [(self.sign.at(), sign), (self.bounds.at(S), text)]
+
+    def read_line(self, line: str, notation: Notation) -> list[tuple[Cell, str]] | None:
+        if _NOT_EMPTY.fullmatch(line):
+            return [(self.empty.at(), "no")]
+        if hull := _HULL.fullmatch(line):
+            return [(self.vertices.at(), hull[1])]
+        found = []
+        for part in split_outside_brackets(line) if re.search(r"[,;] | and ", line) else [line]:
+            left, _, right = (side.strip() for side in part.partition("="))
+            for link in comparisons(part) or [(left, "=", right)]:
+                if (cells := self._constraint(*link, notation)) is None:
+                    return None
+                found += cells
+        return found or None
 
     def layout(self) -> Iterator[Part]:
         game, everyone = self.game, payoff_sum(self.game, self.N)

@@ -1,12 +1,18 @@
 """What the kernel and the bargaining set share: the question whether some payoffs belong."""
 
+import re
 from typing import ClassVar
 
 from shapgame.display import Paragraph
 from shapgame.solutions.stability.polytope import rational_payoffs
-from shapgame.teaching.model.kinds import YES_OR_NO
-from shapgame.teaching.model.steps import step
+from shapgame.teaching.model.kinds import YES_OR_NO, Notation
+from shapgame.teaching.model.steps import Cell, step
 from shapgame.teaching.workings.stability.excesses import ExcessWorking
+
+_BELONGS = (
+    r"(?:x|it|(?:the|this|these) (?:payoffs?|point|allocation|imputation))"
+    r" (?:is |are |do |does )?(?P<denied>not )?(?:lies? |belongs? )?(?:in|to)"
+)
 
 
 def yes_or_no(holds: object) -> str:
@@ -19,6 +25,7 @@ class MembershipWorking(ExcessWorking):
 
     answer = ("member",)
     most_players = 8
+    verdict_words = "(?:in|to|of|inside|outside) the (?:(?:pre)?kernel|bargaining set)"
     keeps_to_imputations: ClassVar[bool] = True
 
     def check(self) -> None:
@@ -39,6 +46,12 @@ class MembershipWorking(ExcessWorking):
     def feasible(self) -> str:
         singles = [S for S in self.proper if len(S) == 1 and self.keeps_to_imputations]
         return yes_or_no(self._is_efficient() and all(self.excesses(S) <= 0 for S in singles))
+
+    def read_line(self, line: str, notation: Notation) -> list[tuple[Cell, str]] | None:
+        said = re.fullmatch(rf"{_BELONGS} the {self.title}", line, re.IGNORECASE)
+        if not said or "x" not in self.options:
+            return None
+        return [(Cell("member"), yes_or_no(not said["denied"]))]
 
     def admissible(self) -> str:
         """Return the sentence that says which payoffs come into question."""

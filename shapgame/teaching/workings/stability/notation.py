@@ -14,6 +14,22 @@ from shapgame.teaching.model.written import Written
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9]+")
 _PAYOFF = re.compile(r"x ?_? ?(?:\{(\w+)\}|\((\w+)\)|(\w+))")
 _SIGNS = {"≥": r"\geq", "≤": r"\leq", "=": "=", ">": ">", "<": "<"}
+_RELATION = re.compile(r" ?(>=|≥|⩾|\\geq?|<=|≤|⩽|\\leq?|>|<) ?")
+_SPELLINGS = {">=": "≥", "⩾": "≥", r"\ge": "≥", "<=": "≤", "⩽": "≤", r"\le": "≤"}
+REVERSED = {"≥": "≤", "≤": "≥", ">": "<", "<": ">"}
+
+
+def comparisons(line: str) -> list[tuple[str, str, str]]:
+    """Return the left side, the sign and the right side of each link in a chain of inequalities.
+
+    Examples
+    --------
+    >>> comparisons("10 <= xA ≤ 15")
+    [('10', '≤', 'xA'), ('xA', '≤', '15')]
+    """
+    parts = _RELATION.split(line)
+    signs = [_SPELLINGS.get(sign.removesuffix("q"), sign) for sign in parts[1::2]]
+    return list(zip(parts[:-1:2], signs, parts[2::2], strict=True))
 
 
 def function_of(game: Game) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count, groupby, takewhile
 from typing import Any, ClassVar
 
-from shapgame.display import Bold, Inline, Paragraph
+from shapgame.display import Bold, Inline, Math, Paragraph
 from shapgame.exact.numbers import Exact
 from shapgame.games.coalitions import Coalition, Player
 from shapgame.games.properties.roles import null_players
@@ -253,7 +253,7 @@ class Prenucleolus(ExcessWorking):
         if len(free) > _MOST_WRITTEN_OUT:
             yield Paragraph((formula("e(S) ≤ t"), f" for the {len(free)} coalitions still free."))
             return
-        shift, sign = (formula("− t"), "≤") if game.cost else (formula("+ t"), "≥")
+        shift, sign = (Math("− t", "{} - t"), "≤") if game.cost else (Math("+ t", "{} + t"), "≥")
         for _, group in groupby(free, len):
             bounds = [
                 relation((payoff_sum(game, S), " ", shift), sign, self.v(S), self.measured)

@@ -1,0 +1,94 @@
+"""Lines as students write them, outside any table."""
+
+import pytest
+
+import shapgame as sg
+
+# The mean marginals are (6.5, 5, 3.5).
+FIRM = sg.Game({"A": 5, "B": 3, "C": 2, "A,B": 10, "A,C": 8, "B,C": 7, "A,B,C": 15})
+# Its core is 10 ≤ x_A ≤ 15 and 5 ≤ x_C ≤ 10, a square whose centre is the nucleolus.
+SQUARE = sg.Game({"A": 10, "B": 0, "C": 5, "A,B": 20, "A,C": 15, "B,C": 15, "A,B,C": 30})
+MAJORITY = sg.weighted_voting([1, 1, 1], 2, "ABC")
+ESTATE = sg.bankruptcy(200, {"A": 100, "B": 200, "C": 300})  # the Talmud gives 50, 75, 75
+VALUES = "A = 6.5\nB = 5\nC = 3.5\n"
+POINTS = "(10,10,10)\n(10,15,5)\n(15,5,10)\n(15,10,5)\n"
+VERTICES = f"The vertices are:\n{POINTS}"
+CENTRE = {"x": ["25/2", 10, "15/2"]}
+
+
+@pytest.fixture
+def mark(tmp_path):
+    def mark(game, concept, text, options=None):
+        path = tmp_path / "work.md"
+        path.write_text(text, encoding="utf-8")
+        work = sg.read_work(path, game, concept=concept, options=options)
+        return sg.check_work(game, concept=concept, options=options, **work)
+
+    return mark
+
+
+@pytest.mark.parametrize(
+    ("game", "concept", "text", "right", "wrong"),
+    [
+        (FIRM, "shapley", "(A, B, C) = (6.5, {}, 3.5)", 5, 6),
+        (FIRM, "shapley", "(C, B, A) = (3.5, 5, {})", 6.5, 7),
+        (FIRM, "shapley", "(A, B, C) = (5, 5, 5)\n(A, C, B) = (5, {}, 3)\n" + VALUES, 7, 6),
+        (FIRM, "shapley", "(6.5, {}, 3.5)", 5, 6),
+        (FIRM, "shapley", "v(A) = 5\nAnswer: (6.5, {}, 3.5)", 5, 6),
+        (FIRM, "shapley", r"\[ \phi = \left(\tfrac{13}{2}, {}, \tfrac72\right) \]", 5, 6),
+        (FIRM, "shapley", "\\begin{align*}\nA &= {} \\\\\nB &= 5 \\\\\nC &= 3.5", 6.5, 7),
+        (FIRM, "shapley", "A gets 6.5, B gets {} and C gets 3.5.", 5, 6),
+        (FIRM, "shapley", "1. A = 6.5\n2. B = {}\n3. C = 3.5", 5, 6),
+        (FIRM, "shapley", VALUES + "Check: 6.5 + 5 + 3.5 = {} = v(N)", 15, 16),
+        (FIRM, "tau", "Utopia payoffs:\n(8, {}, 5)\n" + VALUES, 7, 6),
+        (ESTATE, "talmud", "A = min(50, {})\nB = max(0, 75)\nC = 75", 75, 45),
+        (SQUARE, "nucleolus", "Stage 1: t = {}\nx = (12.5, 10, 7.5)", -2.5, -2),
+        (SQUARE, "core", POINTS + "(15,{},5)", 10, 11),
+        (SQUARE, "core", "xA + xB >= {}\n" + VERTICES, 20, 21),
+        (SQUARE, "core", "xA + xB {} 20\n" + VERTICES, ">=", "<="),
+        (SQUARE, "core", "$x_A + x_C \\geq v(A,C) = {}$\n" + VERTICES, 15, 16),
+        (SQUARE, "core", "xA ≥ 10, xB ≥ {}, xC ≥ 5\n" + VERTICES, 0, 1),
+        (SQUARE, "core", "xA+xB+xC = {}\n" + VERTICES, 30, 31),
+        (SQUARE, "core", "10 <= xA <= {}\n" + VERTICES, 15, 16),
+        (SQUARE, "core", "Core = conv{(10,10,10), (10,15,5), (15,5,10), (15,10,{})}", 5, 6),
+        (SQUARE, "core", VERTICES + "The core is {}.", "not empty", "empty"),
+        (MAJORITY, "core", "Vertices: none\nThe core is {}.", "empty", "non-empty"),
+        (SQUARE, "convex", "Verdict: no\nSo the game is {}.", "not convex", "convex"),
+        (SQUARE, "convex", "Verdict: no\nAnswer: {}", "no", "yes"),
+        (SQUARE, "convex", "v(A,B) + v(B,C) = {} > v(A,B,C) + v(B) = 30\nNot convex.", 35, 36),
+        (SQUARE, "superadditive", "v(AB) {} v(A) + v(B)\nYes", ">=", "<"),
+    ],
+)
+def test_a_line_is_marked(mark, game, concept, text, right, wrong):
+    assert mark(game, concept, text.replace("{}", str(right))).ok
+    assert mark(game, concept, text.replace("{}", str(wrong))).verdict == "wrong"
+
+
+def test_a_sentence_on_membership_is_marked(mark):
+    assert mark(SQUARE, "kernel", "So x is in the kernel.", CENTRE).ok
+    denied = "Member: yes\nThe payoffs do not belong to the kernel."
+    assert mark(SQUARE, "kernel", denied, CENTRE).verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("game", "concept", "work", "line"),
+    [
+        (FIRM, "shapley", VALUES, "A gets seven euros."),
+        (FIRM, "shapley", VALUES, "So A gets nothing at all."),
+        (FIRM, "shapley", VALUES, "A and B get the same."),
+        (FIRM, "shapley", VALUES, "C > A"),
+        (FIRM, "shapley", VALUES, "B is a dummy"),
+        (FIRM, "shapley", VALUES, "(5, 7, 3)"),
+        (SQUARE, "core", VERTICES, "This shows that the core is empty."),
+        (SQUARE, "core", VERTICES, "(10, 20)"),
+        (SQUARE, "convex", "Answer: no\n", "All in all we see that it is convex."),
+    ],
+)
+def test_a_claim_that_cannot_be_read_is_named(mark, game, concept, work, line):
+    with pytest.raises(sg.InputError, match=f"line {len(work.splitlines()) + 1}:"):
+        mark(game, concept, work + line)
+
+
+def test_a_question_or_a_rule_is_no_claim(mark):
+    assert mark(FIRM, "shapley", f"A player gets their mean marginal.\n{VALUES}").ok
+    assert mark(SQUARE, "convex", "Convex\nIs this game convex?\nNo").ok
