@@ -41,6 +41,7 @@ _ROUNDS = "rounds a value, or takes a power that is not whole"
 _LOOKS = "looks at a value other than by comparing it"
 _CONVERTS = "converts a value to a float or an integer"
 _REMEMBERS = "keeps values from one call to the next"
+OWN_SYMBOL = "uses a symbol directly, and not as a value that it reads from the game"
 
 
 class Refused(Exception):
@@ -105,6 +106,8 @@ class Run:
             ratio = None if isinstance(value, str) else to_ratio(value)
         except ShapgameError:
             ratio = None
+        if ratio is None and isinstance(value, sympy.Basic) and value.free_symbols:
+            self.refuse(OWN_SYMBOL)
         if ratio is None:
             self.refuse("uses something that is not a rational number")
         return constant(*ratio)

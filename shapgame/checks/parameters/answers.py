@@ -9,7 +9,7 @@ import sympy
 from sympy.logic.boolalg import BooleanAtom
 
 from shapgame.checks.cases.linear_forms import LinearForm, Point
-from shapgame.checks.cases.unknowns import Unknown
+from shapgame.checks.cases.unknowns import OWN_SYMBOL, Refused, Unknown
 from shapgame.display import exact_text
 from shapgame.exact.numbers import Exact
 from shapgame.solutions.allocation import Allocation
@@ -57,6 +57,10 @@ def _mapped(result: Any, change: Callable[[Any], Any], payoffs: Callable[..., An
 
     if isinstance(result, Unknown | sympy.Expr | LinearForm):
         return change(result)
+    if isinstance(result, sympy.Basic) and result.free_symbols:  # as `game["A"] > b` may be
+        raise Refused(OWN_SYMBOL)
+    if isinstance(result, np.ndarray):
+        result = result.tolist()
     if isinstance(result, Polytope):
         epsilon = getattr(result, "epsilon", None) if result.title == "Least core" else None
         result = Corners(result.vertices, epsilon)
@@ -70,6 +74,12 @@ def _mapped(result: Any, change: Callable[[Any], Any], payoffs: Callable[..., An
     if hasattr(result, "pieces"):  # a kernel
         return inner(tuple(result.pieces))
     return bool(result) if isinstance(result, BooleanAtom | np.bool_) else result
+
+
+def kind_of(result: Any) -> str:
+    """Say what an `Answer` holds, in the user's terms."""
+    kinds = {_Payoffs: "payoffs", Corners: "a set of payoffs", LinearForm: "a number"}
+    return kinds.get(type(result), type(result).__name__)
 
 
 def substituted(result: Any, numbers: Mapping[Any, Exact]) -> Any:

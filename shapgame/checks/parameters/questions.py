@@ -1,7 +1,7 @@
 """Solving a game that holds symbols: for which values a property holds, and a concept by cases."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import sympy
@@ -24,8 +24,9 @@ from shapgame.checks.cases.solver import (
     Logic,
     Solver,
 )
+from shapgame.checks.cases.steps import OTHER_STEPS, Steps, steps_of
 from shapgame.checks.cases.unknowns import Case, Refused, Run
-from shapgame.checks.parameters.answers import Answer
+from shapgame.checks.parameters.answers import Answer, kind_of
 from shapgame.checks.parameters.binding import binding_inequality
 from shapgame.checks.parameters.conditions import Clause, Regions, as_condition, start_of
 from shapgame.checks.parameters.result import Cases
@@ -95,12 +96,12 @@ class _Question:
         self.assumed = Assumptions(self.logic, given, self.symbols)
         self.solver = Solver(self.logic, budget)
         self.solver.require(self.assumed.formula)
+        self._followed: Steps = set()
         self.cases = list(explore(self._answer, self.logic, budget, self.assumed.formula))
         if not self.cases:
-            raise InputError(
-                "No values of the symbols meet `given`. Write an equation as sympy.Eq(b, 3), since "
-                "b == 3 is simply False."
-            )
+            hint = "Write an equation as sympy.Eq(b, 3), since b == 3 is simply False."
+            remedy = hint if given is sympy.false else "Its conditions contradict each other."
+            raise InputError(f"No values of the symbols meet `given`. {remedy}")
         for case in self.cases:
             self._confirm(case)
 
@@ -113,7 +114,11 @@ class _Question:
                 raise UndefinedError("The game is not simple.")
             wins = [int(value == 1) for value in game.net_table.tolist()]
             game = Game.from_vector(Vector.from_integers(wins), game.players, game.cost)
-        return Answer.of(_verdict(self._concept(game)), run.form)
+        with steps_of(self._concept) as steps:
+            try:
+                return Answer.of(_verdict(self._concept(game)), run.form)
+            finally:  # an undefined case has its steps too
+                self._followed |= steps
 
     def _confirm(self, case: Case) -> None:
         """Solve one game of the case in numbers, and insist on the same result."""
@@ -124,12 +129,13 @@ class _Question:
             if case.result is None:  # the family has no such game
                 return
             raise
-        try:
+        found = None
+        with steps_of(self._concept) as steps, suppress(UndefinedError):
             found = Answer.of(_verdict(self._concept(game)), Run(case.point).form).at(case.point)
-        except UndefinedError:
-            found = None
         if found != (case.result and case.result.at(case.point)):
             raise Refused("treats numbers otherwise than unknowns")
+        if not steps <= self._followed:
+            raise Refused(OTHER_STEPS)
 
     def region(self, cases: Sequence[Case]) -> Formula:
         """Return the formula that a point is in one of some cases."""
@@ -219,6 +225,11 @@ def _explained() -> Iterator[None]:
         raise UndefinedError(
             f"This concept cannot be followed by cases: it {reason}. {_REMEDY}"
         ) from None
+    except sympy.SympifyError as error:
+        raise UndefinedError(
+            "This concept cannot be followed by cases: it passes a value to a function of sympy. "
+            "Use Python's own operators, and min, max, abs and sum."
+        ) from error
 
 
 def _expression_in(clauses: Sequence[Clause]) -> Callable[[LinearForm], Any]:
@@ -285,7 +296,7 @@ def where(
         results = [case.result.result for case in question.cases if case.result]
         if wrong := [result for result in results if not isinstance(result, bool)]:
             raise InputTypeError(
-                f"where needs a test that returns True or False, not {type(wrong[0]).__name__}. "
+                f"where needs a test that returns True or False, not {kind_of(wrong[0])}. "
                 "For a concept such as the nucleolus or the core, use by_cases."
             )
         holding = [case for case in question.cases if case.result and case.result.result]

@@ -127,6 +127,8 @@ class Assumptions:
         self.formula = logic.all_of([self._formula(given), self.signs])
 
     def _formula(self, stated: Any) -> Formula:
+        if stated.is_Relational and stated.has(sympy.oo, -sympy.oo):  # as in sympy's own answers
+            stated = stated.func(*(side if side.is_infinite else 0 for side in stated.args))
         if stated.is_Relational:
             self.conditions.append(_comparison(stated))
             return self.conditions[-1]

@@ -22,6 +22,8 @@ from typing import Any
 
 import numpy as np
 
+from shapgame.checks.cases.steps import package_of
+
 
 def global_random_states() -> tuple[Any, ...]:
     """Return the states of Python's and numpy's global generators, in a form that compares."""
@@ -60,13 +62,9 @@ def _used_by(function: Any) -> Iterator[object]:
         yield from (vars(owner).get(name) for name in names)
 
 
-def _package(module_name: object) -> str:
-    return str(module_name).partition(".")[0]
-
-
 def _is_library(module_name: Any, own_package: str) -> bool:
     """Whether a module is a library's, which mentions chance where a rule never reaches."""
-    package = _package(module_name)
+    package = package_of(module_name)
     if package == "shapgame" or package in sys.stdlib_module_names:
         return True
     path = getattr(sys.modules.get(module_name), "__file__", None) or ""
@@ -96,7 +94,7 @@ def _parts(item: Any, own_package: str) -> Iterator[object]:
 
 def refers_to_chance(rule: object) -> bool:
     """Whether a rule, or any helper or object that it names, holds a generator or a clock."""
-    own_package = _package(getattr(rule, "__module__", None))
+    own_package = package_of(getattr(rule, "__module__", None))
     waiting: list[object] = [rule]
     seen: dict[int, object] = {}  # the objects are kept alive, so that no other takes their id
     while waiting:

@@ -180,7 +180,8 @@ class Deduction:
     def _expect_scalable(self, axiom: Axiom) -> None:
         """Two axioms are stated for fixed factors, which stand for all on a suitable domain."""
         gaps = [case.conditions for case in self._formulas.known if case.result is None]
-        is_cone = not any(None in c.form.terms for conditions in gaps for c in conditions)
+        borders = [c.form for conditions in gaps for c in conditions]
+        is_cone = all(form.is_linear and None not in form.terms for form in borders)
         if (axiom == AXIOMS["linearity"] and gaps) or (
             axiom == AXIOMS["covariance"] and not is_cone
         ):

@@ -48,6 +48,7 @@ class _Results(NamedTuple):
     by_axiom: dict[str, Violation | str]
     covered: str
     method: str
+    is_partial: bool  # whether the rule is undefined for some games
     dependence: str | None = None
     certificates: Sequence[Certificate] = ()
 
@@ -80,7 +81,7 @@ def _by_listing(
     if listing.evaluator.allowed:
         covered += _ROUNDING
     method = f"The rule was run on each game of the class, which has {len(listing.games):,}."
-    return _Results(results, covered, method)
+    return _Results(results, covered, method, listing.undefined > 0)
 
 
 def _by_deduction(
@@ -94,7 +95,8 @@ def _by_deduction(
         f"every {f'{among.name} ' if among else ''}profit game on the players "
         f"{listed(letters(n))} that is given as a table of exact numbers with v(∅) = 0"
     )
-    if any(case.result is None for case in formulas.known):
+    is_partial = any(case.result is None for case in formulas.known)
+    if is_partial:
         covered += ", wherever the rule is defined"
     if formulas.evaluator.allowed:
         covered += _ROUNDING
@@ -106,7 +108,7 @@ def _by_deduction(
         method = (
             f"The proof follows the rule through {counted(len(formulas.known), 'case')}. {method}"
         )
-    return _Results(results, covered, method, dependence, deduction.certificates)
+    return _Results(results, covered, method, is_partial, dependence, deduction.certificates)
 
 
 def _no_proof(reason: str, axioms: Sequence[Axiom]) -> Report:
@@ -154,7 +156,8 @@ def _report(results: _Results, axioms: Sequence[Axiom], among: GameClass | None)
     if left := [name for name, outcome in outcomes.items() if outcome.startswith("undecided")]:
         return Report("undecided", f"There is no proof of {listed(left)}.{note}", (), outcomes)
     silent = [name for name, outcome in outcomes.items() if outcome != PROVED]
-    note = f"These games have no instance of {listed(silent)}." if silent else ""
+    games = "The games on which the rule is defined" if results.is_partial else "These games"
+    note = f"{games} have no instance of {listed(silent)}." if silent else ""
     if not is_any_proved:
         return Report("undecided", f"There is nothing to prove. {note}", (), outcomes)
     message = f"Proved for {results.covered}. {note}".strip()

@@ -75,9 +75,16 @@ class Parameters:
         return sympy.expand(total)
 
     def conditions(self, text: str) -> list[Any]:
-        """Read text such as `b >= 0, 7 <= q <= 13`."""
+        """Read text such as `b >= 0, 7 <= q <= 13` or `b < 0 or b > 1`, as a list that all hold."""
         found = []
-        for chain in re.split(r"[,;&]|\band\b", text):
+        for part in re.split(r"[,;]", text):
+            ways = [self._comparisons(way) for way in re.split(r"\||\bor\b", part)]
+            found += ways[0] if len(ways) == 1 else [sympy.Or(*(sympy.And(*way) for way in ways))]
+        return found
+
+    def _comparisons(self, text: str) -> list[Any]:
+        found = []
+        for chain in re.split(r"&|\band\b", text):
             parts = re.split(r"([<>=!]=|[<>=≤≥≠])", chain)
             if len(parts) == 1:
                 raise InputError(f"{quoted(chain.strip())} is no comparison, such as b >= 0.")

@@ -3,6 +3,7 @@ import random
 import sys
 from functools import partial
 
+import numpy as np
 import pytest
 import sympy
 from sympy import Rational
@@ -225,3 +226,39 @@ def test_without_z3_the_error_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "z3", None)
     with pytest.raises(sg.MissingExtraError, match="proofs"):
         sg.where(sg.is_balanced, ONE_PAIR)
+
+
+ONE_SYMBOL = sg.Game({"A": b, "B": 1, "A,B": 3})
+
+
+def test_a_slice_that_only_numbers_reach_is_refused():
+    with pytest.raises(sg.UndefinedError, match="a branch on numbers"):
+        sg.where(lambda g: isinstance(g["A"], sympy.Rational) and g["A"] == 1000003, ONE_SYMBOL)
+
+
+def test_given_may_have_the_infinite_ends_that_sympy_writes():
+    assert sg.where(sg.is_balanced, ONE_SYMBOL, given=sympy.solve(b > 2)) == sympy.false
+    assert sg.where(sg.is_balanced, ONE_SYMBOL, given=sympy.solve(b < 2)) == sympy.true
+    with pytest.raises(sg.InputError, match="contradict"):
+        sg.where(sg.is_balanced, ONE_SYMBOL, given=(b > 2) & (b < 1))
+
+
+def test_an_array_is_read_as_a_list():
+    cases = sg.by_cases(lambda g: np.array([max(g["A"], 0), g["B"]]), ONE_SYMBOL)
+    assert cases.at({b: -1}) == [0, 1] and cases.at({b: 5}) == [5, 1]
+
+
+@pytest.mark.parametrize(
+    ("test", "message"),
+    [
+        (sg.shapley, "not payoffs"),
+        (sg.core, "not a set of payoffs"),
+        (lambda g: sympy.Eq(g["A"], 3), "a function of sympy"),
+        (lambda g: g["B"] > b, "uses a symbol directly"),
+        (lambda g: sg.shapley(g)["A"] > b, "uses a symbol directly"),
+        (lambda g: [b, 3 - b] in sg.core(g), "uses a symbol directly"),
+    ],
+)
+def test_a_test_that_cannot_be_followed_says_why(test, message):
+    with pytest.raises(sg.ShapgameError, match=message):
+        sg.where(test, ONE_SYMBOL)

@@ -335,3 +335,54 @@ def test_sizes():
 
 def test_one_player_is_no_special_case_for_a_rule_that_solves_programs():
     assert sg.prove(sg.per_capita_nucleolus, 1, "efficiency").ok
+
+
+def _is_slice_by_sympy(value):
+    try:
+        return sympy.Max(value, 0) == 1000003
+    except sympy.SympifyError:
+        return False
+
+
+@pytest.mark.parametrize(
+    "is_slice",
+    [
+        lambda x: isinstance(x, sympy.Rational) and x == 1000003,
+        lambda x: isinstance(x, sympy.Integer) and x == 1000003,
+        lambda x: type(x) is sympy.Rational and 7 * x == 1000003,
+        _is_slice_by_sympy,
+    ],
+)
+@pytest.mark.parametrize("among", [None, "convex"])
+def test_a_thin_slice_that_only_numbers_reach_is_not_proved(is_slice, among):
+    def rule(game):
+        return [0] * game.n if is_slice(game.at(1)) else sg.shapley(game)
+
+    tracer = sys.gettrace()
+    report = sg.prove(rule, 2, "efficiency", among=among)
+    assert report.verdict == "undecided" and "a branch on numbers" in report.message
+    assert sys.gettrace() is tracer
+
+
+def test_a_test_of_type_that_numbers_and_unknowns_answer_alike_does_no_harm():
+    def rule(game):
+        return [0] * game.n if isinstance(game.at(1), str) else sg.shapley(game)
+
+    assert sg.prove(rule, 3).ok
+
+
+def test_covariance_is_not_proved_on_a_domain_that_a_product_bounds():
+    def rule(game):  # defined for a surplus of 0, or from 1 to 3/2, which doubling leaves
+        surplus = game.worth - game.at(1) - game.at(2)
+        if surplus < 0 or surplus * (surplus - 1) * (2 * surplus - 3) > 0:
+            raise sg.UndefinedError("Not here.")
+        return [game.at(1) + surplus**2, game.at(2)]
+
+    game, factor = sg.Game({"A": 0, "B": 0, "A,B": 1}), sympy.Rational(3, 2)
+    assert rule(game * factor)[0] != factor * rule(game)[0]
+    assert sg.prove(rule, 2, "covariance").verdict == "undecided"
+
+
+def test_a_rule_that_is_never_defined_is_not_blamed_on_the_games():
+    report = sg.prove(sg.talmud, 2, "dummy")
+    assert report.verdict == "undecided" and "on which the rule is defined" in report.message

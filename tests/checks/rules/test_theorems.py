@@ -68,8 +68,8 @@ FALSEHOODS = [
      "the Banzhaf power index"),
     (sg.nucleolus, 4, "aggregate monotonicity", "convex", HOKARI),
     (sg.nucleolus, 4, "coalitional monotonicity", "balanced", HOUSMAN_CLARK),
-    (sg.nucleolus, 4, "population monotonicity", "convex", "Hokari (2000), Population monotonic "
-     "solutions on convex games"),
+    (sg.nucleolus, 4, "population monotonicity", "convex", "Sönmez (1993), Population-"
+     "monotonicity of the nucleolus on a class of public good problems"),
     (sg.tau, 5, "core selection", "convex", DRIESSEN_TIJS),
     (sg.equal_surplus, 3, "self-duality", None, DRIESSEN_FUNAKI),
     (sg.solidarity, 3, "null player", "convex", "Nowak and Radzik (1994), A solidarity value for "

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+import sympy
 from sympy import Eq, Rational
 from sympy.abc import E, a, b, q
 
@@ -48,6 +49,12 @@ def test_the_families():
     assert read("b, 2", family="airport") == sg.airport([b, 2])
     assert read("0,b\nb,0", family="spanning_tree") == sg.spanning_tree([[0, b], [b, 0]])
     assert read('A,b\n"A,B",1', dividends=True) == sg.Game({"A": b, "B": 0, "A,B": b + 1})
+
+
+def test_or_binds_looser_than_and_but_tighter_than_a_comma():
+    a, b = PARAMETERS.symbols["a"], PARAMETERS.symbols["b"]
+    found = PARAMETERS.conditions("b < 0 or b > 1 and a = 2, a >= 0")
+    assert found == [(b < 0) | ((b > 1) & sympy.Eq(a, 2)), a >= 0]
 
 
 def test_conditions():
