@@ -363,25 +363,23 @@ __all__ = [
     "zero_normalize",
 ]
 
-_CLASSROOM = {
-    "ClassAssignment": "assignment",
-    "Gradebook": "gradebook",
-    "assign": "setting",
-    "mark": "marking",
-    "question_bank": "banks",
+# These load on first use, since the command and the browser rarely need them. So do the models.
+_LATER = {
+    "ClassAssignment": "classroom.assignment",
+    "Gradebook": "classroom.gradebook",
+    "assign": "classroom.setting",
+    "mark": "classroom.marking",
+    "question_bank": "classroom.banks",
+    "read_explanation": "files.explanations.json_format",
+    "write_explanation": "files.explanations.json_format",
 }
 
 
 def __getattr__(name: str) -> Any:
-    """Load figures and models on first use: the command and the browser rarely need them."""
     if name in ("models", "plot", "testing"):
         return import_module(f"shapgame.{name}")
-    if name in ("read_explanation", "write_explanation"):
-        return getattr(import_module("shapgame.files.explanations.json_format"), name)
-    if name in _CLASSROOM:
-        return getattr(import_module(f"shapgame.classroom.{_CLASSROOM[name]}"), name)
     if name in __all__:
-        return getattr(import_module("shapgame.models"), name)
+        return getattr(import_module(f"shapgame.{_LATER.get(name, 'models')}"), name)
     raise AttributeError(f"module 'shapgame' has no attribute {name!r}")
 
 

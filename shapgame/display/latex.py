@@ -12,6 +12,7 @@ from shapgame.display.blocks import Block, Bold, Correction, Heading, Inline, Ma
 from shapgame.display.numbers import decimal_beside, decimal_text
 from shapgame.exact.numbers import Exact
 from shapgame.exact.numerals import digits
+from shapgame.wording import printable
 
 _SIGNS = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},
@@ -84,7 +85,7 @@ def escape(plain: str) -> str:
     >>> print(escape(r"\input{x} & Jörg"))
     \textbackslash{}input\{x\} \& J\"{o}rg
     """
-    return re.sub("-(?=-)", "-{}", "".join(map(_character, text.printable(plain))))
+    return re.sub("-(?=-)", "-{}", "".join(map(_character, printable(plain))))
 
 
 def _with_mathematics(plain: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from shapgame.display import latex, text
 from shapgame.display.blocks import Block, Bold, Correction, Heading, Inline, Math, Number, Table
+from shapgame.wording import printable
 
 _SPECIAL = re.compile(r"[\\`*_\[\]|$<~]|&(?=#?\w+;)|\{(?=[:#.]|[^}]*=)")
 _ENTITIES = {"<": "&lt;", "&": "&amp;", "~": "&#126;"}  # not every dialect takes a backslash here
@@ -19,7 +20,7 @@ def escape(plain: str) -> str:
     >>> print(escape("<b> a_b | $5"))
     &lt;b> a\_b \| \$5
     """
-    return _SPECIAL.sub(lambda m: _ENTITIES.get(m[0], "\\" + m[0]), text.printable(plain))
+    return _SPECIAL.sub(lambda m: _ENTITIES.get(m[0], "\\" + m[0]), printable(plain))
 
 
 def _formula(tex: str) -> str:

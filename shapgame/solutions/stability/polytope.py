@@ -1,5 +1,6 @@
 """What the convex sets of payoffs share: the core, the imputations, the pieces of a kernel."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
@@ -19,7 +20,7 @@ LISTED_PLAYERS = 6  # vertices are shown up to here, where finding them is quick
 SHOWN_ROWS = 32
 
 
-class Polytope(Displayable):
+class Polytope(Displayable, ABC):
     """A bounded convex set of payoffs with flat sides, such as the core or the imputations.
 
     Test a mapping or a sequence with `x in polytope`. Each part is worked out when it is asked for.
@@ -38,13 +39,13 @@ class Polytope(Displayable):
         expect_game(game)
         self._game = game
 
+    @abstractmethod
     def _holds(self, x: Allocation) -> bool:
         """Whether rational payoffs are in the set."""
-        raise NotImplementedError
 
+    @abstractmethod
     def _extreme_points(self) -> Iterable[Sequence[Exact]]:
         """Return the vertices of a set that is not empty, in ascending order."""
-        raise NotImplementedError
 
     def _some_point(self) -> Allocation:
         """Return a member of a set that is not empty."""
