@@ -25,6 +25,7 @@ class Progress:
         self._cleanup = ExitStack()
         self._announced = False
         self._first: tuple[float, float] | None = None
+        self._waited = False  # for workers to start, which says nothing of the pace
         self._advice = advice
 
     def __enter__(self) -> Self:
@@ -42,7 +43,7 @@ class Progress:
 
     def forget_pace(self) -> None:
         """Judge the pace anew after the next step, as when workers have yet to start."""
-        self._first = None
+        self._first, self._waited = None, True
 
     def advance(self, share: float) -> None:
         """Record that another share of the whole job, between 0 and 1, is done."""
@@ -52,7 +53,7 @@ class Progress:
         if self._first is None:
             self._first = now, self._done
         since, before = self._first
-        if now - self._start > _LONG / 2:  # by now, the start no longer misleads
+        if now - self._start > _LONG / 2 and not self._waited:  # the start no longer misleads
             since, before = self._start, 0.0
         left = max(self._whole - self._done, 0)
         if self._advice and now - since > _PACE and self._done > before:

@@ -48,6 +48,8 @@ class Fitter:
         for name, value in self.estimator.get_params().items():
             if name.rpartition("__")[2] == "random_state" and value is None:
                 self.estimator.set_params(**{name: 0})
+            elif hasattr(value, "get_n_splits") and getattr(value, "random_state", 0) is None:
+                value.random_state = 0  # the clone's own copy of a splitter, such as ShuffleSplit
         if self.classifies:
             expect_shared_labels(train, valid)
         self.train, self.valid = train, valid

@@ -1,10 +1,11 @@
 """What a model predicts for each of many rows when it knows only a coalition's features.
 
 That is the mean of its output over the background, with those features set to the row's own. Any
-model can be called on all the hybrids. Linear models and trees give the same means much sooner.
+model can be called on all the hybrids. Linear models, trees and networks have quicker routes.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -13,16 +14,25 @@ import numpy as np
 
 from shapgame.errors import InputError, MissingExtraError, UnsupportedModelError
 from shapgame.exact.vector import Array
+from shapgame.models.class_names import is_a
+from shapgame.models.frames.encoding import to_floats
 from shapgame.models.frames.rows import Rows
 from shapgame.models.games.leaf_reach import LeafReach
 from shapgame.models.libraries.batch_caller import Caller, batch_rows, name_input
-from shapgame.models.libraries.links import agree, through_link
+from shapgame.models.libraries.links import Link, agree, through_link
 from shapgame.models.maskers.tabular import TabularInput
 from shapgame.models.methods.linear import solve_linear
+from shapgame.models.methods.self_check import model_may_fail
 from shapgame.models.row_batches import RowBatch, TableBatch
 
 _CELLS = 2**17  # pairs of a row and a background row whose margins are held at a time
 _CHECKED_ROWS = 8
+_OUTPUT_LINKS: dict[str, Link] = {
+    "identity": "identity",
+    "exp": "log",
+    "logistic": "logit",
+    "softmax": "softmax",
+}
 
 
 class MeanPredictions(ABC):
@@ -154,6 +164,55 @@ class TreeMargin(_ThroughLink):
         return np.stack([np.vstack([self._means(run) for run in runs]) for runs in margins])
 
 
+class Network(MeanPredictions):
+    """scikit-learn's multilayer perceptron with ReLU units, which needs no hybrids to be built.
+
+    What enters the first hidden layer is the row's part a plus the background row's part b. Since
+    relu(a + b) = max(a, -b) + b, a pair then costs one comparison for each unit.
+    """
+
+    def __init__(self, tabular: TabularInput) -> None:
+        model, network = tabular.model, tabular.model.estimator
+        built_in = type(network).__module__.startswith(
+            "sklearn."
+        )  # a subclass may predict otherwise
+        if not (built_in and is_a(network, "sklearn", "MLPClassifier", "MLPRegressor")):
+            raise UnsupportedModelError("This is not one of scikit-learn's networks.")
+        unit = "probability" if hasattr(network, "classes_") else "prediction"
+        if network.activation != "relu" or len(network.coefs_) < 2 or model.unit != unit:
+            raise UnsupportedModelError("Only the usual output of ReLU layers is read.")
+        self._model, self._link = model, _OUTPUT_LINKS[network.out_activation_]
+        self._weights = [weights.T.astype(np.float64, order="C") for weights in network.coefs_]
+        self._biases = [biases[:, None].astype(np.float64) for biases in network.intercepts_]
+        self._owners, self._shares = (
+            model.trace_columns(tabular.owners),
+            _background_shares(tabular),
+        )
+        with model_may_fail():
+            self._rows = to_floats(model.transform(tabular.rows))
+            self._background = to_floats(model.transform(tabular.background)).T
+        if not (np.isfinite(self._rows).all() and np.isfinite(self._background).all()):
+            raise UnsupportedModelError("A network cannot take NaN or infinity.")
+
+    def _means(self, inside: Array) -> Array:
+        (first, second, *deeper), known = self._weights, inside[self._owners]
+        own = (self._rows[:, known] @ first[:, known].T)[:, :, None]
+        other = first[:, ~known] @ self._background[~known] + self._biases[0]
+        floor, rest = -other, second @ other + self._biases[1]
+        widest = max(len(weights) for weights in self._weights)
+        step, means = max(_CELLS // (widest * len(self._shares)), 1), []
+        for start in range(0, len(own), step):
+            # The axes are rows, units and background rows.
+            layer = second @ np.maximum(own[start : start + step], floor) + rest
+            for weights, biases in zip(deeper, self._biases[2:], strict=True):
+                layer = weights @ np.maximum(layer, 0) + biases
+            means.append(self._shares @ through_link(self._link, layer.transpose(0, 2, 1)))
+        return self._model.select(np.vstack(means))
+
+    def __call__(self, present: Array) -> Array:
+        return np.stack([self._means(inside) for inside in present])
+
+
 def _shares(weights: Array) -> Array:
     scaled = weights / weights.max()
     return np.asarray(scaled / scaled.sum())
@@ -175,12 +234,12 @@ def mean_predictions(batch: RowBatch) -> MeanPredictions:
     if not (isinstance(batch, TableBatch) and batch.by_pairs and batch.tabular.shifts is None):
         return ByRow(batch)
     tabular = batch.tabular
-    routes: tuple[type[Additive | SumOfTrees | AdditiveMargin | TreeMargin], ...] = ()
+    routes: tuple[Callable[[TabularInput], MeanPredictions], ...] = ()
     if tabular.model.link == "identity":
         routes = Additive, SumOfTrees
     elif tabular.model.link and tabular.model.shift is None:
         routes = AdditiveMargin, TreeMargin
-    for route in routes:
+    for route in (*routes, Network):
         with suppress(UnsupportedModelError, MissingExtraError):
             quick = route(tabular)
             every_other = np.arange(batch.width)[None] % 2 == 0

@@ -77,7 +77,7 @@ class Narrowing:
                     for name, inner, choice in part.transformers
                 ]
             for name in _CATEGORY_OPTIONS + _SIGN_OPTIONS:
-                if isinstance(options.get(name), dict) or np.ndim(options.get(name)) == 1:
+                if isinstance(options.get(name), dict) or np.ndim(options.get(name, 0)) == 1:
                     part.set_params(**{name: self._by_name(options[name], part) or None})
             for name in _SET_OPTIONS:
                 if isinstance(options.get(name), list | tuple):
@@ -103,14 +103,14 @@ class Narrowing:
     def _options(self, estimator: Any, options: dict[str, Any]) -> None:
         """Cut down the options of a model that say something of each column."""
         for name in _CATEGORY_OPTIONS:
-            if np.ndim(options.get(name)) == 1:
+            if np.ndim(options.get(name, 0)) == 1:
                 estimator.set_params(**{name: self._places(options[name]) or None})
         for name in _SIGN_OPTIONS:
-            signs = options.get(name)
+            signs = options.get(name, 0)
             if isinstance(signs, dict):
                 estimator.set_params(**{name: self._by_name(signs, estimator) or None})
             elif np.ndim(signs) == 1:
-                padded = [*options[name], *[0] * self._width]
+                padded = np.pad(signs, (0, self._width)).tolist()  # XGBoost takes a short list
                 estimator.set_params(**{name: tuple(padded[old] for old in self._moved)})
         for name in _SET_OPTIONS:
             if isinstance(options.get(name), list | tuple):

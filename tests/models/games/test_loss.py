@@ -14,8 +14,9 @@ from sklearn.ensemble import (
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import get_scorer, log_loss, mean_absolute_error, mean_squared_error, r2_score
 from sklearn.neighbors import KNeighborsRegressor
+from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
@@ -35,6 +36,7 @@ TARGETS = {
     "three classes": np.array(["low", "mid", "top"])[np.digitize(SIGNAL, [-0.5, 0.5])],
 }
 WEIGHTS = RNG.random(11) + 0.1
+BRIEFLY = {"max_iter": 5, "random_state": 0}
 
 
 def by_definition(predict, measure, rows, y, background, weights=None):
@@ -69,6 +71,10 @@ def by_definition(predict, measure, rows, y, background, weights=None):
         (GradientBoostingClassifier(n_estimators=4), "three classes", "TreeMargin"),
         (LGBMClassifier(n_estimators=4, verbose=-1), "two classes", "TreeMargin"),
         (XGBClassifier(n_estimators=4), "two classes", "TreeMargin"),
+        (MLPRegressor(hidden_layer_sizes=(5, 4, 3), **BRIEFLY), "two numbers", "Network"),
+        (MLPClassifier(5, **BRIEFLY), "two classes", "Network"),
+        (make_pipeline(StandardScaler(), MLPClassifier(5, **BRIEFLY)), "three classes", "Network"),
+        (MLPRegressor(hidden_layer_sizes=5, activation="tanh", **BRIEFLY), "number", "ByHybrids"),
         (KNeighborsRegressor(), "number", "ByHybrids"),
     ],
 )

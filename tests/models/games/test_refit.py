@@ -8,9 +8,15 @@ from sklearn.cluster import KMeans
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.ensemble import ExtraTreesRegressor, HistGradientBoostingRegressor
-from sklearn.linear_model import LinearRegression, LogisticRegression, PoissonRegressor, Ridge
+from sklearn.linear_model import (
+    LassoCV,
+    LinearRegression,
+    LogisticRegression,
+    PoissonRegressor,
+    Ridge,
+)
 from sklearn.metrics import get_scorer, r2_score
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, ShuffleSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -199,6 +205,14 @@ def test_a_random_estimator_gives_one_game_in_any_process():
     with job(8, "", n_jobs=2):
         shared = sg.shapley(first)
     assert shared == sg.shapley(second)
+
+
+def test_a_shuffling_splitter_is_seeded_in_the_clone_alone():
+    X, y = sample(columns=2)
+    splitter = ShuffleSplit(2)
+    game = sg.refit_game(LassoCV(cv=splitter), X, y, (X, y))
+    assert_values(game, refitted(LassoCV(cv=ShuffleSplit(2, random_state=0)), X, y, X, y))
+    assert splitter.random_state is None
 
 
 def test_showing_a_game_fits_nothing_and_later_changes_to_the_data_do_not_reach_it():
