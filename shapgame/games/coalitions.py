@@ -24,9 +24,9 @@ def check_table_size(n: int) -> None:
     if n > MAX_PLAYERS:
         raise LimitError(
             f"A table for {n:,} players would have 2^{n} coalitions; the limit is {MAX_PLAYERS} "
-            "players. estimate_shapley works at any size, on a game from Game.from_function or "
-            "Game.from_batch. Families such as weighted_voting and airport need no table for the "
-            "Shapley value, and the manual's Limits page lists what else each can do without one."
+            "players. estimate_shapley works at any size, on every game that computes its values, "
+            "as those from Game.from_function do. The manual's Limits page lists what families "
+            "such as weighted_voting can do with no table."
         )
 
 
