@@ -128,15 +128,19 @@ def test_one_slip_at_any_step_is_one_fault(concept, kind, method):
 def test_no_changed_cell_of_a_file_goes_unnoticed(concept, kind, method, mark_text):
     task = task_of(concept, kind)
     lines = derived(task, method).to_markdown().splitlines()
-    places, header = [], []
+    columns, header = {}, []
     for k, line in enumerate(lines):
         cells = line.split("|")
         if not line.startswith("|") or not header:
             header = cells if line.startswith("|") else []
         elif not line.startswith("| :--"):
-            remarks = [j for j, name in enumerate(header) if re.match(" (Note|Reason|Why)", name)]
-            places += [(k, j) for j in range(2, len(cells) - 1) if j not in remarks]
-    for k, j in Random(0).sample(places, min(len(places), 25)):
+            is_footer = bool(re.match(r" \**(Total|Sum|Mean)", cells[1]))
+            for j in range(2, len(cells) - 1):
+                if not re.match(" (Note|Reason|Why)", header[j]):
+                    columns.setdefault((*header, j, is_footer), []).append((k, j))
+    # A cell of every column and of its footer. Each kind of exercise tries other rows.
+    assert columns
+    for k, j in map(Random(kind).choice, columns.values()):
         cells = lines[k].split("|")
         cells[j] = " 997 "
         try:

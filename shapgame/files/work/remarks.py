@@ -29,10 +29,12 @@ _NUMBER_WORD = re.compile(
 _CLAIMS = frozenset(["critical", "pivot", "pivotal", "wins", "loses"])
 # What may follow a player's name in a sentence that says how they fare.
 _FARES = (
-    r" ?[<>≥≤≠]| (?:\w+ )?(?:gets?|pays?|receives?|earns?)\b"
+    r" (?:\w+ )?(?:gets?|pays?|receives?|earns?)\b"
     r"| (?:is|are|has|have)\b.*\b(?:dumm|null|veto|dictator|symmetric|power|same|equal|most|least"
     r"|more|less)"
 )
+_RELATION = re.compile(r"[<>≥≤≠=]|\\[gln]eq?\b")
+_SUBSCRIPTED = re.compile(r"\b[xφ]_?|\\(?:var)?phi_?")
 _SUPPOSED = re.compile(r"\b(?:if|whether|when|unless)\b|\?$", re.IGNORECASE)
 
 
@@ -64,7 +66,8 @@ class Remarks:
             return started or bool(_RESULT.search(rest) or self._mention.search(rest))
         if _NUMBER_WORD.search(rest) or re.match(r"\S+ ?= ?\S+$", rest):
             return True
-        is_claim = self._fares.search(rest) or self._verdict.search(rest.casefold())
+        compares = _RELATION.search(rest) and self._mention.search(_SUBSCRIPTED.sub("", rest))
+        is_claim = compares or self._fares.search(rest) or self._verdict.search(rest.casefold())
         if is_claim and not _SUPPOSED.search(rest):
             return True
         words = set(re.findall(r"\w{3,}", rest.casefold()))

@@ -16,6 +16,7 @@ _TOKEN = re.compile(r"\d+(?:[.,]\d+)?|\.\d+|\\times|\\cdot|min|max|\S")
 _SIGNS = {"−": "-", "–": "-", "×": "*", "·": "*", "x": "*", r"\times": "*", r"\cdot": "*", "÷": "/"}
 _WRAPPER = re.compile(r"\\(?:boxed|mathbf|textbf|underline|text)\{([^{}]*)\}")
 _FRACTION = re.compile(r"\\[dt]?frac ?\{([^{}]*)\} ?\{([^{}]*)\}")
+_EXTREME = re.compile(r"(min|max) ?[({]([^(){},;]+),([^(){},;]+)[)}]")  # its one comma parts two
 _EMPHASIS = re.compile(r"(\*{1,2}|_{1,2}|`)([^*_`]+)\1")
 _LONGEST = 500  # characters of arithmetic, which also bounds the nesting
 
@@ -41,6 +42,7 @@ def plain_arithmetic(text: str) -> str:
         text = re.sub(r"\\left|\\right|\\[,;!]|\\(?=min|max)", "", text.strip())
         for _ in range(3):  # as in \boxed{\frac{39}{6}}
             text = _FRACTION.sub(_fraction, _WRAPPER.sub(r"\1", text)).strip()
+        text = _EXTREME.sub(r"\1(\2, \3)", text) if ", " not in text else text
         if emphasised := _EMPHASIS.fullmatch(text):
             return emphasised[2]
     return text

@@ -187,6 +187,10 @@ class Comparison(Working):
         holds, fails = ("≥>", "<") if self.sign == "≥" else ("≤<", ">")
         if set(filter(None, together[0])) != {S | T, S & T} - {NOBODY} or sign not in holds + fails:
             return None
+        is_tie = self._applies(S, T) and self._gap(S, T) == 0
+        shows_a_gap = together[1] and apart[1] and together[1] != apart[1]
+        if sign == holds[1] and is_tie and not shows_a_gap:  # it holds, but not strictly
+            return None
         cells = [(self.together.at(S, T), together[1]), (self.apart.at(S, T), apart[1])]
         cells.append((self.holds.at(S, T), yes_or_no(sign in holds)))
         return [(cell, text) for cell, text in cells if text]

@@ -41,7 +41,7 @@ def mark(tmp_path):
         (FIRM, "shapley", "1. A = 6.5\n2. B = {}\n3. C = 3.5", 5, 6),
         (FIRM, "shapley", VALUES + "Check: 6.5 + 5 + 3.5 = {} = v(N)", 15, 16),
         (FIRM, "tau", "Utopia payoffs:\n(8, {}, 5)\n" + VALUES, 7, 6),
-        (ESTATE, "talmud", "A = min(50, {})\nB = max(0, 75)\nC = 75", 75, 45),
+        (ESTATE, "talmud", "A = min(50, {})\nB = max{0,75}\nC = 75", 75, 45),
         (SQUARE, "nucleolus", "Stage 1: t = {}\nx = (12.5, 10, 7.5)", -2.5, -2),
         (SQUARE, "core", POINTS + "(15,{},5)", 10, 11),
         (SQUARE, "core", "xA + xB >= {}\n" + VERTICES, 20, 21),
@@ -50,6 +50,7 @@ def mark(tmp_path):
         (SQUARE, "core", "xA ≥ 10, xB ≥ {}, xC ≥ 5\n" + VERTICES, 0, 1),
         (SQUARE, "core", "xA+xB+xC = {}\n" + VERTICES, 30, 31),
         (SQUARE, "core", "10 <= xA <= {}\n" + VERTICES, 15, 16),
+        (SQUARE, "core", "xA <= 30 - {} = 15\n" + VERTICES, 15, 14),
         (SQUARE, "core", "Core = conv{(10,10,10), (10,15,5), (15,5,10), (15,10,{})}", 5, 6),
         (SQUARE, "core", VERTICES + "The core is {}.", "not empty", "empty"),
         (MAJORITY, "core", "Vertices: none\nThe core is {}.", "empty", "non-empty"),
@@ -81,12 +82,21 @@ def test_a_sentence_on_membership_is_marked(mark):
         (FIRM, "shapley", VALUES, "(5, 7, 3)"),
         (SQUARE, "core", VERTICES, "This shows that the core is empty."),
         (SQUARE, "core", VERTICES, "(10, 20)"),
+        (SQUARE, "core", VERTICES, "xC > xA"),
+        (SQUARE, "core", VERTICES, "xA + xB + xC > 30"),
+        (SQUARE, "core", VERTICES, "xA >= v(B,C) = 10"),
+        (SQUARE, "superadditive", "Yes\n", "v(A,C) > v(A) + v(C)"),
         (SQUARE, "convex", "Answer: no\n", "All in all we see that it is convex."),
     ],
 )
 def test_a_claim_that_cannot_be_read_is_named(mark, game, concept, work, line):
     with pytest.raises(sg.InputError, match=f"line {len(work.splitlines()) + 1}:"):
         mark(game, concept, work + line)
+
+
+def test_a_sentence_on_the_core_beside_excesses_is_named(mark):
+    with pytest.raises(sg.InputError, match="line 2:"):
+        mark(SQUARE, "excesses", "e(A) = -2.5\nThe payoffs are not in the core.", CENTRE)
 
 
 def test_a_question_or_a_rule_is_no_claim(mark):

@@ -52,7 +52,7 @@ SIGN = Words({"≥": r">=|\\geq?|at least", "≤": r"<=|\\leq?|at most"})
 _THE_CORE = r"(?:(?:the )?core|C(?:\(v\))?) ?(?:is|=) ?"
 _NOT_EMPTY = re.compile(rf"{_THE_CORE}(?:not |non[- ]?)empty", re.IGNORECASE)
 _HULL = re.compile(rf"{_THE_CORE}(?:the convex hull of|\\?conv) ?(.+)", re.IGNORECASE)
-_COPIED_FROM = re.compile(rf"^{FUNCTION} ?\([^()]*\) ?= ?")
+_COPIED_FROM = re.compile(rf"{FUNCTION} ?\(([^()]*)\) ?= ?(.+)")
 _TASK = "Write down the inequalities of the core. Find its vertices, or show that it is empty."
 _COST_TASK = f"The table gives what it costs to serve each group. {_TASK}"
 _BY_HAND = {3: range(4, 6), 4: range(5, 9)}  # numbers of vertices, by the number of players
@@ -219,20 +219,26 @@ class CoreWorking(Working):
         if right.startswith("x"):
             left, sign, right = right, REVERSED.get(sign, sign), left
         members = PAYOFFS.find(left, notation) if left.startswith("x") else None
-        text = _COPIED_FROM.sub("", right)
-        amount = NUMBER.find(NUMBER.split(text)[-1], notation)
-        if members is None or amount is None:
+        if members is None or sign in "<>":
             return None
         S = members.value
+        if copied := _COPIED_FROM.fullmatch(right):
+            source = COALITION.find(copied[1], notation)
+            if not (source.value == S if source else copied[1] == "N" and S == self.N):
+                return None
+            right = copied[2]
+        ways = NUMBER.split(right)
+        if (amount := NUMBER.find(ways[-1], notation)) is None:
+            return None
         if S == self.N:
-            return [(self.bounds.at(S), text)]
-        if sign not in SIGN.patterns:
+            return [(self.bounds.at(S), right)]
+        if sign == "=":
             return None
         # With v(N) = 30, x_C ≤ 10 says that x_A + x_B ≥ 20. Only x_C ≤ v(C) has the wrong sign.
         implied = self.v(self.N) - self.v(self.N - S)
         if sign != self.sign() and (amount.agrees(implied) or not amount.agrees(self.v(S))):
-            return [(self.bounds.at(self.N - S), f"{self.v(self.N)} - ({amount})")]
-        return [(self.sign.at(), sign), (self.bounds.at(S), text)]
+            return [(self.bounds.at(self.N - S), f"{self.v(self.N)} - ({way})") for way in ways]
+        return [(self.sign.at(), sign), (self.bounds.at(S), right)]
 
     def read_line(self, line: str, notation: Notation) -> list[tuple[Cell, str]] | None:
         if _NOT_EMPTY.fullmatch(line):
