@@ -12,6 +12,7 @@ from shapgame.exact.vector import Array
 # How the work is cut.
 PARTS = 12  # parts that a large model is read and solved in
 PART_NODES = 2_000  # the least that is worth a part of its own
+ONE_ROW_PART_NODES = 100_000  # the same for a lone row, which has little to do in each
 BLOCK_FLOATS = 2**21  # in the result or the buffer of one task
 QUADRATURE_FLOATS = 448  # rows times points walked together: a few levels should fit in L1
 QUADRATURE_ROWS = 2_048
@@ -40,6 +41,11 @@ GROUP = 100.0  # for a group at a split
 # patterns in regression trees of depth 4 to 10 on Friedman's first problem, and holds them to 15%.
 LEAVES_REACHED = 0.42  # the hybrids of two rows reach about leaves ** this
 KEYS_PER_PLAYER = 1.8  # a path of d players has about this ** d patterns
+
+
+def part_nodes(rows: int, background: int) -> int:
+    """Return the fewest nodes that are worth a part of their own, for so many rows."""
+    return ONE_ROW_PART_NODES if rows == 1 and background <= WALK_BACKGROUND else PART_NODES
 
 
 def quadrature_cycles(splits: Array, distinct: Array, rows: int) -> Array:

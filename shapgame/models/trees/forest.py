@@ -48,26 +48,32 @@ class Forest:
             self._encode(tabular.rows, first=True) if len(tabular.rows) else np.empty((0, 0))
         )
 
-        self._layout = self.players.tobytes(), kept.start, kept.stop, self._tested is None
-        self.parts = self.remembered("parts", partial(self._read, kept)) if len(self.rows) else []
+        against = 0 if tabular.background is None else len(tabular.background)
+        least = cost_model.part_nodes(len(self.rows), against)
+        self._layout = self.players.tobytes(), kept.start, kept.stop, self._tested is None, least
+        read = partial(self._read, kept, least)
+        self.parts = self.remembered("parts", read) if len(self.rows) else []
         self._magnitude = abs(self.total(lambda flat: flat.magnitude))
 
     def remembered(self, name: str, make: Callable[[], _Made]) -> _Made:
-        """Make something from the trees once for each model, choice of outputs and of players."""
+        """Make something from the trees once for each model, outputs, players and parts."""
         memo, key = self.tabular.model.memo, (name, *self._layout)
         if key not in memo:
             memo[key] = make()
         made: _Made = memo[key]
         return made
 
-    def _read(self, kept: slice) -> list[tuple[slice, FlatTrees]]:
-        parts = list(self._divide(kept))
+    def _read(self, kept: slice, least: int) -> list[tuple[slice, FlatTrees]]:
+        parts = list(self._divide(kept, least))
         with self.workers() as run:
             flats = run(partial(self._flatten, trees, columns) for _, trees, columns in parts)
             return [(place, flat) for (place, _, _), flat in zip(parts, flats, strict=True)]
 
-    def _divide(self, kept: slice) -> Iterator[tuple[slice, Array, slice]]:
-        """Yield each part's place among the outputs `kept`, its trees, and its leaves' columns."""
+    def _divide(self, kept: slice, least: int) -> Iterator[tuple[slice, Array, slice]]:
+        """Yield each part's place among the outputs `kept`, its trees, and its leaves' columns.
+
+        An output's trees are cut only into parts of about `least` nodes or more.
+        """
         nodes, outputs = self._ensemble.nodes, self._ensemble.outputs
         if nodes.width > 1:  # every tree adds to every output
             groups = [(slice(None), np.arange(len(outputs), dtype=np.int64), kept)]
@@ -76,7 +82,7 @@ class Forest:
             groups = [(slice(i, i + 1), np.flatnonzero(outputs == k), slice(1)) for i, k in wanted]
         for place, trees, columns in groups:
             if len(trees):
-                worthwhile = nodes.sizes[trees].sum() // cost_model.PART_NODES
+                worthwhile = nodes.sizes[trees].sum() // least
                 count = max(min(cost_model.PARTS // len(groups), worthwhile, len(trees)), 1)
                 for part in np.array_split(trees, count):
                     yield place, part, columns

@@ -52,6 +52,7 @@ def test_path_dependent_values_and_interactions(case, count):
     values, base = solve(model, X[:count], groups=groups)
     close(values[-1], oracles.shapley(table))
     close(base[-1], table[0])
+    close(solve(model, X[count - 1], groups=groups)[0][0], oracles.shapley(table))  # a lone row
     expected = oracles.interaction_values(table)
     close(sg.tree_interactions(model, X[:count], groups=groups)[-1].ravel(), expected.ravel())
 
@@ -96,7 +97,9 @@ def chain():
 def test_a_very_deep_tree_matches_exact_arithmetic(chain):
     model, X = chain
     row = X[3] + X[70]
-    close(solve(model, row)[0].ravel(), sg.shapley(sg.model_game(model, row)).to_numpy())
+    expected = sg.shapley(sg.model_game(model, row)).to_numpy()
+    for rows in ([row], [row, row]):  # a lone row has a kernel of its own
+        close(solve(model, rows)[0][0].ravel(), expected)
 
 
 def test_a_very_deep_tree_against_a_background(chain):

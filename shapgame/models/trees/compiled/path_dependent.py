@@ -12,6 +12,8 @@ over t of a partial derivative (Owen, 1972), to which the split adds
 
 The total is a polynomial of degree below d, the most players on a path, so ceil(d/2) points give
 it exactly. Every factor is a probability, so no depth makes this ill-conditioned.
+
+The processor works on eight numbers at once. Those are eight rows, or eight points for a lone row.
 """
 
 # mypy: allow-untyped-defs
@@ -23,7 +25,7 @@ import numpy as np
 
 from shapgame.exact.vector import Array
 from shapgame.models.trees.compiled.flat_trees import LEFT, RIGHT, FlatTrees
-from shapgame.models.trees.compiled.routing import by_column, route
+from shapgame.models.trees.compiled.routing import by_column, goes_left, padded, route
 from shapgame.models.trees.compiled.simd import (
     add,
     aligned,
@@ -50,8 +52,14 @@ def quadrature(flat: FlatTrees, trees: Array, rows: Array, shape: tuple[int, int
     `shape` is (players, 1) for Shapley values. With (players, players) those are on the diagonal,
     and the interaction index of i and j is the sum of the entries [i, j] and [j, i].
     """
+    needed = (int(flat.distinct[trees].max()) + 1) // 2
+    if len(rows) == 1 and shape[1] == 1:
+        sums = np.zeros((*shape, flat.value.shape[1], 8), dtype=np.float64)
+        arrays = flat.splits, flat.value, flat.codes, flat.roots[trees]
+        _one_row_walk(*arrays, rows[0].copy(), *_rule(padded(needed)), sums)
+        return np.asarray(sums.sum(axis=-1, keepdims=True))
     columns = by_column(rows)
-    points, weights = _rule((int(flat.distinct[trees].max()) + 1) // 2)
+    points, weights = _rule(needed)
     outputs, total = flat.value.shape[1], columns.shape[1] // 8
     most = max(QUADRATURE_FLOATS // (8 * len(points)), 1)
     block = -(-total // -(-total // most))  # bytes of rows, in blocks of even size
@@ -68,6 +76,56 @@ def quadrature(flat: FlatTrees, trees: Array, rows: Array, shape: tuple[int, int
         out,
     )
     return out[..., : len(rows)]
+
+
+@kernel("explains one row without a background")
+def _one_row_walk(splits, value, codes, roots, row, points, weights, out):
+    # Each tree is read forwards for the chances of reaching its splits, and backwards for the means
+    # below them. `out` keeps eight partial sums for each player and output.
+    most = 0
+    for root in roots:
+        most = max(most, splits[root].end - root)
+    # By split: f, and the factor of (mean below left - mean below right) in its credit.
+    chances, factors = np.empty((most, 8)), np.empty((most, 8))
+    # By level and side, for the edges that lead down to that level. met is h.
+    reach, below = np.empty((most + 1, 2, 8)), np.empty((most + 1, 2, 8))
+    met = np.empty((most + 1, 2), np.uint8)
+    taken = np.empty(most + 1, np.uint8)  # h, after the path's own edge down to each level
+    reach[0], met[0] = 1.0, 1
+    for first in range(0, len(points), 8):
+        t, w = load(points, (first,)), load(weights, (first,))
+        for root in roots:
+            count = splits[root].end - root
+            for s in range(count):
+                split = splits[np.uint64(root + s)]
+                level, side = np.uint64(split.level), np.uint64(split.side & 1)
+                down = level + np.uint64(1)
+                taken[level] = met[level, side]
+                h = taken[np.uint64(split.previous + 1)]
+                left = np.uint8(goes_left(split, codes, row[np.uint32(split.column)]))
+                met[down, 0], met[down, 1] = h & left, h & ~left
+                inverse = 1.0 / (t + split.before * (1.0 - t))
+                pull = h * (left - split.share) * inverse  # z / u
+                chance, here = split.share + pull * t, load(reach, (level, side))
+                store(chances, (s,), chance)
+                store(factors, (s,), w * split.before * pull * inverse * here)
+                store(reach, (down, 0), here * chance)
+                store(reach, (down, 1), here * (1.0 - chance))
+            for output in range(value.shape[1]):
+                for s in range(count - 1, -1, -1):
+                    split = splits[np.uint64(root + s)]
+                    right = _mean(split.right, value, output, below, split.level + 1, 1)
+                    gap = _mean(split.left, value, output, below, split.level + 1, 0) - right
+                    store(below, (split.level, split.side & 1), load(chances, (s,)) * gap + right)
+                    add(out, (split.player, 0, output), load(factors, (s,)) * gap)
+
+
+@helper
+def _mean(child, value, output, below, level, side):
+    """Return the mean output under a child, which is a leaf or a split that is done."""
+    if child < 0:
+        return repeat(value[np.uint32(~child), output])
+    return load(below, (level, side))
 
 
 @kernel("explains trees without a background")

@@ -83,7 +83,7 @@ def aligned(*shape: int) -> Array:
 
 
 class _Float64x8(types.Type):  # type: ignore[misc]
-    """Eight floats. `+`, `-` and `*` work elementwise, and a plain float is repeated."""
+    """Eight floats. `+`, `-`, `*` and `/` work elementwise, and a plain float is repeated."""
 
 
 Float64x8 = _Float64x8("Float64x8")
@@ -179,6 +179,7 @@ def _arithmetic(operation: Any, name: str) -> None:
 _arithmetic(operator.add, "fadd")
 _arithmetic(operator.sub, "fsub")
 _arithmetic(operator.mul, "fmul")
+_arithmetic(operator.truediv, "fdiv")
 
 
 @_instruction(types.none)
