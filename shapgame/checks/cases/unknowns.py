@@ -41,6 +41,7 @@ _ROUNDS = "rounds a value, or takes a power that is not whole"
 _LOOKS = "looks at a value other than by comparing it"
 _CONVERTS = "converts a value to a float or an integer"
 _REMEMBERS = "keeps values from one call to the next"
+TO_SYMPY = "passes a value to a function of sympy"
 OWN_SYMBOL = "uses a symbol directly, and not as a value that it reads from the game"
 
 

@@ -25,7 +25,7 @@ from shapgame.checks.cases.solver import (
     Solver,
 )
 from shapgame.checks.cases.steps import OTHER_STEPS, Steps, steps_of
-from shapgame.checks.cases.unknowns import Case, Refused, Run
+from shapgame.checks.cases.unknowns import TO_SYMPY, Case, Refused, Run
 from shapgame.checks.parameters.answers import Answer, kind_of
 from shapgame.checks.parameters.binding import binding_inequality
 from shapgame.checks.parameters.conditions import Clause, Regions, as_condition, start_of
@@ -227,7 +227,7 @@ def _explained() -> Iterator[None]:
         ) from None
     except sympy.SympifyError as error:
         raise UndefinedError(
-            "This concept cannot be followed by cases: it passes a value to a function of sympy. "
+            f"This concept cannot be followed by cases: it {TO_SYMPY}. "
             "Use Python's own operators, and min, max, abs and sum."
         ) from error
 
@@ -360,7 +360,9 @@ def by_cases(
         for answer, region, _ in groups:
             clauses = regions.describe(question.logic.all_of([region, question.assumed.formula]))
             result = answer and answer.written(_expression_in(clauses), question.title)
-            pairs.append((as_condition(clauses), result))
+            # sympy sees that no whole number n has 0 < n < 1, and such a case is left out.
+            if (when := as_condition(clauses)) is not sympy.false:
+                pairs.append((when, result))
         if len(question.symbols) == 1:
             pairs.sort(key=lambda pair: start_of(pair[0]))
         binding = question.binding(groups)

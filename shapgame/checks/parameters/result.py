@@ -7,6 +7,7 @@ import sympy
 
 from shapgame.checks.parameters.answers import Corners, substituted
 from shapgame.checks.parameters.conditions import condition_text
+from shapgame.checks.parameters.symbols import read_numbers
 from shapgame.display import (
     Block,
     Displayable,
@@ -18,7 +19,6 @@ from shapgame.display import (
     printable,
 )
 from shapgame.errors import InputError
-from shapgame.exact.numbers import to_exact
 from shapgame.games.coalitions import Player
 from shapgame.solutions.allocation import Allocation
 from shapgame.wording import listed
@@ -75,8 +75,8 @@ class Cases(Displayable, Sequence[Pair]):
         return printable(repr(list(self._pairs)))
 
     def at(self, numbers: Mapping[Any, Any]) -> Any:
-        """Return the result for a number in place of each symbol."""
-        exact = {symbol: to_exact(value) for symbol, value in numbers.items()}
+        """Return the result for a number in place of each symbol, which may be given by name."""
+        exact = read_numbers(numbers, self.symbols)
         for condition, result in self._pairs:
             if condition.subs(exact) == sympy.true:
                 return substituted(result, exact)

@@ -1,6 +1,6 @@
 """From sympy's symbols to unknowns, and from forms back to expressions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from math import prod
 from typing import Any
 
@@ -21,7 +21,7 @@ from shapgame.exact.numbers import Exact, to_exact
 from shapgame.exact.vector import Vector
 from shapgame.games.families.symbolic import SymbolicFamily
 from shapgame.games.game import Game
-from shapgame.wording import quoted
+from shapgame.wording import listed, quoted
 
 _FUNCTIONS: dict[Any, Any] = {sympy.Add: sum, sympy.Mul: prod, sympy.Max: max, sympy.Min: min}
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<="}
@@ -42,6 +42,26 @@ def symbols_in(expressions: Iterable[Any]) -> tuple[Any, ...]:
             "with assumptions such as positive=True. Use the same symbol throughout."
         )
     return tuple(symbols)
+
+
+def signs_of(symbol: Any) -> list[Any]:
+    """Return the bounds that a symbol was made with, such as `p > 0`, which sympy calls True."""
+    made_with = (relation for name, relation in _SIGNS.items() if symbol.assumptions0.get(name))
+    return [sympy.Rel(symbol, 0, relation, evaluate=False) for relation in made_with]
+
+
+def read_numbers(numbers: Mapping[Any, Any], symbols: Sequence[Any]) -> dict[Any, Exact]:
+    """Return a value for some symbols, each given as itself or by name, that it may take."""
+    by_name, found = {str(symbol): symbol for symbol in symbols}, {}
+    for key, number in numbers.items():
+        if (symbol := by_name.get(str(key))) is None:
+            known = f"The symbols are {listed(symbols)}." if symbols else "They have none."
+            raise InputError(f"{quoted(str(key))} is no symbol of these cases. {known}")
+        found[symbol] = value = to_exact(number)
+        for name, is_assumed in sorted(symbol.assumptions0.items(), key=lambda item: len(item[0])):
+            if is_assumed and getattr(value, f"is_{name}") is False:
+                raise InputError(f"The symbol {symbol} was made {name}, and {value} is not.")
+    return found
 
 
 def as_unknown(run: Run, expression: Exact) -> Any:
@@ -116,12 +136,7 @@ class Assumptions:
     def __init__(self, logic: Logic, given: Any, symbols: Iterable[Any]) -> None:
         self._logic = logic
         self.conditions: list[Condition] = []
-        signs = [
-            sympy.Rel(symbol, 0, relation, evaluate=False)
-            for symbol in symbols
-            for name, relation in _SIGNS.items()
-            if symbol.assumptions0.get(name)
-        ]
+        signs = [sign for symbol in symbols for sign in signs_of(symbol)]
         # sympy takes these for granted, so an answer need not repeat them.
         self.signs = logic.all_of(map(self._formula, signs))
         self.formula = logic.all_of([self._formula(given), self.signs])

@@ -9,7 +9,7 @@ import sympy
 from shapgame.checks.cases.linear_forms import LinearForm, Point
 from shapgame.checks.cases.solver import Budget, GaveUp
 from shapgame.checks.cases.steps import OTHER_STEPS, Steps, steps_of
-from shapgame.checks.cases.unknowns import Case, Refused, Run, case_at
+from shapgame.checks.cases.unknowns import TO_SYMPY, Case, Refused, Run, case_at
 from shapgame.checks.rules.axioms import Axiom, Claim, Rule, Solve
 from shapgame.checks.rules.classes import GameClass
 from shapgame.checks.rules.evaluate_axiom import Evaluator, Instance
@@ -60,6 +60,8 @@ class Formulas:
             raise
         except Refused as refusal:
             raise NoFormula(str(refusal)) from None
+        except sympy.SympifyError as error:
+            raise NoFormula(f"{TO_SYMPY}, where `+` or `sum` would be followed") from error
         except Exception as error:
             text = quoted(str(error), 80)
             raise NoFormula(f"raises {type(error).__name__} on unknown values ({text})") from error

@@ -9,6 +9,7 @@ import numpy as np
 import sympy
 
 from shapgame.checks.parameters.result import Cases
+from shapgame.checks.parameters.symbols import signs_of
 from shapgame.errors import InputError, InputTypeError
 from shapgame.exact.numbers import Exact, to_float
 from shapgame.plot.drawing.labels import SMALL, em, shorten
@@ -34,9 +35,13 @@ class _Piece(NamedTuple):
 
 
 def _pieces(cases: Cases) -> Iterator[_Piece]:
+    # The conditions leave the symbol's own sign unsaid, and a plain symbol lets it be said.
+    (symbol,), plain = cases.symbols, sympy.Dummy(real=True)
+    signs = [sign.func(plain, 0) for sign in signs_of(symbol)]
     for condition, payoffs in cases:
         if payoffs is not None:
-            where = sympy.S.Reals if condition is sympy.true else condition.as_set()
+            stated = sympy.And(condition.subs(symbol, plain), *signs)
+            where = sympy.S.Reals if stated is sympy.true else stated.as_set()
             for part in where.args if isinstance(where, sympy.Union) else [where]:
                 spans = map(sympy.FiniteSet, part) if isinstance(part, sympy.FiniteSet) else [part]
                 yield from (_Piece(span, payoffs) for span in spans)

@@ -262,3 +262,23 @@ def test_an_array_is_read_as_a_list():
 def test_a_test_that_cannot_be_followed_says_why(test, message):
     with pytest.raises(sg.ShapgameError, match=message):
         sg.where(test, ONE_SYMBOL)
+
+
+def test_a_case_that_no_whole_number_meets_is_left_out():
+    n = sympy.Symbol("n", integer=True, positive=True)
+    cases = sg.by_cases(sg.voter_roles, sg.weighted_voting([3, 2, n], "majority"))
+    assert sympy.false not in [when for when, _ in cases]
+    for k in range(1, 8):
+        assert cases.at({"n": k}) == sg.voter_roles(sg.weighted_voting([3, 2, k], "majority"))
+    with pytest.raises(sg.InputError, match="made integer"):
+        cases.at({n: 0.5})
+
+
+def test_at_refuses_what_the_cases_do_not_cover():
+    p = sympy.Symbol("p", positive=True)
+    cases = sg.by_cases(sg.shapley, sg.airport([p, 2]))
+    assert dict(cases.at({"p": 4})) == {1: 3, 2: 1}
+    with pytest.raises(sg.InputError, match="made positive"):
+        cases.at({p: -5})
+    with pytest.raises(sg.InputError, match="no symbol of these cases"):
+        cases.at({b: 1})

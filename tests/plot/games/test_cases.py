@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import sympy
 from sympy.abc import E, a, q
 
 import shapgame as sg
@@ -32,3 +33,11 @@ def test_what_cannot_be_drawn():
         sg.plot.cases(sg.by_cases(sg.is_convex, sg.bankruptcy(E, [1, 2])))
     with pytest.raises(sg.InputTypeError, match="by_cases"):
         sg.plot.cases(sg.bankruptcy(E, [1, 2]))
+
+
+@pytest.mark.parametrize("integer", [None, True])
+def test_a_positive_symbol_is_drawn_only_where_it_is_positive(integer):
+    p = sympy.Symbol("p", positive=True, integer=integer)
+    ax = sg.plot.cases(sg.by_cases(sg.shapley, sg.weighted_voting([3, 2, p], "majority")))
+    drawn = [x for line in ax.lines if line.get_gid() == "payoffs" for x in line.get_xdata()]
+    assert not any(x < 0 for x in drawn) and any(x > 5 for x in drawn)
