@@ -63,8 +63,10 @@ class CoreOfUnknowns(Polytope):
             return solve_lp([0] * (game.n + 1), [efficient, *limits]).status == "infeasible"
 
     def __contains__(self, payoffs: Any) -> bool:
-        game, x = self._game, as_allocation(self._game, payoffs)
-        proper = game.coalitions()[:-1]
+        return self._holds(as_allocation(self._game, payoffs))  # which may be unknowns too
+
+    def _holds(self, x: Allocation) -> bool:
+        game, proper = self._game, self._game.coalitions()[:-1]
         return x.total == game.worth and all(excess(game, x, S) <= self.epsilon for S in proper)
 
     def _some_point(self) -> Allocation:
