@@ -12,7 +12,14 @@ from typing import Any, NamedTuple
 from shapgame.checks.report import Report
 from shapgame.classroom.assignment import Sheet
 from shapgame.classroom.submissions import own_name
-from shapgame.classroom.workbooks import CODE_LABEL, ID_LABEL, Entry, read_workbook, value_beside
+from shapgame.classroom.workbooks import (
+    CODE_LABEL,
+    ID_LABEL,
+    Entry,
+    is_sheet,
+    read_workbook,
+    value_beside,
+)
 from shapgame.errors import InputError, LimitError, ShapgameError
 from shapgame.files import disk, workbook
 from shapgame.files.grid import Grid, grids, text_grid
@@ -29,6 +36,7 @@ MAX_UNPACKED_BYTES = 2**24
 MAX_CELLS = 500_000
 _NOT_READ = re.compile(r"\.(pdf|docx?|odt|rtf|pages|numbers|png|jpe?g|heic|zip|html?)$", re.I)
 _NOTHING = BLANK | {"none", "n/a", "∅", "{}"}
+_FORMULA = re.compile(r"=.*\b[A-Z]{1,2}\$?\d+\b", re.I)  # one that refers to a cell
 _HEADING = re.compile(r"[\s#*\"]*(?:question|exercise|problem|q) ?(\d{1,3})[\s*\".:,;]*", re.I)
 _NUMBERED_FILE = re.compile(r"(?<![^\W_])q(?:uestion)?[ _-]?(\d{1,3})(?![^\W_])", re.I)
 
@@ -48,7 +56,7 @@ class Answers(NamedTuple):
     @property
     def sheets(self) -> list[Grid]:
         """Every copy of that worksheet."""
-        return [grid for grid in self.grids if value_beside(grid, CODE_LABEL) is not None]
+        return [grid for grid in self.grids if is_sheet(grid)]
 
     @property
     def code(self) -> str | None:
@@ -121,6 +129,11 @@ def _mark_entries(working: Working, entries: Sequence[Entry]) -> Report:
                     f"Cell {entry.place} has {entry.text}. Open the workbook in a spreadsheet "
                     "program, and save it."
                 ) from None
+            if _FORMULA.match(entry.text):
+                raise InputError(
+                    f"Cell {entry.place} has the formula {quoted(entry.text)} as text, since the "
+                    "boxes do not calculate. Type its result in its place."
+                ) from None
             if entry.text not in BLANK:  # such as a dash, where a number belongs
                 raise InputError(f"Cell {entry.place}: {error}") from None
     return report(readable)
@@ -143,6 +156,12 @@ def _mark_sheet(answers: Answers, sheet: Sheet) -> Marked:
     notes = [f"Outside the boxes, and not marked: {listed(outside, 8)}."] if outside else []
     if others := [quoted(other.sheet) for other in answers.grids if other is not grid]:
         notes.append(f"Other worksheets are not marked: {listed(others, 4)}.")
+    if not any(entries):
+        if notes:  # there is work, and a zero would say that it had been looked at
+            raise InputError(
+                " ".join(["Every box is empty.", *notes, "Put the work in the boxes."])
+            )
+        notes.append("Every box is empty.")
     return Marked(reports, notes)
 
 
@@ -204,6 +223,11 @@ def mark_answers(name: str, answers: Answers, sheet: Sheet) -> Marked:
         return _mark_own_layout(name, answers, sheet)
     if answers.code == sheet.code:
         return _mark_sheet(answers, sheet)
+    if not answers.code:
+        raise InputError(
+            f"The row {CODE_LABEL!r} at the top is deleted or empty, and it tells which problems "
+            "these are. Copy it from the sheet that was handed out."
+        )
     if answers.student_id not in (sheet.student.id, None):
         raise InputError(f"This is the sheet of another student, {quoted(answers.student_id)}.")
     raise InputError(

@@ -14,17 +14,22 @@ from shapgame.exact.numbers import Exact, to_exact
 DEFAULT_POINTS = 100
 
 
-def _points(text: str) -> Exact:
-    """Read a platform's maximum, which has two decimal places in its user's language."""
-    whole, decimals = re.split(r"[.,](?=\d\d?$)|$", text, maxsplit=1)
-    return to_exact(f"{re.sub(r'[^0-9]', '', whole) or 0}.{decimals or 0}")
+def _points(text: str, platform: str) -> Exact | None:
+    """Read a platform's maximum, which is written in its user's language.
+
+    Canvas groups the thousands, and gives two decimal places. Moodle groups nothing, and gives as
+    many places as the course is set to show, so its `10.000` is ten.
+    """
+    places = r"\d\d?" if platform == CANVAS else r"\d+"
+    whole, decimals = re.split(rf"[.,](?={places}$)|$", text, maxsplit=1)
+    return to_exact(f"{re.sub(r'[^0-9]', '', whole) or 0}.{decimals or 0}") or None
 
 
 def _canvas_column(title: str, existing: Mapping[str, str]) -> tuple[str, Exact | None]:
     """Return the heading `Title (id)` and the points of the course's assignment of this title."""
     for heading, points in existing.items():
         if re.fullmatch(rf"{re.escape(title)} \(\d+\)", heading):
-            return heading, _points(points) or None
+            return heading, _points(points, CANVAS)
     return title, None
 
 
@@ -46,8 +51,7 @@ def import_rows(
         rows.append(["Points Possible", *[""] * (len(header) - 1), rounded(out_of)])
     for grade in gradebook.marked:
         record = assignment.sheets[grade.id].student.record
-        if points is None and "Maximum Grade" in record:
-            out_of = _points(record["Maximum Grade"])
-        score = sum(grade.scores) / len(grade.scores) * out_of
+        most = points or _points(record.get("Maximum Grade", ""), MOODLE_WORKSHEET) or out_of
+        score = sum(grade.scores) / len(grade.scores) * most
         rows.append([*(record.get(heading, "") for heading in header), rounded(score, 2)])
     return rows

@@ -48,19 +48,35 @@ def _outcomes(
     owners = Owners(sheet.student for sheet in sheets.values())
     by_code = {sheet.code: key for key, sheet in sheets.items()}
     for file in files:
-        sender = owners.sender(file.name)
-        owner = sender or owners.mentioned(file.name)
+        senders = owners.senders(file.name)
+        possible = sheets.keys() if senders is None else senders
+        owner = next(iter(senders)) if senders and len(senders) == 1 else None
+        is_certain = owner is not None
+        if not is_certain and (mentioned := owners.mentioned(file.name)) in possible:
+            owner = mentioned
         try:
+            if not possible:
+                raise InputError(
+                    "Whoever sent this is not in the roster. Export the roster again (from Moodle, "
+                    "this assignment's own worksheet), and give it to assign with this folder."
+                )
             answers = read_answers(file.name, file.read())
             carried = by_code.get(answers.code or "", answers.student_id)
-            if sender is None and carried in sheets:
+            if not is_certain and carried in possible:
                 owner = carried
+            if owner is None and senders:
+                raise InputError(
+                    f"The students {listed(sorted(map(quoted, senders)), 4)} share this name, and "
+                    "the file is not the sheet of one of them. Rename it to its sender's id."
+                )
             if owner is None:
                 raise InputError(
                     f"This is the sheet of {quoted(carried)}, who is not in this assignment."
                     if carried
                     else "The file does not say whose it is. Start its name with the student's id."
                 )
+            if answers.code in by_code and carried != owner:
+                raise InputError(f"This is the sheet of another student, {quoted(carried)}.")
             outcome = _Outcome(file.name, mark_answers(file.name, answers, sheets[owner]))
         except ShapgameError as error:
             outcome = _Outcome(file.name, None, str(error))
@@ -105,8 +121,8 @@ def _graded(sheet: Sheet, marks: Sequence[Marked]) -> tuple[Grade, list[Block]]:
     return grade, [Paragraph(total), *map(Paragraph, notes), *blocks]
 
 
-def _same_cells(path: Path, data: bytes) -> bool:
-    """Whether a file holds this table. A workbook's bytes differ each time that it is saved."""
+def _same_content(path: Path, data: bytes) -> bool:
+    """Whether a file holds this content. A workbook's bytes differ each time that it is saved."""
     with disk.naming(path):
         old = disk.read_bytes(path)
     try:
@@ -115,14 +131,22 @@ def _same_cells(path: Path, data: bytes) -> bool:
         return False
 
 
-def _write_keeping_earlier(path: Path, data: bytes) -> None:
-    """Write a table of grades. One that differs may have been edited, so a copy of it is kept."""
-    if path.exists():
-        if _same_cells(path, data):
+def _keep_earlier(folder: Path, name: str) -> None:
+    """Copy a file that is about to change into `earlier`, as the lecturer may have edited it."""
+    path = folder / "earlier" / name
+    copies = (path.with_stem(f"{path.stem}-{k}") for k in count(1))
+    with disk.naming(folder / name):
+        content = disk.read_bytes(folder / name)
+    write(next(copy for copy in copies if not copy.exists()), content)
+
+
+def _write_keeping_earlier(folder: Path, name: str, data: bytes) -> None:
+    """Write a table of grades or a page of feedback, and keep the one before if it differs."""
+    if (folder / name).exists():
+        if _same_content(folder / name, data):
             return
-        names = (path.parent / "earlier" / f"{path.stem}-{k}{path.suffix}" for k in count(1))
-        write(next(name for name in names if not name.exists()), disk.read_bytes(path))
-    write(path, data)
+        _keep_earlier(folder, name)
+    write(folder / name, data)
 
 
 def _write_grades(
@@ -139,7 +163,7 @@ def _write_grades(
         name = f"gradebook-{assignment.platform.split()[0]}.csv"
         files[name] = as_csv(import_rows(assignment, gradebook, title, points))
     for name, data in files.items():
-        _write_keeping_earlier(folder / name, data)
+        _write_keeping_earlier(folder, name, data)
     return tuple(files)
 
 
@@ -151,7 +175,8 @@ def mark(
     The folder gets `gradebook.csv` and `.xlsx`, a page for each student in `feedback`, and
     `summary.html`. If the roster came from Moodle or Canvas, it also gets the grades as that
     imports them. A file that cannot be read is listed with the reason, and its student gets no
-    score. Marking again starts afresh, and keeps a gradebook that it changes in `earlier`.
+    score. Marking again starts afresh, and keeps the grades and feedback that it changes in
+    `earlier`.
 
     Parameters
     ----------
@@ -199,12 +224,14 @@ def mark(
             progress.advance(_READING / len(files))
         unreadable = [Unreadable(o.file, None, o.reason) for o in received.pop(None, [])]
         for key, sheet in assignment.sheets.items():
-            path, student = home / "feedback" / f"{file_stem(key)}.html", sheet.student
+            feedback, student = f"feedback/{file_stem(key)}.html", sheet.student
             progress.advance((1 - _READING) / len(assignment.sheets))
             if not (outcomes := received.pop(key, [])):
                 grades[key] = Grade(key, student.name, "missing")
-                with disk.naming(path):
-                    path.unlink(missing_ok=True)  # it would be of an earlier marking
+                if (home / feedback).exists():  # it is of an earlier marking
+                    _keep_earlier(home, feedback)
+                    with disk.naming(home / feedback):
+                        (home / feedback).unlink()
                 continue
             blocks: list[Block]
             if refused := _refusals(key, outcomes):
@@ -215,7 +242,8 @@ def mark(
             else:
                 grades[key], blocks = _graded(sheet, [o.marked for o in outcomes if o.marked])
             blocks.insert(0, Paragraph(addressed_to(student)))
-            write(path, page(f"{assignment.title}: feedback", blocks))
+            text = page(f"{assignment.title}: feedback", blocks)
+            _write_keeping_earlier(home, feedback, text.encode())
     gradebook = Gradebook(assignment.settings.questions, grades, tuple(unreadable))
     written = _write_grades(home, assignment, gradebook, out_of)
     write(home / "summary.html", page(f"{assignment.title}: summary", gradebook.blocks()))

@@ -23,7 +23,7 @@ _LITTER = re.compile(
 # Moodle puts `Full name_participant_assignsubmission_file` before a file, or on its folder.
 _MOODLE = re.compile(r"(?:^|/)([^/_]*)_(\d+)_assignsubmission_[a-z]+[_/]*")
 # Canvas writes `lastfirst_user_attachment_file`, with LATE before the user for late work.
-_CANVAS = re.compile(r"(?:^|/)([^/]+?)_(?:LATE_|late_)?(\d+)_(?:\d+_|(?=(?:text|link)\.html$))")
+_CANVAS = re.compile(r"(?:^|/)([^/]*?)_(?:LATE_|late_)?(\d+)_(?:\d+_|(?=(?:text|link)\.html$))")
 _SHORTEST_ID_INSIDE = 4  # in `week 1.csv`, the 1 is no id
 
 
@@ -124,26 +124,37 @@ class Owners:
 
     def __init__(self, students: Iterable[Student]) -> None:
         self._by_id: dict[str, str] = {}
-        self._by_account: dict[str, str] = {}
+        self._by_account: dict[re.Pattern[str], dict[str, str]] = {_MOODLE: {}, _CANVAS: {}}
         self._by_name: dict[str, set[str]] = defaultdict(set)
         for student_id, name, record in students:
             self._by_id[same_form(student_id)] = student_id
             self._by_id[same_form(file_stem(student_id))] = student_id
-            if account := re.search(r"\d+$", record.get("Identifier") or record.get("ID", "")):
-                self._by_account[account[0]] = student_id
+            for platform, heading in ((_MOODLE, "Identifier"), (_CANVAS, "ID")):
+                if account := re.search(r"\d+$", record.get(heading, "")):
+                    self._by_account[platform][account[0]] = student_id
             for spelling in _spellings(name):
                 self._by_name[spelling].add(student_id)
 
-    def sender(self, name: str) -> str | None:
-        """Return who handed a file in: the platform's user, or the id that is its whole name."""
+    def senders(self, name: str) -> set[str] | None:
+        """Return who may have handed a file in, or None if its name does not say.
+
+        That is the platform's user, or the id that is the whole name. There are several where
+        only a name tells, and students share it. There are none if the user is not in the class.
+        """
         if match := _MOODLE.search(name) or _CANVAS.search(name):
-            if match[2] in self._by_account:
-                return self._by_account[match[2]]
-            if named := self._by_name.get(letters_of(match[1])):
-                return next(iter(named)) if len(named) == 1 else None
+            accounts = self._by_account[match.re]
+            if match[2] in accounts:
+                return {accounts[match[2]]}
+            if student_id := self._by_id.get(same_form(match[1])):  # as in `007_2027_01_04.csv`
+                return {student_id}
+            if accounts:
+                return set()
+            if letters_of(match[1]) and (named := self._by_name.get(letters_of(match[1]))):
+                return named
         *folders, file = same_form(name).split("/")
-        found = {self._by_id.get(part) for part in [*folders, file.rpartition(".")[0]]} - {None}
-        return found.pop() if len(found) == 1 else None
+        parts = [*folders, file.rpartition(".")[0]]
+        found = {self._by_id[part] for part in parts if part in self._by_id}
+        return found if len(found) == 1 else None
 
     def mentioned(self, name: str) -> str | None:
         """Return the one id that is among other words in a file's name, as in `007-q2.csv`."""

@@ -23,6 +23,7 @@ _INSTRUCTIONS = (
     ROUNDING,
     "Write a coalition as {A, B}, a point as (1, 2, 3), and an empty list as none.",
     "Leave blank any box that you do not need. Nothing outside the boxes is marked.",
+    "The boxes do not calculate: type 15 - 8 or 7, and no formula such as =B2-B3.",
     "Keep the labels and the columns as they are.",
 )
 _LINE_LENGTH = 90  # characters of running text in a row
@@ -119,6 +120,12 @@ def value_beside(grid: Grid, label: str) -> str | None:
         if label in row[:-1]:
             return next((cell for cell in row[row.index(label) + 1 :] if cell), "")
     return None
+
+
+def is_sheet(grid: Grid) -> bool:
+    """Whether `assign` wrote a worksheet, even if its code has been deleted since."""
+    has_code = value_beside(grid, CODE_LABEL) is not None
+    return has_code or any(_working_label(1) in row for row in grid.rows)
 
 
 def _labels(blank: Row, row: Sequence[Any]) -> tuple[Any, ...]:

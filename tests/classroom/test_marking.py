@@ -93,12 +93,30 @@ def test_an_unreadable_cell_is_named(week, answers, book, typed, reason):
         (lambda b: b.sheet.insert_cols(1), "missing, renamed or moved"),
         (lambda b: b.sheet.delete_rows(b.rows(2)["B → A → C"][0].row), "question 2, the row 'B →"),
         (lambda b: b.book.copy_worksheet(b.sheet), "more than once"),
+        (lambda b: b.sheet.delete_rows(4), "'Sheet code' at the top is deleted"),
     ],
 )
 def test_a_rearranged_sheet_is_not_guessed_at(week, answers, book, change, reason):
     change(book)
     book.save(answers / "s001.xlsx")
     assert reason in result(week, answers)
+
+
+def test_a_formula_that_a_box_kept_as_text_is_named(week, answers, book):
+    cell = book.rows(1)["Sum"][0]
+    cell.value, cell.data_type = "=SUM(B27:B32)", "s"
+    book.save(answers / "s001.xlsx")
+    assert f"Cell {cell.coordinate} has the formula '=SUM(B27:B32)'" in result(week, answers)
+
+
+def test_work_that_is_all_outside_the_boxes_is_no_zero(week, answers):
+    book = Workbook(week / "sheets" / "s001.xlsx")
+    book.save(answers / "s001.xlsx")
+    grade = sg.mark(week, answers).grades["s001"]
+    assert (grade.scores, grade.notes) == ((0, 0), ("Every box is empty.",))
+    book.rows(1)["A"][1].value = "7"
+    book.save(answers / "s001.xlsx")
+    assert "Put the work in the boxes" in result(week, answers)
 
 
 def test_a_row_that_is_there_twice_is_not_guessed_at(week, answers, book):
@@ -180,8 +198,11 @@ def test_marking_again_keeps_an_edited_gradebook_and_drops_old_feedback(week, an
     sg.mark(week, week / "solutions")
     edited = (week / "gradebook.csv").read_text() + "a remark\n"
     (week / "gradebook.csv").write_text(edited)
+    (week / "feedback" / "s001.html").write_text("See me.")
     shutil.copy(week / "solutions" / "s002.xlsx", answers)
     sg.mark(week, answers)
+    kept = (week / "earlier" / "feedback").iterdir()
+    assert {path.name: path.read_text() for path in kept} == {"s001-1.html": "See me."}
     assert (week / "earlier" / "gradebook-1.csv").read_text() == edited
     assert [row[-1] for row in table(week / "gradebook.csv")] == ["status", "missing", "marked"]
     assert [path.name for path in (week / "feedback").iterdir()] == ["s002.html"]

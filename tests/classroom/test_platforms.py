@@ -97,6 +97,7 @@ def test_the_column_of_ids_is_a_full_one_and_then_stays(tmp_path):
         ("12.csv", "12"),
         ("12/work.csv", "12"),
         ("12 (1).csv", "12"),
+        ("12_2027_01_04.csv", "12"),
         ("week 1.csv", None),
         ("week_S-0012_final.csv", "s-0012"),
         ("12 and s-0012.csv", None),
@@ -106,4 +107,41 @@ def test_the_column_of_ids_is_a_full_one_and_then_stays(tmp_path):
 def test_whose_a_file_is(name, owner):
     names = {"1": "Aa Bb", "12": "Cc Dd", "s-0012": "Cc Dd"}
     owners = Owners(Student(key, text, {}) for key, text in names.items())
-    assert (owners.sender(name) or owners.mentioned(name)) == owner
+    senders = owners.senders(name) or set()
+    assert (min(senders) if len(senders) == 1 else owners.mentioned(name)) == owner
+
+
+@pytest.mark.parametrize("maximum", ["30", "30.0", "30.000", "30,000", "30.00000"])
+def test_moodle_shows_its_maximum_to_any_number_of_places(tmp_path, maximum):
+    roster = WORKSHEET.replace("30,00", maximum)
+    assert imported(tmp_path, roster, "Aa Bb_31_assignsubmission_file/x.txt")[1][-1] == "10"
+
+
+def test_canvas_groups_its_thousands(tmp_path):
+    roster = CANVAS.replace("20.00", '"1,200.00"')
+    assert imported(tmp_path, roster, "_501_9001_7_x.txt", "Essay")[2][-1] == "400"
+
+
+@pytest.mark.parametrize(
+    ("roster", "name", "reason"),
+    [
+        (CANVAS, "eeff_777_9001_x.xlsx", "not in the roster"),
+        (CANVAS, "bbaa_777_9001_007.xlsx", "not in the roster"),
+        (WORKSHEET, "Aa Bb_77_assignsubmission_file/x.xlsx", "not in the roster"),
+        (
+            MOODLE + "Cc,Dd,009,,,d@example.org,-,1\n",
+            "Cc Dd_7_assignsubmission_file/007.xlsx",
+            "share",
+        ),
+    ],
+    ids=["stranger", "namesake in Canvas", "namesake in Moodle", "namesakes in the class"],
+)
+def test_nobody_is_given_a_file_that_somebody_else_sent(tmp_path, roster, name, reason):
+    (tmp_path / "roster.csv").write_text(roster, encoding="utf-8")
+    week = tmp_path / "week"
+    first, *_ = sg.assign(tmp_path / "roster.csv", week).sheets
+    with zipfile.ZipFile(tmp_path / "download.zip", "w") as archive:
+        archive.write(week / "solutions" / f"{first}.xlsx", name)
+    gradebook = sg.mark(week, tmp_path / "download.zip")
+    assert {grade.status for grade in gradebook.grades.values()} == {"missing"}
+    assert reason in gradebook.unreadable[0].reason

@@ -25,6 +25,7 @@ def mark(folder: str, answers: str, points: float | None) -> None:
     lines = [
         gradebook.counts,
         *(f"Not marked: {file.file}: {file.reason}" for file in gradebook.unreadable),
+        *(f"To look at: {g.id}: {note}" for g in gradebook.marked for note in g.notes),
         f"In {folder}: {', '.join(gradebook.written)}, feedback/ and summary.html.",
     ]
     emit("\n".join(map(printable, lines)))
