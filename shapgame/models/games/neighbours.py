@@ -61,7 +61,10 @@ class Neighbours:
                 "regression, use data_game with a KNeighborsRegressor."
             )
         expect_shared_labels(train, held_out)
-        self.points, self.queries = _points(train.X, "X"), _points(held_out.X, "the validation X")
+        both = _points(train.X, "X"), _points(held_out.X, "the validation X")
+        # A power of two changes no order, and keeps squared distances within a float's range.
+        exponent = np.frexp(max(np.abs(points).max(initial=0) for points in both))[1]
+        self.points, self.queries = (np.ldexp(points, -exponent) for points in both)
         codes = {label: code for code, label in enumerate(dict.fromkeys(train.y.tolist()))}
         self.labels, self.truths = (
             np.array([codes.get(label, -1) for label in data.y.tolist()], dtype=np.int32)

@@ -113,3 +113,11 @@ def test_measurements_are_not_classes():
     rows, y = [[0], [1]], [0.25, 1.5]
     with pytest.raises(sg.InputError, match="For a regression"):
         sg.knn_shapley(rows, y, (rows, y))
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e120])
+def test_the_unit_of_the_coordinates_does_not_matter(unit):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(12, 2)), rng.integers(0, 2, 12)
+    plain, scaled = (sg.knn_shapley(Z[:8], y[:8], (Z[8:], y[8:]), k=2) for Z in (X, X * unit))
+    assert np.array_equal(plain, scaled)
