@@ -15,8 +15,10 @@ from shapgame.exact.vector import Array
 from shapgame.models.frames.rows import take
 from shapgame.models.parallel import Solved
 from shapgame.models.row_batches import RowBatch, TableBatch
+from shapgame.sampling.blind_spots import constant_sample_error
 
 GROUPS = 10
+_ROUNDING = 1e-20  # of the largest variance
 
 Solve: TypeAlias = Callable[[RowBatch, int], Solved]
 """Solves a batch, given a seed for any estimate."""
@@ -86,6 +88,17 @@ def _by_jackknife(batch: TableBatch, solve: Solve, seed: int) -> Array:
     return np.asarray(values.var(axis=0) * (len(groups) - 1) * _widening(len(groups)))
 
 
+def _with_unseen_row(variance: Array, base_values: Array, size: int) -> Array:
+    """Give a variance to the players that have none, since a row that was not drawn may move them.
+
+    It is what one row in the sample would add, if it moved them as a row moves the others.
+    """
+    largest = variance.max(axis=1, keepdims=True, initial=0)
+    constant = constant_sample_error(base_values[:, None], size) ** 2
+    one_row = np.where(largest > 0, variance.mean(axis=1, keepdims=True) / size, constant)
+    return np.where(variance > _ROUNDING * largest, variance, one_row)
+
+
 def solve_with_errors(
     batch: RowBatch,
     redraw: Callable[[int], RowBatch],
@@ -109,6 +122,7 @@ def solve_with_errors(
         assert mean.stderr is not None
         # The spread includes the estimates' own error, which no larger sample would take away.
         noise = np.where(variance > 0, np.minimum(mean.stderr**2, variance), mean.stderr**2)
+        variance = _with_unseen_row(variance, mean.base_values, _size(batch))
         return mean._replace(stderr=np.sqrt(noise + unseen * np.maximum(variance - noise, 0)))
     whole = whole or solve(batch, seed)
     if batch.conditional:
@@ -117,6 +131,7 @@ def solve_with_errors(
         mean, variance = _by_groups(pilot, solve, seed)
         assert mean.stderr is not None
         variance = np.maximum(variance - mean.stderr**2, 0)
+    variance = _with_unseen_row(variance, whole.base_values, _size(pilot))
     variance = variance * unseen * _size(pilot) / _size(batch)
     own = 0.0 if whole.stderr is None else whole.stderr
     return whole._replace(stderr=np.sqrt(own**2 + variance))

@@ -14,6 +14,7 @@ from shapgame.errors import (
     UnsupportedModelError,
 )
 from shapgame.exact.vector import Array
+from shapgame.models.background_sample import Solve
 from shapgame.models.frames.sparse import SparseRows
 from shapgame.models.libraries.batch_caller import Caller, batch_rows
 from shapgame.models.libraries.model import OtherKindError
@@ -22,6 +23,7 @@ from shapgame.models.methods.exact import solve_pairs
 from shapgame.models.methods.linear import solve_linear
 from shapgame.models.methods.row_game import MAX_EXACT_INPUTS, RowGame
 from shapgame.models.parallel import Solved, row_by_row, run
+from shapgame.models.repeatability import checking_once
 from shapgame.models.row_batches import MaskerBatch, RowBatch, TableBatch, needs_background
 from shapgame.models.trees.orders import Orders, default_orders, orders_within
 from shapgame.models.trees.solve import read_margins, read_trees, solve_through_link, solve_trees
@@ -43,7 +45,7 @@ class Plan:
     """
 
     method: str
-    solve: Callable[[RowBatch, int], Solved]
+    solve: Solve
     budget: int | None = None
     solved: Solved | None = None
 
@@ -196,6 +198,10 @@ def by_evaluation(batch: RowBatch, method: str, budget: int | None, n_jobs: int 
     """Plan to solve the games from the model's outputs alone."""
     less = "For less, pass a smaller background_size or" if batch.copies > 1 else "For less, pass"
     workers = "n_jobs shares the rows among workers."
+
+    def checked(solve: Solve) -> Solve:
+        return solve if budget else checking_once(solve)  # a budget leaves no coalition to spare
+
     if (known := _exact_costs(batch, method, budget)) is not None:
 
         def enumerate_rows(part: RowBatch, seed: int) -> Solved:
@@ -203,7 +209,7 @@ def by_evaluation(batch: RowBatch, method: str, budget: int | None, n_jobs: int 
             advice = f"{less} a budget with method='auto'. {workers}"
             return run(part, _solve_exactly, costs, n_jobs, advice)
 
-        return Plan("exact", enumerate_rows)
+        return Plan("exact", checked(enumerate_rows))
 
     counts = batch.live_counts()
     # Most columns of a sparse matrix are null players, which need no share of the budget.
@@ -217,4 +223,5 @@ def by_evaluation(batch: RowBatch, method: str, budget: int | None, n_jobs: int 
 
     # Rows with few players that can matter are enumerated, and the others may differ in estimator.
     names = {estimator_for(count, allowed, method) for count in counts or [batch.width]}
-    return Plan(" and ".join(sorted(names - {"exact"})) or "exact", estimate_rows, allowed)
+    name = " and ".join(sorted(names - {"exact"})) or "exact"
+    return Plan(name, checked(estimate_rows), allowed)

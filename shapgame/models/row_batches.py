@@ -34,8 +34,8 @@ def needs_background() -> Iterator[None]:
     except UnsupportedModelError as reason:
         raise UnsupportedModelError(
             "Pass a background: rows of typical data, or one baseline row, to stand in for absent "
-            "features. For images, pass Superpixels(). Only the tree method can do without. "
-            f"{reason}"
+            "features. For texts, pass Words(), and for images Superpixels(). Only the tree method "
+            f"can do without. {reason}"
         ) from None
 
 
@@ -257,6 +257,8 @@ def make_batch(model: Any, X: Any, background: Any, **options: Any) -> RowBatch:
     """Read the arguments that `explain` and its relatives share. The options are `prepare`'s."""
     if isinstance(background, type):
         raise InputError(f"background needs an instance: write {background.__name__}().")
+    if isinstance(model, Model):  # an explainer's, which may have been kept for long
+        model.refresh()
     if not isinstance(background, Masker):
         conditional = background if isinstance(background, Conditional) else None
         tabular = prepare(model, X, background, **options)

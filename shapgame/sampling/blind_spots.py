@@ -26,6 +26,15 @@ def coarseness(numbers: Floats) -> float:
     return (1 - levels / numbers.size) * min(_FEW_LEVELS / levels, 1)
 
 
+def constant_sample_error(constant: Floats, draws: int) -> Floats:
+    """Return the error to state where every draw gave the same value.
+
+    One more draw could have been an exception. Nothing shows its size, so it is taken to be that
+    of the constant, and at least 1: a vote that turns, or a probability at its other end.
+    """
+    return np.maximum(np.abs(constant), 1.0) / draws
+
+
 def _blind_spot(design: Design, values: Floats) -> Floats:
     """Return how far each value could be off, if some leaders' dividend failed where unseen."""
     n, sizes = design.n, np.arange(1, design.n // 2 + 1)

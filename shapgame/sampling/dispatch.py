@@ -7,7 +7,7 @@ import numpy as np
 from shapgame.arguments import expect_one_of, whole_number
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.subsets import membership
-from shapgame.sampling.blind_spots import with_blind_spots
+from shapgame.sampling.blind_spots import constant_sample_error, with_blind_spots
 from shapgame.sampling.design import Design, paired_design
 from shapgame.sampling.float_tables import by_definition
 from shapgame.sampling.gaussian_process.estimator import fit_surrogate, fitted_pairs
@@ -170,6 +170,13 @@ def _fit(
     return values, np.column_stack(widened)
 
 
+def _never_zero(stderr: Floats, largest: Floats, empty: Floats, pairs: int) -> Floats:
+    """Raise each output's errors to the least that a sample allows, given its `largest` gain."""
+    return np.maximum(
+        stderr, np.where(largest > 0, _RESOLUTION * largest, constant_sample_error(empty, pairs))
+    )
+
+
 def estimate(
     evaluate: Evaluate, n: int, budget: int, method: str = "auto", seed: int = 0
 ) -> Estimates:
@@ -198,6 +205,8 @@ def estimate(
     if method == "sampling":
         orders = pairs // (n - 1)
         values, stderr = permutation_sampling(evaluate, n, orders, ends, seed)
+        largest = np.maximum(np.abs(values), stderr).max(axis=0)
+        stderr = _never_zero(stderr, largest, ends[0], orders * (n - 1))
         return Estimates(values, stderr, 2 + 2 * orders * (n - 1), method)
     fitted = fitted_pairs(n, pairs) if method == "gaussian_process" else 0
     exponent = _KERNEL_EXPONENT if method == "kernel" else _AUTO_EXPONENT
@@ -208,6 +217,5 @@ def estimate(
     with repeatable():
         values, variance = _fit(method, design, small / unit, large / unit, total / unit)
     largest = np.abs(np.vstack([small, large, total])).max(axis=0)
-    # A constant sample has no scale in which to state an error.
-    stderr = np.where(largest > 0, np.maximum(np.sqrt(variance) * unit, _RESOLUTION * largest), 0)
+    stderr = _never_zero(np.sqrt(variance) * unit, largest, ends[0], pairs)
     return Estimates(values * unit, stderr, 2 + 2 * pairs, method)

@@ -143,7 +143,12 @@ class Estimate(Displayable):
         notes = list(self.notes)
         if n > _SHOWN_ROWS:
             notes.append(f"{_SHOWN_ROWS} of {n:,} players are shown.")
-        if not self.exhaustive and self.stderr.max() <= 1e-9 * abs(self.values).max():
+        if not self.exhaustive and not self.values.any():
+            notes.append(
+                "Nobody added anything in the sample, but coalitions outside it could differ. The "
+                "errors suppose by how much."
+            )
+        elif not self.exhaustive and self.stderr.max() <= 1e-9 * abs(self.values).max():
             notes.append("The sample shows no error, but coalitions outside it could differ.")
         return [
             Paragraph(f"Shapley value estimated from {source}"),

@@ -60,10 +60,20 @@ def test_a_conditional_game():
 def test_the_errors_cost_no_more_inputs_and_spare_an_ignored_feature():
     model = Counted(lambda rows: bumpy(rows[:, :2]))
     e = sg.explain(model, X[-1, :3], X[:99, :3], background_size=20)
-    assert sum(model.sizes) == 20 * 2**3
-    assert e.stderr[0, :2].all() and e.stderr[0, 2] == e.values[0, 2] == 0
+    assert sum(model.sizes) == 20 * 2**3 + 2  # and the row again, for one group of two
+    # No sample can show that the feature is ignored beside the other rows too.
+    assert e.values[0, 2] == 0 and 0 < e.stderr[0, 2] < e.stderr[0, :2].max() / 4
 
 
 def test_a_size_that_takes_every_row_is_exact():
     e = sg.explain(bumpy, X[0], X[:9], background_size=9)
     assert not e.is_estimate and not e.stderr.any() and "sampled" not in e.describe()
+
+
+@pytest.mark.parametrize("size", [4, 20])
+@pytest.mark.parametrize("common", [0, 1])
+def test_a_player_that_only_rare_rows_move_has_an_error(size, common):
+    background = np.column_stack([common * X[:500, 0], np.arange(500) < 5])
+    e = sg.explain(lambda rows: rows.sum(axis=1), [0, 0], background, background_size=size, seed=1)
+    assert e.values[0, 1] == 0  # no rare row was drawn; against them all, the value is -5/500
+    assert 5 / 500 < 1.96 * e.stderr[0, 1] < 0.5

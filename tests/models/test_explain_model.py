@@ -46,7 +46,7 @@ def test_only_differing_players_are_enumerated():
     background[0, :12] = background[1, 20:32] = background[2, 20:32] = background[3, 28:] = 0
     model = Counted(lambda rows: rows.sum(axis=1))
     e = sg.explain(model, x, background)
-    assert e.method == "exact" and sum(model.sizes) == 3 * 2**12
+    assert e.method == "exact" and model.sizes == [3 * 2**12, 3]  # and the row once more
     np.testing.assert_allclose(e.values[0], x - background.mean(axis=0), atol=1e-12)
 
 
@@ -265,7 +265,7 @@ def test_small_real_effects_do_not_multiply_the_work():
     model = Counted(lambda rows: 1e15 + rows.sum(axis=1))
     assert sg.explain(model, X[0], X[1:]).values.all()
     # Each suspect costs one batch more, and so does trying them all together.
-    assert sum(model.sizes) <= 40 * 2**13 + (13 + 1) * CACHED_ROWS
+    assert sum(model.sizes) <= 40 * (2**13 + 1) + (13 + 1) * CACHED_ROWS
 
 
 def test_tables_for_too_many_outputs_are_refused():

@@ -16,7 +16,7 @@ from sklearn.multioutput import MultiOutputRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures
 from sklearn.svm import SVR
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import shapgame as sg
 from tests.models.brute import assert_right, bumpy
@@ -141,8 +141,35 @@ def test_an_explainer_never_explains_a_model_that_has_gone():
     explainer = sg.explainer(model, X[2:8])
     explainer(X[:2])
     model.fit(X, -Y)
+    assert_right(e := explainer(X[:2]), model.predict, X[:2], X[2:8])
+    assert e.method == "tree"
+    model.estimators_[0].tree_.value[:] += 1  # a change in place
     with pytest.warns(UserWarning, match="could not be used"):
         assert_right(explainer(X[:2]), model.predict, X[:2], X[2:8])
+
+
+def test_an_explainer_follows_a_new_fit_that_predicts_the_row_as_before():
+    corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+    model = DecisionTreeRegressor(random_state=0).fit(corners, [0, 0, 0, 8])
+    explainer = sg.explainer(model)
+    np.testing.assert_allclose(explainer([1, 1]).values, [[3, 3]])
+    model.fit(corners, [0, 6, 0, 8])
+    np.testing.assert_allclose(explainer([1, 1]).values, [[0.75, 3.75]])
+
+
+def test_an_explainer_follows_new_classes_and_a_new_unit():
+    grades = np.digitize(Y, np.quantile(Y, [0.3, 0.7]))
+    model = make_pipeline(PCA(2), LogisticRegression()).fit(X, np.array(list("abc"))[grades])
+    explainer = sg.explainer(model, X[2:8], target="b")
+    explainer(X[:2])
+    model.fit(X, np.array(list("bcd"))[grades])
+    np.testing.assert_allclose(explainer(X[:2]).predictions, model.decision_function(X[:2])[:, 0])
+
+    booster = xgboost.XGBRegressor(n_estimators=2).fit(X, grades)
+    explainer = sg.explainer(booster, X[2:8])
+    assert explainer(X[:2]).unit == "prediction"
+    booster.set_params(objective="count:poisson").fit(X, grades)
+    assert explainer(X[:2]).unit == "log of the prediction"
 
 
 def test_joblibs_multiprocessing_backend():

@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
@@ -24,11 +26,23 @@ def test_additive_and_constant_games_are_recovered_at_any_scale(method, n, scale
     weights = np.random.default_rng(0).normal(size=n) * scale
     result = estimate(lambda present: present @ weights + 3 * scale, n, 5 * n, method)
     assert np.abs(result.values[:, 0] - weights).max() <= 1e-9 * scale
-    assert (result.stderr > 0).all() == (scale > 0 and result.method != "exact")
+    assert (result.stderr > 0).all() == (result.method != "exact")
     # Two orders cannot tell this game from one with a scarce glove in it. A sample of pairs holds
     # the single players, and every size.
-    if method != "sampling" or not scale:
+    if method != "sampling" and scale:
         assert result.stderr.max() <= 1e-9 * scale
+
+
+@each_method
+def test_a_constant_sample_leaves_room_for_what_it_missed(method):
+    def rare(present):
+        return present[:, :10].all(axis=1) & ~present[:, 10:20].any(axis=1)
+
+    # One of the first ten gains 1 by arriving last of them, and before all of the next ten.
+    truth = np.repeat([1, -1, 0], 10) / (10 * math.comb(20, 10))
+    result = estimate(rare, 30, 500, method)
+    assert not result.values.any()
+    assert (np.abs(truth) < result.stderr[:, 0]).all() and result.stderr.max() < 0.01
 
 
 @each_method

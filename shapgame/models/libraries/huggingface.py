@@ -1,5 +1,6 @@
 """Hugging Face's pipelines that classify texts or images. They are called and never read."""
 
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from shapgame.exact.vector import Array
 from shapgame.models.class_names import is_a
 from shapgame.models.libraries.base import Library
 from shapgame.models.libraries.outputs import INDICATOR, ModelOutput
+from shapgame.models.libraries.torch import TORCH, inference
 
 _BATCH = 32
 
@@ -41,7 +43,9 @@ def _scores(pipeline: Any, inputs: Any) -> Array:
         batch = _BATCH if padded else 1
     places = {label: place for place, label in enumerate(_labels(pipeline))}
     scores = np.zeros((len(inputs), len(places)))
-    results = pipeline(inputs, top_k=pipeline.model.config.num_labels, batch_size=batch)
+    # A model that has just been trained still has its dropout on, and a pipeline leaves it so.
+    with inference(pipeline.model) if TORCH.matches(pipeline.model) else nullcontext():
+        results = pipeline(inputs, top_k=pipeline.model.config.num_labels, batch_size=batch)
     for row, result in zip(scores, results, strict=True):
         for entry in result:
             row[places[entry["label"]]] += entry["score"]

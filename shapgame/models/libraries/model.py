@@ -1,6 +1,7 @@
 """One face for every kind of model: a batch of rows in, a matrix of floats out."""
 
 import copy
+import operator
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -60,6 +61,14 @@ def _owner(model: Any) -> tuple[Any, str | None]:
     if name in _METHOD_UNITS and getattr(model.__self__, name, None) == model:
         return model.__self__, name
     return model, None
+
+
+def _attributes(parts: Sequence[Any]) -> list[Any]:
+    """Return the objects that the parts of a model hold. Fitting replaces some, or adds others."""
+    held = [value for part in parts for value in getattr(part, "__dict__", {}).values()]
+    # A warm start appends its trees to the same list, and a Pipeline's steps are set in theirs.
+    ends = [value[-1] for value in held if isinstance(value, list) and value]
+    return held + ends
 
 
 def _check_output(output: Any) -> None:
@@ -152,6 +161,19 @@ class Model:
             self.link = "identity"
         elif self.unit in ("probability", "prediction"):
             self.link = self._stated_link
+        self.memo["attributes"] = self._attributes()
+
+    def _attributes(self) -> list[Any]:
+        return _attributes([self._whole, *self.steps, self.estimator])
+
+    def refresh(self) -> None:
+        """Start afresh if the model has been fitted again, since its classes or unit may differ.
+
+        A change inside an attribute is left to the check against the model's own output.
+        """
+        then, now = self.memo.get("attributes", ()), self._attributes()
+        if len(then) != len(now) or not all(map(operator.is_, then, now)):
+            vars(self).update(vars(Model(self.original, self.output, self.target)))
 
     def _choose_output(self) -> ModelOutput | None:
         """Return the output that was asked for, or None for the raw one."""

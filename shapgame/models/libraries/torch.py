@@ -41,6 +41,13 @@ def _evaluating(module: Any) -> Iterator[None]:
             tensor.requires_grad = requires_grad
 
 
+@contextmanager
+def inference(module: Any) -> Iterator[None]:
+    """Run a module without dropout or gradients."""
+    with _TORCH_MODE, sys.modules["torch"].no_grad(), _evaluating(module):
+        yield
+
+
 def _exported_input(module: Any) -> Any:
     """Return the example that a module was exported with, which has a shape and a dtype."""
     if not is_a(module, "torch", "GraphModule"):
@@ -79,7 +86,7 @@ def _forward(module: Any, rows: Any) -> Any:
     if example is not None and isinstance(example.shape[0], int):
         call = partial(_in_fixed_batches, module, example.shape[0])
     errors = []
-    with _TORCH_MODE, torch.no_grad(), _evaluating(module):
+    with inference(module):
         for dtype in _dtypes(module, batch, weight):
             try:
                 return call(batch.to(device, dtype, copy=True))

@@ -93,9 +93,10 @@ def test_catboost_has_changed_its_format(monkeypatch):
 
 def test_only_its_own_module_imports_or_recognises_a_library():
     libraries = {"sklearn", "xgboost", "lightgbm", "catboost", "torch"}
+    refitting = "absent_classes", "fitting", "loss", "narrowing", "refit"
     found = set()
     for path in (Path(sg.__file__).parent / "models").rglob("*.py"):
-        if path.parent.name == "games" and path.stem in ("fitting", "narrowing", "refit"):
+        if path.parent.name == "games" and path.stem in refitting:
             continue  # the games that refit an estimator are defined by scikit-learn
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             for field in ("value", "module", "name"):  # a string, or either kind of import

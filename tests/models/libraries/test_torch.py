@@ -140,6 +140,15 @@ def test_a_text_pipeline_has_its_labels(labels, problem, options, names, unit):
     assert first.values[0, 0] == pytest.approx(good, abs=1e-4) and first.output_names == labels[:1]
 
 
+def test_a_pipeline_that_is_still_training_is_explained_without_dropout():
+    pipeline = text_pipeline(["sad", "glad"])
+    expected = sg.explain(pipeline, "good dull film", sg.Words())
+    pipeline.model.train()
+    e = sg.explain(pipeline, "good dull film", sg.Words())
+    assert np.array_equal(e.values, expected.values)
+    assert all(part.training for part in pipeline.model.modules())
+
+
 def test_a_pipelines_prediction_is_its_best_label():
     pipeline = text_pipeline(["sad", "glad", "calm"])
     e = sg.explain(pipeline, "dull film", sg.Words(), output="prediction")
