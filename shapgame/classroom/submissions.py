@@ -147,7 +147,8 @@ class Owners:
                 return {accounts[match[2]]}
             if student_id := self._by_id.get(same_form(match[1])):  # as in `007_2027_01_04.csv`
                 return {student_id}
-            if accounts:
+            # Canvas makes no folders, so one such as `week_3_2027_all` names no user.
+            if accounts and (match.re is _MOODLE or "/" not in name[match.end() :]):
                 return set()
             if letters_of(match[1]) and (named := self._by_name.get(letters_of(match[1]))):
                 return named

@@ -117,6 +117,10 @@ def test_moodle_shows_its_maximum_to_any_number_of_places(tmp_path, maximum):
     assert imported(tmp_path, roster, "Aa Bb_31_assignsubmission_file/x.txt")[1][-1] == "10"
 
 
+def test_a_dated_folder_is_no_canvas_user(tmp_path):
+    assert imported(tmp_path, CANVAS, "answers_2027_01_04/007.txt")[2][-1] == "33.33"
+
+
 def test_canvas_groups_its_thousands(tmp_path):
     roster = CANVAS.replace("20.00", '"1,200.00"')
     assert imported(tmp_path, roster, "_501_9001_7_x.txt", "Essay")[2][-1] == "400"
