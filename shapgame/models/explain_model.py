@@ -165,7 +165,7 @@ def explainer(
     """Prepare to explain one model many times, as in a service that explains a row at a time.
 
     `explainer(model, background)(X)` equals `explain(model, X, background)`, but the model is read
-    only once. After fitting the model again, make a new explainer.
+    only once. A model that is fitted again is read again.
 
     Parameters
     ----------

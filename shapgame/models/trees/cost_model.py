@@ -12,7 +12,7 @@ from shapgame.exact.vector import Array
 # How the work is cut.
 PARTS = 12  # parts that a large model is read and solved in
 PART_NODES = 2_000  # the least that is worth a part of its own
-ONE_ROW_PART_NODES = 100_000  # the same for a lone row, which has little to do in each
+ONE_ROW_PART_NODES = 25_000  # the same for a lone row, which has little to do in each
 BLOCK_FLOATS = 2**21  # in the result or the buffer of one task
 QUADRATURE_FLOATS = 448  # rows times points walked together: a few levels should fit in L1
 QUADRATURE_ROWS = 2_048

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost
+from sklearn.tree import DecisionTreeRegressor
 
 import shapgame as sg
 from shapgame.models.trees import cost_model
@@ -42,3 +43,31 @@ def test_earlier_calls_never_change_a_digit(fitted, size, monkeypatch):
     explain_rows = sg.explainer(model, background)
     for rows in (X[:1], X[:9], X[1:2]):
         assert explain_rows(rows).to_json() == sg.explain(model, rows, background).to_json()
+
+
+@pytest.mark.parametrize("background", [None, [0, 0]])
+def test_a_refit_is_noticed_where_the_predictions_stay_the_same(background):
+    model = DecisionTreeRegressor().fit([[0, 0], [1, 0]], [0, 2])
+    explain_rows = sg.explainer(model, background)
+    explain_rows([1, 1])
+    model.fit([[0, 0], [0, 1]], [0, 2])
+    np.testing.assert_allclose(explain_rows([1, 1]).values, [[0, 1 if background is None else 2]])
+
+
+def test_a_refitted_booster_is_read_again(fitted):
+    model, X, y = fitted
+    explain_rows = sg.explainer(model)
+    explain_rows(X[:1])
+    model.fit(X, -y)
+    assert explain_rows(X[:1]).to_json() == sg.explain(model, X[:1]).to_json()
+
+
+def test_a_booster_that_grows_in_place_is_never_explained_as_it_was():
+    X = np.random.default_rng(0).normal(size=(100, 2))
+    data = xgboost.DMatrix(X, X.prod(axis=1))
+    booster = xgboost.train({"nthread": 1}, data, 2)
+    explain_rows = sg.explainer(booster)
+    explain_rows(X[0])
+    booster.update(data, 2)
+    with pytest.raises(sg.UnsupportedModelError, match="what was read from it"):
+        explain_rows(X[0])
