@@ -62,7 +62,7 @@ def on_a_game(command: Callable[..., None]) -> Callable[..., None]:
     @option("--estate", metavar="E", help="GAME holds claims on this estate.")
     @option("--family", type=Choice(get_args(Family)), help="GAME holds its costs or its matrix.")
     @option("--list", "list_order", type=Choice(get_args(Order)), help="GAME holds bare values.")
-    @option("--dividends", is_flag=True, help="Each row is a dividend; those left out are 0.")
+    @option("--dividends/--values", default=None, help="Whether each row is a dividend.")
     @option("--cost/--profit", default=None, help="Whether the values are costs.")
     @option("--column", metavar="HEADING", help="The column of values, if several could be.")
     @option("--decimal", type=Choice(get_args(Mark)), help="The decimal mark of every number.")

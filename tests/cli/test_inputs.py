@@ -145,3 +145,12 @@ def test_a_full_disk_gets_one_line_and_status_2(run, monkeypatch, arguments):
         status, _, err = run(*arguments)
     assert (status, err.count("\n")) == (2, 1)
     assert "No space" in err
+
+
+def test_the_command_asks_whether_conversions_are_dividends(run, tmp_path):
+    path = tmp_path / "channels.csv"
+    path.write_text("channels,conversions\nsearch,6\nmail,2\nsearch+mail,20\n")
+    status, _, error = run("solve", path)
+    assert status == 2 and "--dividends" in error and "--values" in error
+    assert solved(run, path, "--dividends")["shapley"] == {"search": "16", "mail": "12"}
+    assert solved(run, path, "--values")["shapley"] == {"search": "12", "mail": "8"}

@@ -112,7 +112,10 @@ def from_amounts(entries: Entries, options: Options) -> Reading:
     numerals, _ = _numerals(
         entries, options, options.estate if options.quota is None else options.quota
     )
-    entries = without_total(entries, read_column(numerals, ".", entries.place).tolist())
+    # In [51: Ann=50, …] only a row named Total is one, and coalitions get their own message.
+    is_vote = entries.separator == "vote" and not any(map(names_total, entries.labels))
+    if not is_vote and not _holds_coalitions(list(entries.labels)):
+        entries = without_total(entries, read_column(numerals, ".", entries.place).tolist())
     players = _players(entries)
     if options.quota is not None:
         weights, quota = _numerals(entries, options, options.quota)

@@ -1,6 +1,7 @@
 """From coalitions and their values, as text, to a game."""
 
 import re
+from itertools import accumulate
 
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import Exact
@@ -35,6 +36,7 @@ _DIVIDENDS_HINT = (
     "If each row is what exactly that set brings, as conversions by channel are, use "
     "dividends=True or --dividends."
 )
+_SERIAL = re.compile(r"(?i)(?:\b(?:[a-z]|red|blue|green|yellow|orange|purple|black|white)|\d+)$")
 _CALL = re.compile(r"(\\nu|[^\W\d_]+)( ?)[(（](.*)[)）]")
 
 
@@ -57,7 +59,18 @@ def read_cells(entries: Entries, options: Options, describe: Describe) -> Vector
     return plain or read_column(entries.cells, mark_of(entries, options), describe)
 
 
-def without_total(entries: Entries, values: list[Exact]) -> Entries:
+def _is_plainly_no_total(name: str, others: list[str], of_sets: bool) -> bool:
+    """Whether a row is one of a series (`C`, `Party 3`, `Red`), or a set, or a member of one."""
+    if _SERIAL.search(name) and _SERIAL.sub("", name) in (_SERIAL.sub("", x) for x in others):
+        return True
+    return of_sets and (
+        len(parts(name.replace(">", "+"))) > 1
+        or any(name in label for label in others)
+        or set(others).issuperset(name.split() if " " in name else name)
+    )
+
+
+def without_total(entries: Entries, values: list[Exact], *, of_sets: bool = False) -> Entries:
     """Drop a row of totals, which must be the sum of the others. `values` are the rows' numbers."""
     labels = entries.labels
     if totals := [i for i, label in enumerate(labels) if names_total(label)]:
@@ -76,15 +89,19 @@ def without_total(entries: Entries, values: list[Exact]) -> Entries:
         return entries
     if not labels[last] and 2 * values[last] == whole:
         return entries.without(last)
-    if last == 2 and values in (sorted(values), sorted(values, reverse=True)):
-        return entries  # claims of 100, 200 and 300 are simply in order
-    for row in (last, 0):  # no list of words covers every language
-        name = labels[row]
-        is_word = (len(name) > 2 or not name.isascii()) and len(parts(name.replace(">", "+"))) == 1
-        if 2 * values[row] == whole and is_word and sum(name in label for label in labels) == 1:
+    # No list of words covers every language, so any row that adds up others may be a total.
+    for row, (name, value, so_far) in enumerate(
+        zip(labels, values, accumulate(values), strict=True)
+    ):
+        is_subtotal = row > 1 and not of_sets and 2 * value == so_far
+        if value == 0 or not (2 * value == whole or is_subtotal):
+            continue
+        if not _is_plainly_no_total(name, [*labels[:row], *labels[row + 1 :]], of_sets):
+            summed = "other rows" if 2 * value == whole else "rows before it"
             raise InputError(
-                f"{entries.place(row)}: {quoted(name)} is the sum of the other rows. If it is "
-                "their total, name it Total; if it is a player, move it between two of them."
+                f"{entries.place(row)}: {quoted(name)} is the sum of the {summed}. If it is their "
+                "total, remove it. If it is a player, add a row named Total with the sum of all "
+                "the players."
             )
     return entries
 
@@ -211,12 +228,15 @@ def complete_game(entries: Entries, options: Options) -> Reading:
 
 def game_of_dividends(entries: Entries, options: Options) -> Reading:
     """Build the game whose dividends are the rows. Paths through the same players add up."""
-    entries = without_total(entries, read_cells(entries, options, _describe(entries)).tolist())
+    values = read_cells(entries, options, _describe(entries)).tolist()
+    entries = without_total(entries, values, of_sets=True)
     entries, function = _function(entries)
     values = read_cells(entries, options, _describe(entries)).tolist()
     try:
         reading, are_paths = (
-            (entries.reading, False) if entries.reading else read_sparse_labels(entries.labels)
+            (entries.reading, False)
+            if entries.reading
+            else read_sparse_labels(entries.labels, values)
         )
     except LabelError as error:
         raise InputError(f"{entries.place(error.index)}: {error}") from None

@@ -52,6 +52,10 @@ _TOTAL = re.compile(
     r"|(?:sum|summ?[ae]|totaal|total[et]|gesamt|insgesamt"
     r"|razem|celkem|合計|合计|итого|всего):?"
 )
+_DIVIDENDS = re.compile(
+    r"\b(?:conversions?|conversiones|conversões|conversioni|konversion(?:en)?|dividends?)\b"
+    r"|\b(?:channels?|paths?|journeys?|touchpoints?|kanal|kanäle|canal|canales|canaux)\b"
+)
 _FAILED = re.compile(r"(?i)\?+|[-–—]|n/?a|nan|null|[-+]?inf(?:inity)?|#[\w/]+[!?]|#n/a|the date .*")
 _STARTS_AS_NUMBER = re.compile(
     r"(?:[-−+(~≈<>]|about|approx\.?|ca\.)? ?[$€£¥]? ?(?!(?:19|20)\d\d \w)\d"
@@ -84,6 +88,11 @@ def speaks_of_costs(text: str) -> bool:
     """Whether a title or a remark mentions costs, and no savings of them."""
     words = _words(text)
     return bool(re.search(_COST, words)) and not re.search(_SAVING, words)
+
+
+def suggests_dividends(heading: str) -> bool:
+    """Whether a heading is that of a table which may count each set alone, without its subsets."""
+    return bool(_DIVIDENDS.search(_words(heading)))
 
 
 def names_costs(heading: str) -> bool:

@@ -18,6 +18,9 @@ _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
 _ARROW = re.compile(r"[-=]{0,3}>+|[→⇒]")
 _IN_NAMES = ("/", "&", " and ")
 _REPEATS = re.compile(r" (?:× ?\d+|\([x×] ?\d+\))$")  # a step of a path, as in "Direct × 2"
+_START = re.compile(r"(?i)start")
+_NULL = re.compile(r"(?i)null|non?[-_ ]?conversion")
+_END = re.compile(rf"{_NULL.pattern}|conv|conversion|converted")
 
 
 class LabelReading(NamedTuple):
@@ -277,20 +280,72 @@ def _joiner(cores: Sequence[str]) -> str | None:
     return joiner
 
 
-def read_sparse_labels(labels: Sequence[str]) -> tuple[LabelReading, bool]:
+def _without_states(paths: list[list[str]], values: Sequence[Any]) -> list[list[str]]:
+    """Take off the states that a Markov model puts around its paths, which are no channels."""
+    for i, path in enumerate(paths):
+        if path and _NULL.fullmatch(path[-1]) and values[i] != 0:
+            raise _label_error(
+                i,
+                f"a path that ends in {quoted(path[-1])} did not convert, yet its number is not 0. "
+                "Remove such rows, or if that is a channel, rename it.",
+            )
+    for state, end, rest, most in ((_START, 0, slice(1, None), 1), (_END, -1, slice(-1), 2)):
+        ends = {path[end] if path else "" for path in paths}
+        inner = [path[rest] for path in paths]
+        are_few = len(ends) <= most and len(ends) < len(paths)
+        if all(map(state.fullmatch, ends)):
+            paths = inner
+        elif are_few and all(inner) and all(map(ends.isdisjoint, inner)):
+            # No list of words is complete: "Purchase" shows by standing only at the ends.
+            raise _label_error(
+                0,
+                f"{quoted(paths[0][end])} only ever {'ends' if end else 'starts'} a path. If it "
+                "is no channel, name it Start, Conversion or Null, as it means. If it is one, add "
+                "a path of that channel alone, with 0.",
+            )
+    for i, path in enumerate(paths):
+        for step in path:
+            if _START.fullmatch(step) or _END.fullmatch(step):
+                raise _label_error(
+                    i,
+                    f"{quoted(step)} could be a channel, as it is not at the same end of every "
+                    "path. Take it out of the paths, or if it is a channel, rename it.",
+                )
+    return paths
+
+
+def _expect_whole_names(players: list[str], rows: dict[str, int], has_sets: bool) -> None:
+    """Where no sign joins the members, refuse a name that may be several who are never alone."""
+    letters = "".join(players)
+    run_together = letters.isupper() or letters.isdigit()
+    for name in players:
+        could_be_cut = re.search(r"\w[\W_]+\w", name) or (
+            run_together and len(name) > 1 and (name.isalpha() or name.isdigit())
+        )
+        if " " in name or (could_be_cut and not has_sets):
+            raise _label_error(
+                rows[name],
+                f"{quoted(name)} could be one player or several. Put '+' between the members of "
+                "each coalition, or name the player by one word in small letters.",
+            )
+
+
+def read_sparse_labels(labels: Sequence[str], values: Sequence[Any]) -> tuple[LabelReading, bool]:
     """Find the players of a table with gaps, as they first appear, though some are never alone.
 
     The flag says whether the labels are paths, as in `mail > search > mail`.
 
     Examples
     --------
-    >>> read_sparse_labels(["paid search", "mail + video", "video + paid search"])
+    >>> read_sparse_labels(["paid search", "mail + video", "video + paid search"], [5, 3, 2])
     (LabelReading(names=['paid search', 'mail', 'video'], masks=[1, 6, 5]), False)
     """
     cores = [_ARROW.sub(">", _unwrapped(label)) for label in labels]
     joiner = _joiner(cores)
     is_path = joiner == ">"
     groups = [_members(core, joiner) for core in cores]
+    if is_path or all(len(group) > 1 and _END.fullmatch(group[-1]) for group in groups):
+        groups = _without_states(groups, values)
     first_row: dict[str, int] = {}
     for i, group in enumerate(groups):
         if "" in group or (not is_path and len(set(group)) < len(group)):
@@ -320,6 +375,8 @@ def read_sparse_labels(labels: Sequence[str]) -> tuple[LabelReading, bool]:
                 "between the members of each coalition, or rename the player.",
             )
         players.append(name)
+    if not joiner:
+        _expect_whole_names(players, first_row, any(len(x) > 1 for x in made_of.values()))
     bits = {name: 1 << i for i, name in enumerate(sorted(players, key=list(first_row).index))}
     masks = [
         sum({bits[player] for name in group for player in made_of.get(name, [name])})

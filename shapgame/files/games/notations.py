@@ -129,7 +129,7 @@ def vote(lines: Lines, options: Options) -> tuple[Table, Options] | None:
         raise InputError(f"The game states its own quota. Leave out {options.flag}.")
     items = split_list(match["weights"], options.decimal or only_mark(match["quota"]))
     table = _list_table(items, [body[0][0]] * len(items), "")
-    return table, replace(options, quota=match["quota"])
+    return replace(table, separator="vote"), replace(options, quota=match["quota"])
 
 
 def dictionary(lines: Lines) -> Table | None:

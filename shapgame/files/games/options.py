@@ -29,12 +29,12 @@ class Options:
     estate: Any = None
     family: Family | None = None
     order: Order | None = None
-    dividends: bool = False
+    dividends: bool | None = None
 
     def __post_init__(self) -> None:
         expect_decimal_mark(self.decimal)
         expect_encoding(self.encoding)
-        if self.cost not in (None, True, False) or self.dividends not in (True, False):
+        if self.cost not in (None, True, False) or self.dividends not in (None, True, False):
             raise InputTypeError("cost and dividends must each be True or False.")
         if self.family is not None:
             expect_one_of(self.family, "family", get_args(Family))

@@ -22,7 +22,7 @@ def parse_game(
     estate: Any = None,
     family: Family | None = None,
     order: Order | None = None,
-    dividends: bool = False,
+    dividends: bool | None = None,
 ) -> Game:
     """Read a game from text: a table, `v(A,B) = 10` lines, JSON, or a vote `[51: 50, 49, 1]`.
 
@@ -48,9 +48,10 @@ def parse_game(
         Read a list of costs, a matrix of costs, or a matrix of buyers by sellers.
     order : {"binary", "lexicographic"}, optional
         Read a bare list of values in this order.
-    dividends : bool
+    dividends : bool, optional
         Whether each row is a dividend, such as the conversions of exactly that set of channels.
-        Those left out are 0.
+        Those left out are 0. By default the rows are values, but headings such as `conversions`
+        need True or False.
 
     Returns
     -------
@@ -100,7 +101,7 @@ def read_game(
     estate: Any = None,
     family: Family | None = None,
     order: Order | None = None,
-    dividends: bool = False,
+    dividends: bool | None = None,
 ) -> Game:
     """Read a game from CSV, JSON, a workbook, a Markdown or LaTeX table, or `v(A,B) = 10` lines.
 
@@ -132,9 +133,10 @@ def read_game(
         Read a list of costs, a matrix of costs, or a matrix of buyers by sellers.
     order : {"binary", "lexicographic"}, optional
         Read a bare list of values in this order.
-    dividends : bool
+    dividends : bool, optional
         Whether each row is a dividend, such as the conversions of exactly that set of channels.
-        Those left out are 0.
+        Those left out are 0. By default the rows are values, but headings such as `conversions`
+        need True or False.
 
     Returns
     -------

@@ -10,7 +10,7 @@ from shapgame.files.games.entries import (
     game_of_dividends,
     game_of_list,
 )
-from shapgame.files.games.headings import Role
+from shapgame.files.games.headings import Role, suggests_dividends
 from shapgame.files.games.layouts import Entries, Wanted, layouts
 from shapgame.files.games.options import Options, Reading
 from shapgame.files.games.table import SAMPLE, Table, filled, turned, with_headings, without_notes
@@ -81,6 +81,18 @@ def _check_one_player(reading: Reading, table: Table, entries: Entries) -> None:
         )
 
 
+def _expect_values(reading: Reading, table: Table, entries: Entries) -> None:
+    """A complete table of dividends looks just like one of values, but for its headings."""
+    for heading in filled(table.headings) or entries.titles:
+        if suggests_dividends(heading) and heading not in reading.game.players:
+            raise InputError(
+                f"Under the heading {quoted(heading)}, the rows could be dividends or values. If "
+                "each is what exactly that set brings, give dividends=True or --dividends. If it "
+                "includes what the subsets bring, give dividends=False or --values, or head the "
+                "columns coalition and value."
+            )
+
+
 def _attempts(table: Table, options: Options) -> Iterator[Reading | ShapgameError]:
     wanted, of_coalitions = _wanted(options), options.kind in ("table", "dividends")
     try:
@@ -97,9 +109,12 @@ def _attempts(table: Table, options: Options) -> Iterator[Reading | ShapgameErro
             reading = _BUILDERS[options.kind](entries, options)
             if wanted.complete:
                 _check_one_player(reading, table, entries)
-            yield reading
         except (InputError, LimitError) as error:
             yield error
+            continue
+        if wanted.complete and options.dividends is None:
+            _expect_values(reading, table, entries)  # raised: no other layout would settle it
+        yield reading
 
 
 def from_table(table: Table, options: Options) -> Reading:

@@ -1,0 +1,137 @@
+"""Conversions, paths and totals that could be read in two ways. Each remedy is followed."""
+
+from itertools import permutations
+
+import pytest
+
+import shapgame as sg
+
+ROWS = "search,6\nmail,2\nsearch+mail,20"
+
+
+def shares(text):
+    return dict(sg.shapley(sg.parse_game(text, dividends=True)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"channels,conversions\n{ROWS}",
+        f"coalition,total_conversions\n{ROWS}",
+        f"Channel set,Revenue\n{ROWS}",
+        f"# Conversions by channel\n{ROWS}",
+        f"S,Dividend\n{ROWS}",
+        "id,path,value\n1,search,6\n2,mail,2\n3,search > mail,20",
+        "search,mail,conversions\n1,0,6\n0,1,2\n1,1,20",
+        "channels,search,mail,search+mail\nconversions,6,2,20",
+        '{"conversions": {"search": 6, "mail": 2, "search+mail": 20}}',
+    ],
+)
+def test_a_complete_table_of_conversions(text):
+    with pytest.raises(sg.InputError, match=r"dividends or values.*--dividends.*--values"):
+        sg.parse_game(text)
+    assert sg.parse_game(text, dividends=True).worth == 28
+    assert sg.parse_game(text, dividends=False).worth == 20
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "md", "txt", "xlsx", "json"])
+def test_a_saved_game_of_channels_needs_no_option(tmp_path, suffix):
+    game = sg.Game.from_function(["channel", "conversions", "Start"], lambda s: len(s) ** 2)
+    sg.write_game(game, tmp_path / f"conversions.{suffix}")
+    assert sg.read_game(tmp_path / f"conversions.{suffix}") == game
+
+
+def test_a_players_name_over_its_column_says_nothing_of_the_values():
+    assert sg.parse_game("Channel 4,ITV,value\n1,0,6\n0,1,2\n1,1,20").worth == 20
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "search mail,4\nmail video,6",
+        "search,5\nmail video,4",
+        "search,5\nmail,2\nsearch mail,1\nradio video,4",
+        "search_mail,4\nmail_video,6",
+        "AB,4\nBC,6",
+    ],
+)
+def test_channels_that_are_never_alone_and_have_no_sign_between_them(rows):
+    with pytest.raises(sg.InputError, match="one player or several"):
+        shares(f"channels,conversions\n{rows}")
+
+
+def test_a_sign_or_single_words_settle_the_channels():
+    assert shares("search+mail,4\nmail+video,6") == {"search": 2, "mail": 5, "video": 3}
+    assert shares("paid search,4\npaid search + TV,6") == {"paid search": 7, "TV": 3}
+    assert shares("paidsearch,4\nTV,6") == {"paidsearch": 4, "TV": 6}
+    assert shares("e-mail,4\nTV,2\ne-mail TV,6") == {"e-mail": 7, "TV": 5}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Start > mail > Conversion,5\nStart > TV > mail > Conversion,4\nStart > TV > Null,0",
+        "(start) > mail > (conversion),5\n(start) > TV > mail > (conversion),4",
+        "start > mail,5\nstart > TV > mail,4",
+        "mail > CONVERSION,5\nTV > mail > CONVERSION,4",
+        '"Start,mail,Conversion",5\n"Start,TV,mail,Conversion",4',
+    ],
+)
+def test_the_states_around_a_path_are_no_channels(rows):
+    assert shares(f"path,conversions\n{rows}") == {"mail": 7, "TV": 2}
+
+
+def test_conversions_through_no_channel_are_the_baseline():
+    game = sg.parse_game("Start > Conversion,3\nStart > mail > Conversion,5", dividends=True)
+    assert (game.players, game.baseline, game["mail"]) == (("mail",), 3, 8)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("Start > mail > Conversion,5\nStart > TV > Null,7", "line 3.*did not convert"),
+        ("Start > mail > Conversion,5\nStart > TV,7", "line 2.*'Conversion' could be a channel"),
+        ("mail > Start > TV,5\nmail,7", "line 2.*'Start' could be a channel"),
+        ("mail > Kauf,5\nTV > Kauf,4\nTV > Abbruch,2", "'Kauf' only ever ends a path"),
+        ("Begin > mail,5\nBegin > TV > mail,4", "'Begin' only ever starts a path"),
+    ],
+)
+def test_a_step_that_could_be_a_state_or_a_channel(rows, message):
+    with pytest.raises(sg.InputError, match=message):
+        shares(f"path,count\n{rows}")
+
+
+def test_a_channel_that_ends_every_path():
+    assert shares("mail > shop,6\nTV > shop,4\nshop,0") == {"mail": 3, "TV": 2, "shop": 5}
+
+
+@pytest.mark.parametrize("option", [{"quota": "majority"}, {"estate": 40}, {"dividends": True}])
+@pytest.mark.parametrize("name", ["Yhteensä", "EU"])
+@pytest.mark.parametrize("parties", [["Left,50", "Right,30"], ["Left,45", "Right,25", "Farm,10"]])
+def test_a_row_that_is_the_sum_of_the_others_wherever_it_stands(option, name, parties):
+    for rows in permutations([*parties, f"{name},80"]):
+        text = "\n".join(rows)
+        with pytest.raises(sg.InputError, match=f"'{name}' is the sum.*add a row named Total"):
+            sg.parse_game(text, **option)
+        players = tuple(row.partition(",")[0] for row in rows)
+        assert sg.parse_game(f"{text}\nTotal,160", **option).players == players
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Alliance,50\nAll,80\nRight,30",
+        "Left,50\nRight,30\nLords and Commons,80",
+        "Left,50\nRight,30\nGovernment,80\nFarm,7",
+        "Party 1,30\nParty 2,50\nEU 27,80",
+        "Red,30\nBlue,50\nYhteensä,80",
+    ],
+)
+def test_totals_that_look_like_parties(text):
+    with pytest.raises(sg.InputError, match="is the sum of the"):
+        sg.parse_game(text, quota="majority")
+
+
+def test_a_party_with_half_the_seats_that_is_plainly_no_total():
+    assert sg.parse_game("[51: Left=30, Right=50, Farm=20]").weights == (30, 50, 20)
+    assert sg.parse_game("Party 1,30\nParty 2,50\nParty 3,20", quota=51).weights == (30, 50, 20)
