@@ -54,7 +54,7 @@ _TOTAL = re.compile(
 )
 _DIVIDENDS = re.compile(
     r"\b(?:conversions?|conversiones|conversões|conversioni|konversion(?:en)?|dividends?)\b"
-    r"|\b(?:channels?|paths?|journeys?|touchpoints?|kanal|kanäle|canal|canales|canaux)\b"
+    r"|\b(?:channels?|paths?|journeys?|touchpoints?|kanal|kanäle|canal|canales|canaux)\d*\b"
 )
 _FAILED = re.compile(r"(?i)\?+|[-–—]|n/?a|nan|null|[-+]?inf(?:inity)?|#[\w/]+[!?]|#n/a|the date .*")
 _STARTS_AS_NUMBER = re.compile(

@@ -12,7 +12,14 @@ from typing import NamedTuple
 
 from shapgame.errors import InputError
 from shapgame.exact.numerals import read_numeral
-from shapgame.files.games.headings import AMOUNTS, Role, is_value_like, role, settles
+from shapgame.files.games.headings import (
+    AMOUNTS,
+    Role,
+    is_value_like,
+    role,
+    settles,
+    suggests_dividends,
+)
 from shapgame.files.games.labels import LabelReading
 from shapgame.files.games.table import SAMPLE, Table, counts_rows, filled
 from shapgame.files.grid import is_number
@@ -351,6 +358,23 @@ def _label_columns(
     return [*labels, first] if numbered else labels
 
 
+def _column_of_sets(table: Table, labels: list[int]) -> list[int]:
+    """Among dividends, no gap would show that a second column of words held members too."""
+    words = [j for j in labels if not _mostly(is_number, table.columns[j])]
+    if len(words) < 2:
+        return labels
+    headings = table.headings
+    named = [
+        j for j in words if role(headings[j]) == "coalition" or suggests_dividends(headings[j])
+    ]
+    if len(named) != 1:
+        raise InputError(
+            f"{table.place(0)}: members could be in {listed([_title(table, j) for j in words])}. "
+            "Put each set in one column headed coalition, with '+' between its members."
+        )
+    return named
+
+
 def layouts(table: Table, wanted: Wanted, *, coalitions: bool) -> Iterator[Callable[[], Entries]]:
     """Yield the ways to take entries from a table, the likeliest first.
 
@@ -363,6 +387,8 @@ def layouts(table: Table, wanted: Wanted, *, coalitions: bool) -> Iterator[Calla
     if flagged and len(flags := _flag_columns(table, free)) > 1:
         yield partial(_by_flags, table, wanted, free, flags)
     labels = _label_columns(table, wanted, free, coalitions) if len(free) > 1 else []
+    if coalitions and not wanted.complete and not flagged:
+        labels = _column_of_sets(table, labels)
     for label in labels:
         yield partial(_by_label, table, wanted, label, free)
     if coalitions and len(free) > 2 and any("" in table.columns[j] for j in free[:-1]):

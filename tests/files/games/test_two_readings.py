@@ -60,6 +60,25 @@ def test_channels_that_are_never_alone_and_have_no_sign_between_them(rows):
         shares(f"channels,conversions\n{rows}")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "search mail 4\nmail video 6",
+        "search,mail,4\nmail,video,6",
+        "channel,channel2,conversions\nsearch,mail,4\nmail,,6",
+    ],
+)
+def test_members_that_fall_into_several_columns(text):
+    with pytest.raises(sg.InputError, match="one column headed coalition"):
+        shares(text)
+
+
+@pytest.mark.parametrize("heading", ["coalition", "channels"])
+def test_a_heading_says_which_column_holds_the_sets(heading):
+    text = f"campaign,{heading},conversions\nspring,mail,4\nfall,mail+TV,6"
+    assert shares(text) == {"mail": 7, "TV": 3}
+
+
 def test_a_sign_or_single_words_settle_the_channels():
     assert shares("search+mail,4\nmail+video,6") == {"search": 2, "mail": 5, "video": 3}
     assert shares("paid search,4\npaid search + TV,6") == {"paid search": 7, "TV": 3}
