@@ -7,21 +7,17 @@ groups, in Wolter (2007), "Introduction to Variance Estimation", chapter 2.
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeAlias
 
 import numpy as np
 
 from shapgame.exact.vector import Array
 from shapgame.models.frames.rows import take
-from shapgame.models.parallel import Solved
+from shapgame.models.parallel import Solve, Solved
 from shapgame.models.row_batches import RowBatch, TableBatch
 from shapgame.sampling.blind_spots import constant_sample_error
 
 GROUPS = 10
 _ROUNDING = 1e-20  # of the largest variance
-
-Solve: TypeAlias = Callable[[RowBatch, int], Solved]
-"""Solves a batch, given a seed for any estimate."""
 
 
 def _size(batch: TableBatch) -> int:

@@ -14,16 +14,15 @@ from shapgame.errors import (
     UnsupportedModelError,
 )
 from shapgame.exact.vector import Array
-from shapgame.models.background_sample import Solve
 from shapgame.models.frames.sparse import SparseRows
 from shapgame.models.libraries.batch_caller import Caller, batch_rows
 from shapgame.models.libraries.model import OtherKindError
 from shapgame.models.maskers.tabular import TabularInput
 from shapgame.models.methods.exact import solve_pairs
 from shapgame.models.methods.linear import solve_linear
+from shapgame.models.methods.repeatability import warn_unless_repeatable
 from shapgame.models.methods.row_game import MAX_EXACT_INPUTS, RowGame
-from shapgame.models.parallel import Solved, row_by_row, run
-from shapgame.models.repeatability import checking_once
+from shapgame.models.parallel import Solve, Solved, row_by_row, run
 from shapgame.models.row_batches import MaskerBatch, RowBatch, TableBatch, needs_background
 from shapgame.models.trees.orders import Orders, default_orders, orders_within
 from shapgame.models.trees.solve import read_margins, read_trees, solve_through_link, solve_trees
@@ -199,17 +198,25 @@ def by_evaluation(batch: RowBatch, method: str, budget: int | None, n_jobs: int 
     less = "For less, pass a smaller background_size or" if batch.copies > 1 else "For less, pass"
     workers = "n_jobs shares the rows among workers."
 
-    def checked(solve: Solve) -> Solve:
-        return solve if budget else checking_once(solve)  # a budget leaves no coalition to spare
+    unchecked = budget is None  # a budget leaves no coalition to spare
+
+    def checked(part: RowBatch, solved: Solved) -> Solved:
+        nonlocal unchecked
+        if unchecked and len(part):
+            unchecked = False  # once is enough, though a sampled background has many groups
+            first = part.part(0, 1)
+            game = next(first.games(Caller(first.model)))
+            warn_unless_repeatable(game, solved.values, solved.base_values)
+        return solved
 
     if (known := _exact_costs(batch, method, budget)) is not None:
 
         def enumerate_rows(part: RowBatch, seed: int) -> Solved:
             costs = known * part.copies / batch.copies
             advice = f"{less} a budget with method='auto'. {workers}"
-            return run(part, _solve_exactly, costs, n_jobs, advice)
+            return checked(part, run(part, _solve_exactly, costs, n_jobs, advice))
 
-        return Plan("exact", checked(enumerate_rows))
+        return Plan("exact", enumerate_rows)
 
     counts = batch.live_counts()
     # Most columns of a sparse matrix are null players, which need no share of the budget.
@@ -219,9 +226,10 @@ def by_evaluation(batch: RowBatch, method: str, budget: int | None, n_jobs: int 
     def estimate_rows(part: RowBatch, seed: int) -> Solved:
         costs = np.full(len(part), float(min(allowed, 1 << part.width) * part.copies))
         solve = partial(row_by_row, partial(_estimate, allowed, method, seed))
-        return run(part, solve, costs, n_jobs, f"{less} a budget below {allowed:,}. {workers}")
+        advice = f"{less} a budget below {allowed:,}. {workers}"
+        return checked(part, run(part, solve, costs, n_jobs, advice))
 
     # Rows with few players that can matter are enumerated, and the others may differ in estimator.
     names = {estimator_for(count, allowed, method) for count in counts or [batch.width]}
     name = " and ".join(sorted(names - {"exact"})) or "exact"
-    return Plan(name, checked(estimate_rows), allowed)
+    return Plan(name, estimate_rows, allowed)

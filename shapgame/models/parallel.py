@@ -31,6 +31,8 @@ class Solved(NamedTuple):
 
 
 Solver: TypeAlias = Callable[[RowBatch, Caller], Solved]
+Solve: TypeAlias = Callable[[RowBatch, int], Solved]
+"""Solves a batch, given a seed for any estimate."""
 
 
 def _in_worker(

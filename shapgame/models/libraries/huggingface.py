@@ -10,8 +10,8 @@ from shapgame.errors import ModelError, UnsupportedModelError, require
 from shapgame.exact.vector import Array
 from shapgame.models.class_names import is_a
 from shapgame.models.libraries.base import Library
+from shapgame.models.libraries.modes import evaluating
 from shapgame.models.libraries.outputs import INDICATOR, ModelOutput
-from shapgame.models.libraries.torch import TORCH, inference
 
 _BATCH = 32
 
@@ -44,7 +44,7 @@ def _scores(pipeline: Any, inputs: Any) -> Array:
     places = {label: place for place, label in enumerate(_labels(pipeline))}
     scores = np.zeros((len(inputs), len(places)))
     # A model that has just been trained still has its dropout on, and a pipeline leaves it so.
-    with inference(pipeline.model) if TORCH.matches(pipeline.model) else nullcontext():
+    with evaluating(pipeline.model) if hasattr(pipeline.model, "modules") else nullcontext():
         results = pipeline(inputs, top_k=pipeline.model.config.num_labels, batch_size=batch)
     for row, result in zip(scores, results, strict=True):
         for entry in result:

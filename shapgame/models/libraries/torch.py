@@ -1,9 +1,6 @@
 """PyTorch's modules, which are called and never read."""
 
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -11,41 +8,16 @@ import numpy as np
 
 from shapgame.models.class_names import is_a
 from shapgame.models.libraries.base import Library, own_method
+from shapgame.models.libraries.modes import evaluating
 from shapgame.models.libraries.outputs import ModelOutput
 
-_TORCH_MODE = threading.RLock()  # one thread must not turn dropout back on under another
 
-
-@contextmanager
-def _evaluating(module: Any) -> Iterator[None]:
-    """Put a module in evaluation mode, and afterwards leave it exactly as it was."""
-    modes = [(part, part.training) for part in module.modules() if hasattr(part, "training")]
-    if not any(training for _, training in modes):
-        yield
-        return
-    # A train() of its own may merge weights, and taking them apart again leaves rounding.
-    tensors = []
-    if any(own_method(part, ("torch", "builtins"), ("train", "eval")) for part, _ in modes):
-        tensors = [*module.parameters(), *module.buffers()]
-    saved = [(tensor, tensor.detach().clone(), tensor.requires_grad) for tensor in tensors]
-    try:
-        with suppress(NotImplementedError):  # an exported module has one mode only
-            module.eval()
-        yield
-    finally:
-        for part, training in modes:  # a parent comes before its parts, whose modes it sets
-            if part.training != training:
-                part.train(training)
-        for tensor, values, requires_grad in saved:
-            tensor.data.copy_(values)
-            tensor.requires_grad = requires_grad
-
-
-@contextmanager
-def inference(module: Any) -> Iterator[None]:
-    """Run a module without dropout or gradients."""
-    with _TORCH_MODE, sys.modules["torch"].no_grad(), _evaluating(module):
-        yield
+def _at_risk(module: Any) -> list[Any]:
+    """Return the tensors that a `train` of the module's own may merge, and part with rounding."""
+    parts = (part for part in module.modules() if hasattr(part, "training"))
+    if any(own_method(part, ("torch", "builtins"), ("train", "eval")) for part in parts):
+        return [*module.parameters(), *module.buffers()]
+    return []
 
 
 def _exported_input(module: Any) -> Any:
@@ -86,7 +58,7 @@ def _forward(module: Any, rows: Any) -> Any:
     if example is not None and isinstance(example.shape[0], int):
         call = partial(_in_fixed_batches, module, example.shape[0])
     errors = []
-    with inference(module):
+    with torch.no_grad(), evaluating(module, _at_risk):
         for dtype in _dtypes(module, batch, weight):
             try:
                 return call(batch.to(device, dtype, copy=True))
