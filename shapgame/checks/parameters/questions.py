@@ -15,6 +15,7 @@ from shapgame.checks.cases.linear_forms import (
     signed_sum,
     variable_form,
 )
+from shapgame.checks.cases.references import TESTS_TYPES, refers_to_types
 from shapgame.checks.cases.solver import (
     DEFAULT_CASES,
     DEFAULT_SECONDS,
@@ -24,7 +25,6 @@ from shapgame.checks.cases.solver import (
     Logic,
     Solver,
 )
-from shapgame.checks.cases.steps import OTHER_STEPS, Steps, steps_of
 from shapgame.checks.cases.unknowns import TO_SYMPY, Case, Refused, Run
 from shapgame.checks.parameters.answers import Answer, kind_of
 from shapgame.checks.parameters.binding import binding_inequality
@@ -96,7 +96,8 @@ class _Question:
         self.assumed = Assumptions(self.logic, given, self.symbols)
         self.solver = Solver(self.logic, budget)
         self.solver.require(self.assumed.formula)
-        self._followed: Steps = set()
+        if refers_to_types(concept):
+            raise Refused(TESTS_TYPES)
         self.cases = list(explore(self._answer, self.logic, budget, self.assumed.formula))
         if not self.cases:
             hint = "Write an equation as sympy.Eq(b, 3), since b == 3 is simply False."
@@ -114,11 +115,7 @@ class _Question:
                 raise UndefinedError("The game is not simple.")
             wins = [int(value == 1) for value in game.net_table.tolist()]
             game = Game.from_vector(Vector.from_integers(wins), game.players, game.cost)
-        with steps_of(self._concept) as steps:
-            try:
-                return Answer.of(_verdict(self._concept(game)), run.form)
-            finally:  # an undefined case has its steps too
-                self._followed |= steps
+        return Answer.of(_verdict(self._concept(game)), run.form)
 
     def _confirm(self, case: Case) -> None:
         """Solve one game of the case in numbers, and insist on the same result."""
@@ -130,12 +127,10 @@ class _Question:
                 return
             raise
         found = None
-        with steps_of(self._concept) as steps, suppress(UndefinedError):
+        with suppress(UndefinedError):
             found = Answer.of(_verdict(self._concept(game)), Run(case.point).form).at(case.point)
         if found != (case.result and case.result.at(case.point)):
             raise Refused("treats numbers otherwise than unknowns")
-        if not steps <= self._followed:
-            raise Refused(OTHER_STEPS)
 
     def region(self, cases: Sequence[Case]) -> Formula:
         """Return the formula that a point is in one of some cases."""

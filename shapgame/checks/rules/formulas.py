@@ -1,15 +1,11 @@
 """Reading a rule's payoffs as formulas, case by case, by running it on a game of unknowns."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext
 from random import Random
-
-import sympy
 
 from shapgame.checks.cases.linear_forms import LinearForm, Point
 from shapgame.checks.cases.solver import Budget, GaveUp
-from shapgame.checks.cases.steps import OTHER_STEPS, Steps, steps_of
-from shapgame.checks.cases.unknowns import TO_SYMPY, Case, Refused, Run, case_at
+from shapgame.checks.cases.unknowns import Case, Refused, Run, case_at
 from shapgame.checks.rules.axioms import Axiom, Claim, Rule, Solve
 from shapgame.checks.rules.classes import GameClass
 from shapgame.checks.rules.evaluate_axiom import Evaluator, Instance
@@ -40,7 +36,6 @@ class Formulas:
         self._rule, self._budget = rule, budget
         self._cases: dict[tuple[Players, bool], list[Case]] = {}
         self._confirmed: set[tuple[Players, bool]] = set()
-        self._followed: Steps = set()
         self.evaluator = Evaluator(rule, among=among)
         self.games_compared = 0
 
@@ -60,8 +55,6 @@ class Formulas:
             raise
         except Refused as refusal:
             raise NoFormula(str(refusal)) from None
-        except sympy.SympifyError as error:
-            raise NoFormula(f"{TO_SYMPY}, where `+` or `sum` would be followed") from error
         except Exception as error:
             text = quoted(str(error), 80)
             raise NoFormula(f"raises {type(error).__name__} on unknown values ({text})") from error
@@ -79,33 +72,23 @@ class Formulas:
             return is_undefined and case.result is None
         return self.evaluator.evaluate(Axiom("agreement", agreement), Instance([game])) is True
 
-    def learn(self, game: Game, watch: bool = False) -> None:
-        """Make sure that a known case holds this game of numbers, and gives the rule's payoffs.
-
-        To watch the rule's steps is slow, and is done unasked only for the first game of a case.
-        """
+    def learn(self, game: Game) -> None:
+        """Make sure that a known case holds this game of numbers, and gives the rule's payoffs."""
         point = Point({(0, mask): value for mask, value in enumerate(game.table.tolist())})
         cases = self._cases.setdefault((game.players, game.cost), [])
         case = next((case for case in cases if all(map(point.meets, case.conditions))), None)
         if case is None:
             self._budget.allow(len(cases) + 1)
             try:
-                with steps_of(self._rule) as steps:
-                    case = self._run(game.players, game.cost, point)
+                case = self._run(game.players, game.cost, point)
             except NoFormula:
                 self.evaluator.payoffs(game)  # if it fails on numbers too, that is a finding
                 raise
             if not cases and self._run(game.players, game.cost, point)[:2] != case[:2]:
                 raise NoFormula("does not do the same when it is run again")
             cases.append(case)
-            self._followed |= steps
-            watch = True
-        with steps_of(self._rule) if watch else nullcontext(Steps()) as steps:
-            agrees = self._agrees(game, case, point)
-        if not agrees:
+        if not self._agrees(game, case, point):
             raise NoFormula("treats some games of numbers otherwise than the unknown game")
-        if not steps <= self._followed:
-            raise NoFormula(OTHER_STEPS)
 
     def cases(self, players: Players, cost: bool = False) -> list[Case]:
         """Return the known cases, which are at least those of some games with many ties."""
@@ -113,13 +96,9 @@ class Formulas:
             n, among = len(players), self.evaluator.among
             samples = [game.table for (game,) in tables(Random(0), [n] * _SAMPLED_GAMES, 1, among)]
             samples += [Vector.from_integers([0] + [x] * (2**n - 1)) for x in _CONSTANT_LEVELS]
-            # Whole numbers and fractions are of two types, so the rule is watched on both.
-            sizes = Vector.from_integers([mask.bit_count() for mask in range(2**n)])
-            watched = [sizes, sizes.scale(sympy.Rational(1, 11))]  # additive, so of every class
-            for k, table in enumerate([*samples, *watched]):
-                game = Game.from_vector(table, players, cost)
+            for game in (Game.from_vector(table, players, cost) for table in samples):
                 if among is None or among.holds(game):
-                    self.learn(game, watch=k >= len(samples))
+                    self.learn(game)
             self._confirmed.add((players, cost))
         return self._cases.setdefault((players, cost), [])
 

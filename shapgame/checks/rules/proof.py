@@ -5,11 +5,16 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from shapgame.arguments import whole_number
+from shapgame.checks.cases.references import (
+    TESTS_TYPES,
+    global_random_states,
+    refers_to_chance,
+    refers_to_types,
+)
 from shapgame.checks.cases.solver import DEFAULT_CASES, DEFAULT_SECONDS, Budget, GaveUp
 from shapgame.checks.report import Report
 from shapgame.checks.rules.axioms import Axiom, Axioms, Rule, expect_rule, read_axioms
 from shapgame.checks.rules.certificates import Certificate
-from shapgame.checks.rules.chance import global_random_states, refers_to_chance
 from shapgame.checks.rules.classes import MAX_LISTED_PLAYERS, GameClass, read_class
 from shapgame.checks.rules.deduction import PROVED, Deduction
 from shapgame.checks.rules.evaluate_axiom import (
@@ -108,6 +113,9 @@ def _by_deduction(
         method = (
             f"The proof follows the rule through {counted(len(formulas.known), 'case')}. {method}"
         )
+    method += (
+        " It takes the rule to be a function of the values, the same on unknowns as on numbers."
+    )
     return _Results(results, covered, method, is_partial, dependence, deduction.certificates)
 
 
@@ -173,6 +181,8 @@ def _prove(
             raise NoFormula(_CHANCE)
         if among and among.is_finite:
             results = _by_listing(rule, n, axioms, among, budget)
+        elif refers_to_types(rule):
+            raise NoFormula(TESTS_TYPES)
         else:
             results = _by_deduction(rule, n, axioms, among, budget)
         if global_random_states() != states or refers_to_chance(rule):  # it may import as it runs

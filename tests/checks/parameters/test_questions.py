@@ -232,7 +232,7 @@ ONE_SYMBOL = sg.Game({"A": b, "B": 1, "A,B": 3})
 
 
 def test_a_slice_that_only_numbers_reach_is_refused():
-    with pytest.raises(sg.UndefinedError, match="a branch on numbers"):
+    with pytest.raises(sg.UndefinedError, match="tests a type"):
         sg.where(lambda g: isinstance(g["A"], sympy.Rational) and g["A"] == 1000003, ONE_SYMBOL)
 
 

@@ -358,17 +358,8 @@ def test_a_thin_slice_that_only_numbers_reach_is_not_proved(is_slice, among):
     def rule(game):
         return [0] * game.n if is_slice(game.at(1)) else sg.shapley(game)
 
-    tracer = sys.gettrace()
     report = sg.prove(rule, 2, "efficiency", among=among)
-    assert report.verdict == "undecided" and "a branch on numbers" in report.message
-    assert sys.gettrace() is tracer
-
-
-def test_a_test_of_type_that_numbers_and_unknowns_answer_alike_does_no_harm():
-    def rule(game):
-        return [0] * game.n if isinstance(game.at(1), str) else sg.shapley(game)
-
-    assert sg.prove(rule, 3).ok
+    assert report.verdict == "undecided" and "tests a type" in report.message
 
 
 def test_covariance_is_not_proved_on_a_domain_that_a_product_bounds():

@@ -1,10 +1,10 @@
-"""Noticing that a rule may depend on chance or the clock, and so is no function of the game.
+"""Noticing, from what a rule's code names, that running it on unknowns would not show all it does.
 
-A draw from a global generator changes its state, whoever makes it. A generator of the rule's own,
-or the clock, leaves no such trace, and may change the payoffs too rarely for repeated runs to show
-it. Those are found by following the names in the rule's code.
+A draw from a global generator changes its state, whoever makes it. But a generator of the rule's
+own, or the clock, leaves no such trace, and an unknown cannot tell that its type was asked for.
 """
 
+import builtins
 import datetime
 import inspect
 import os
@@ -21,8 +21,9 @@ from types import BuiltinMethodType, CodeType, MethodType
 from typing import Any
 
 import numpy as np
+import sympy
 
-from shapgame.checks.cases.steps import package_of
+TESTS_TYPES = "tests a type, and so may treat numbers otherwise than unknowns"
 
 
 def global_random_states() -> tuple[Any, ...]:
@@ -52,7 +53,7 @@ def _used_by(function: Any) -> Iterator[object]:
     """Yield a function's defaults and closure, and whatever its names may stand for."""
     names = _names(function.__code__)
     used = [function.__defaults__, function.__kwdefaults__]
-    used += [function.__globals__.get(name) for name in names]
+    used += [function.__globals__.get(name, getattr(builtins, name, None)) for name in names]
     used += [sys.modules.get(name) for name in names]  # for an import inside the function
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # the variable has no value yet
@@ -62,9 +63,13 @@ def _used_by(function: Any) -> Iterator[object]:
         yield from (vars(owner).get(name) for name in names)
 
 
+def _package(module_name: object) -> str:
+    return str(module_name).partition(".")[0]
+
+
 def _is_library(module_name: Any, own_package: str) -> bool:
     """Whether a module is a library's, which mentions chance where a rule never reaches."""
-    package = package_of(module_name)
+    package = _package(module_name)
     if package == "shapgame" or package in sys.stdlib_module_names:
         return True
     path = getattr(sys.modules.get(module_name), "__file__", None) or ""
@@ -92,17 +97,25 @@ def _parts(item: Any, own_package: str) -> Iterator[object]:
         yield from (type(item), getattr(item, "__dict__", None))
 
 
-def refers_to_chance(rule: object) -> bool:
-    """Whether a rule, or any helper or object that it names, holds a generator or a clock."""
-    own_package = package_of(getattr(rule, "__module__", None))
+def _reachable(rule: object) -> Iterator[object]:
+    """Yield a rule, and every helper and object that it names outside the libraries."""
+    own_package = _package(getattr(rule, "__module__", None))
     waiting: list[object] = [rule]
     seen: dict[int, object] = {}  # the objects are kept alive, so that no other takes their id
     while waiting:
         item = waiting.pop()
-        if isinstance(item, str | int | float) or id(item) in seen:
-            continue
-        if _is_source(item):
-            return True
-        seen[id(item)] = item
-        waiting.extend(_parts(item, own_package))
-    return False
+        if not isinstance(item, str | int | float) and id(item) not in seen:
+            yield item
+            seen[id(item)] = item
+            waiting.extend(_parts(item, own_package))
+
+
+def refers_to_chance(rule: object) -> bool:
+    """Whether a rule, or any helper or object that it names, holds a generator or a clock."""
+    return any(map(_is_source, _reachable(rule)))
+
+
+def refers_to_types(rule: object) -> bool:
+    """Whether a rule or its helpers name a way to tell an unknown from a number."""
+    ways = (isinstance, type, sympy.SympifyError)
+    return any(item is way for item in _reachable(rule) for way in ways)
