@@ -1,7 +1,6 @@
 """From coalitions and their values, as text, to a game."""
 
 import re
-from itertools import accumulate
 
 from shapgame.errors import InputError, LimitError
 from shapgame.exact.numbers import Exact
@@ -36,7 +35,7 @@ _DIVIDENDS_HINT = (
     "If each row is what exactly that set brings, as conversions by channel are, use "
     "dividends=True or --dividends."
 )
-_SERIAL = re.compile(r"(?i)(?:\b(?:[a-z]|red|blue|green|yellow|orange|purple|black|white)|\d+)$")
+_SERIAL = re.compile(r"(?i)(?:\b[a-z]|\d+)$")
 _CALL = re.compile(r"(\\nu|[^\W\d_]+)( ?)[(（](.*)[)）]")
 
 
@@ -60,7 +59,7 @@ def read_cells(entries: Entries, options: Options, describe: Describe) -> Vector
 
 
 def _is_plainly_no_total(name: str, others: list[str], of_sets: bool) -> bool:
-    """Whether a row is one of a series (`C`, `Party 3`, `Red`), or a set, or a member of one."""
+    """Whether a row is one of a series (`C`, `Party 3`), or a set, or a member of one."""
     if _SERIAL.search(name) and _SERIAL.sub("", name) in (_SERIAL.sub("", x) for x in others):
         return True
     return of_sets and (
@@ -89,19 +88,17 @@ def without_total(entries: Entries, values: list[Exact], *, of_sets: bool = Fals
         return entries
     if not labels[last] and 2 * values[last] == whole:
         return entries.without(last)
-    # No list of words covers every language, so any row that adds up others may be a total.
-    for row, (name, value, so_far) in enumerate(
-        zip(labels, values, accumulate(values), strict=True)
-    ):
-        is_subtotal = row > 1 and not of_sets and 2 * value == so_far
-        if value == 0 or not (2 * value == whole or is_subtotal):
+    if last == 2 and not of_sets and values in (sorted(values), sorted(values, reverse=True)):
+        return entries  # claims of 100, 200 and 300, or seats of 50, 30 and 20, are simply in order
+    # No list of words covers every language, so a row that adds up all the others may be a total.
+    for row, (name, value) in enumerate(zip(labels, values, strict=True)):
+        if value == 0 or 2 * value != whole:
             continue
         if not _is_plainly_no_total(name, [*labels[:row], *labels[row + 1 :]], of_sets):
-            summed = "other rows" if 2 * value == whole else "rows before it"
             raise InputError(
-                f"{entries.place(row)}: {quoted(name)} is the sum of the {summed}. If it is their "
-                "total, remove it. If it is a player, add a row named Total with the sum of all "
-                "the players."
+                f"{entries.place(row)}: {quoted(name)} is the sum of the other rows. If it is "
+                "their total, remove it. If it is a player, add a row named Total with the sum "
+                "of all the players."
             )
     return entries
 

@@ -14,12 +14,12 @@ import numpy as np
 
 from shapgame.errors import InputError, MissingExtraError, UnsupportedModelError
 from shapgame.exact.vector import Array
-from shapgame.models.class_names import is_a
 from shapgame.models.frames.encoding import to_floats
 from shapgame.models.frames.rows import Rows
 from shapgame.models.games.leaf_reach import LeafReach
+from shapgame.models.libraries.base import reading
 from shapgame.models.libraries.batch_caller import Caller, batch_rows, name_input
-from shapgame.models.libraries.links import Link, agree, through_link
+from shapgame.models.libraries.links import agree, through_link
 from shapgame.models.maskers.tabular import TabularInput
 from shapgame.models.methods.linear import solve_linear
 from shapgame.models.methods.self_check import model_may_fail
@@ -27,12 +27,6 @@ from shapgame.models.row_batches import RowBatch, TableBatch
 
 _CELLS = 2**17  # pairs of a row and a background row whose margins are held at a time
 _CHECKED_ROWS = 8
-_OUTPUT_LINKS: dict[str, Link] = {
-    "identity": "identity",
-    "exp": "log",
-    "logistic": "logit",
-    "softmax": "softmax",
-}
 
 
 class MeanPredictions(ABC):
@@ -165,25 +159,21 @@ class TreeMargin(_ThroughLink):
 
 
 class Network(MeanPredictions):
-    """scikit-learn's multilayer perceptron with ReLU units, which needs no hybrids to be built.
+    """A multilayer perceptron with ReLU units, which needs no hybrids to be built.
 
     What enters the first hidden layer is the row's part a plus the background row's part b. Since
     relu(a + b) = max(a, -b) + b, a pair then costs one comparison for each unit.
     """
 
     def __init__(self, tabular: TabularInput) -> None:
-        model, network = tabular.model, tabular.model.estimator
-        built_in = type(network).__module__.startswith(
-            "sklearn."
-        )  # a subclass may predict otherwise
-        if not (built_in and is_a(network, "sklearn", "MLPClassifier", "MLPRegressor")):
-            raise UnsupportedModelError("This is not one of scikit-learn's networks.")
-        unit = "probability" if hasattr(network, "classes_") else "prediction"
-        if network.activation != "relu" or len(network.coefs_) < 2 or model.unit != unit:
+        model = tabular.model
+        with reading(model.library):
+            network = model.library.read_network(model.estimator)
+        if network is None or model.unit != network.unit:
             raise UnsupportedModelError("Only the usual output of ReLU layers is read.")
-        self._model, self._link = model, _OUTPUT_LINKS[network.out_activation_]
-        self._weights = [weights.T.astype(np.float64, order="C") for weights in network.coefs_]
-        self._biases = [biases[:, None].astype(np.float64) for biases in network.intercepts_]
+        self._model, self._link = model, network.link
+        self._weights = [weights.T.astype(np.float64, order="C") for weights in network.weights]
+        self._biases = [biases[:, None].astype(np.float64) for biases in network.biases]
         self._owners, self._shares = (
             model.trace_columns(tabular.owners),
             _background_shares(tabular),

@@ -36,6 +36,16 @@ class Member(NamedTuple):
 
 
 @dataclass(frozen=True)
+class ReluNetwork:
+    """Each layer's weights[inputs, outputs] and biases, and the link to an output in `unit`."""
+
+    weights: Sequence[Array]
+    biases: Sequence[Array]
+    link: Link
+    unit: str
+
+
+@dataclass(frozen=True)
 class Library:
     """How to recognise one library's models, call them, and read what they are made of.
 
@@ -72,6 +82,8 @@ class Library:
         `UnsupportedModelError` to say why some trees cannot be read.
     read_linear : function
         The raw output as (slopes[columns, outputs], intercepts[outputs]), or None.
+    read_network : function
+        The layers of a perceptron with ReLU units, or None. They make `loss_game` quicker.
     members : function
         For an ensemble of other models, a `(bound method, columns, outputs)` for each. Each of its
         raw outputs is the mean over the members that add to it. Otherwise empty.
@@ -126,6 +138,7 @@ class Library:
     decision_names: Callable[[Any], Sequence[Any]] = lambda model: ()
     read_trees: Callable[[Any], TreeEnsemble | None] = lambda model: None
     read_linear: Callable[[Any], tuple[Array, Array] | None] = lambda model: None
+    read_network: Callable[[Any], ReluNetwork | None] = lambda model: None
     members: Callable[[Any], Sequence[Member]] = lambda model: ()
     unwrap: Callable[[Any], tuple[list[Any], Any]] = lambda model: ([], model)
     trace_columns: Callable[[Sequence[Any], Array], Array | None] = lambda steps, owners: None

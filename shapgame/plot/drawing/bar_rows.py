@@ -73,9 +73,10 @@ def name_rows(ax: Axes, names: Sequence[Any]) -> float:
     ]
     size, wrap = min(1, pitch / 1.15), pitch >= 2
     size = size_to_fit((name + note for name, note in pairs), 2 * room if wrap else room, size)
-    texts = [
-        shorten(name, room, size, wrap, shorten(note, 0.6 * room, size)) for name, note in pairs
-    ]
+    texts = []
+    for name, note in pairs:  # a value that is cut misleads, so it gets all that a name leaves
+        note_room = max(0.6 * room, room - text_width(name, size))
+        texts.append(shorten(name, room, size, wrap, shorten(note, note_room, size)))
     frame(ax, "bottom")
     ax.set_yticks(
         range(len(texts)), texts, linespacing=0.95, **text_properties("".join(texts), size)

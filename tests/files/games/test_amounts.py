@@ -63,7 +63,6 @@ def test_without_its_option_a_list_gets_a_message_that_names_it(text):
 def test_many_voters_with_names_that_hold_others():
     names = ["Virginia", "West Virginia", "Trinidad and Tobago", *(f"Ward {i}" for i in range(60))]
     text = "state,votes\n" + "\n".join(f"{name},{i + 1}" for i, name in enumerate(names))
-    text += "\nTotal,2016"  # or the third, with 1 + 2 votes, could be a subtotal
     assert sg.parse_game(text, quota=1009).players == tuple(names)
     with pytest.raises(sg.ShapgameError, match="--quota"):
         sg.parse_game(text)

@@ -82,7 +82,7 @@ def test_weights_with_two_readings(text, message):
 
 
 def test_lists_that_only_resemble_a_total_or_a_count():
-    assert sg.parse_game("A,100\nB,200\nC,300", estate=200).n == 3
+    assert sg.parse_game("Ann,100\nBea,200\nCyd,300", estate=200).n == 3
     assert sg.parse_game("3\n2\n1\n1", quota=4).weights == (3, 2, 1, 1)
 
 

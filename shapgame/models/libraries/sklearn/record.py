@@ -16,6 +16,7 @@ from shapgame.models.libraries.base import (
 )
 from shapgame.models.libraries.outputs import usual_classes
 from shapgame.models.libraries.sklearn import outputs, pipelines, trees
+from shapgame.models.libraries.sklearn.networks import read_network
 
 _LINEAR = "LinearModel", "LinearClassifierMixin", "BaseSGDRegressor"
 
@@ -80,6 +81,7 @@ SKLEARN = Library(
     link=outputs.link,
     decision_names=outputs.pair_names,
     read_trees=trees.read_trees,
+    read_network=read_network,
     read_linear=_read_linear,
     members=_members,
     unwrap=pipelines.unwrap,
