@@ -138,9 +138,12 @@ def test_no_changed_cell_of_a_file_goes_unnoticed(concept, kind, method, mark_te
             for j in range(2, len(cells) - 1):
                 if not re.match(" (Note|Reason|Why)", header[j]):
                     columns.setdefault((*header, j, is_footer), []).append((k, j))
-    # A cell of every column and of its footer. Each kind of exercise tries other rows.
+    # 25 cells at random, and a cell of every column and footer that those leave out.
     assert columns
-    for k, j in map(Random(kind).choice, columns.values()):
+    places, rng = sorted(place for column in columns.values() for place in column), Random(kind)
+    tried = set(Random(0).sample(places, min(len(places), 25)))
+    tried |= {rng.choice(column) for column in columns.values() if tried.isdisjoint(column)}
+    for k, j in sorted(tried):
         cells = lines[k].split("|")
         cells[j] = " 997 "
         try:

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
+from shapgame.checks.allocation import check_axioms
 from shapgame.display import Heading, Paragraph, markdown, text
 from shapgame.errors import InputError, ShapgameError
 from shapgame.files.grid import is_number
@@ -53,7 +54,9 @@ _CHECK = re.compile(
 )
 _STAGE = re.compile(r"stage (\d+)[:.,] ?([^=]+?) ?= ?(.+)", re.IGNORECASE)
 _ELISION = re.compile(re.escape(ELISION).replace(r"\{\}", r"[\w,]+"))
-_ECHO = re.compile(r"Read an? [^=]*\.")  # the command's account of the game that it read
+# The command's account of the game that it read.
+_ECHO = re.compile(r"Read a game of [\d,]+ players?: [^=]*\.")
+_OF_AXIOMS = re.compile(r"axiom|outcome|holds|exercised", re.IGNORECASE)
 
 
 def _squeezed(line: str) -> str:
@@ -61,12 +64,12 @@ def _squeezed(line: str) -> str:
 
 
 class Lines:
-    """Reads lines against a working. A line that may hold work is read, or else refused."""
+    """Reads lines against a working. Any but a heading or a remark is read, or else refused."""
 
     def __init__(self, labels: Labels) -> None:
         self._labels, self._working = labels, labels.working
         self.equates_orders = False  # whether `(A, C, B) = (5, 7, 3)` is one of a file's many rows
-        self._remarks = Remarks(labels)
+        self.remarks = Remarks(labels)
 
     def _own_parts(self) -> Iterator[Any]:
         working = self._working
@@ -88,6 +91,15 @@ class Lines:
                 sentences.append((re.compile(pattern.replace(_SLOT, "(.+?)")), cells))
         return sentences
 
+    @cached_property
+    def _axiom_lines(self) -> set[str]:
+        """The check of the axioms, which the command prints under a Shapley value's working."""
+        with suppress(ShapgameError):  # the game may be too large to check
+            report = check_axioms(self._working.game)
+            printed = f"Axioms\n{report}\n{report.to_markdown()}"
+            return set(map(_squeezed, printed.splitlines()))
+        return set()
+
     def own(self, line: str) -> list[FiledCell] | None:
         """File a sentence that `derive` prints; None for any other."""
         line = _squeezed(line)
@@ -96,6 +108,8 @@ class Lines:
         for pattern, cells in self._own_sentences:
             if match := pattern.fullmatch(line):
                 return list(map(FiledCell, cells, map(strip_markup, match.groups())))
+        if _OF_AXIOMS.search(line) and line in self._axiom_lines:
+            return []
         return [] if _ELISION.fullmatch(line) or _ECHO.fullmatch(line) else None
 
     def _label(self, label: str) -> Label | None:
@@ -137,7 +151,8 @@ class Lines:
         verbs = list(_VERB.finditer(line))[:4]
         for k, verb in enumerate(verbs):
             label, value = line[: verb.start()].strip(), line[verb.end() :]
-            if ":" in verb[0] and k + 1 < len(verbs) and (inner := self._statement(value)):
+            leads_in = ":" in verb[0] and k + 1 < len(verbs) and self.remarks.is_heading(label)
+            if leads_in and (inner := self._statement(value)):
                 return inner
             if value and (items := self.labelled(label, [value])):
                 is_numeric = isinstance(self._working.steps[items[0].cell.step].holds, Numbers)
@@ -185,10 +200,10 @@ class Lines:
     def _in_own_notation(self, line: str) -> list[FiledCell] | None:
         """Read what is not `label = value`: an inequality, a verdict or a check of the total."""
         working, notation = self._working, self._labels.notation
-        if found := working.read_line(line, notation):
+        if (found := working.read_line(line, notation)) is not None:
             return [FiledCell(cell, text) for cell, text in found]
         answer = working.steps[working.answer[0]]
-        if not answer.over and answer.name in self._remarks.steps_with_word(line):
+        if not answer.over and answer.name in self.remarks.steps_with_word(line):
             return [FiledCell(Cell(answer.name), line)]
         check = _CHECK.fullmatch(line)
         if check and "values" in working.steps and check[1].count("+") == self._labels.n - 1:
@@ -207,17 +222,17 @@ class Lines:
         """Whether text is something that a cell of working may hold."""
         return (
             is_number(cell)
-            or bool(self._remarks.steps_with_word(cell))
+            or bool(self.remarks.steps_with_word(cell))
             or bool(self._labels.key(COALITION, cell))
         )
 
     def unreadable(self, line: str) -> InputError:
-        """Return the error for a line that seems to hold work."""
+        """Return the error for a line that is neither work, a heading nor a remark."""
         players = self._working.players
         return InputError(
-            f"{quoted(line, 60)} seems to hold work, and cannot be read. A row stands under a "
+            f"{quoted(line, 60)} may hold work, and cannot be read. A row stands under a "
             f"header and starts with its label, made of {listed(players)} or a word such as Sum. "
-            f"A result is written as '{players[0]} = 6.5'. Start a remark with '#'."
+            f"A result is written as '{players[0]} = 6.5'. Start a title or a remark with '#'."
         )
 
     def plain(self, line: str) -> str:
@@ -227,18 +242,20 @@ class Lines:
         line = _TEX_LAYOUT.sub("", line.strip()).strip()
         return _LEAD_IN.sub("", strip_markup(_DECORATION.sub("", line)))
 
-    def read(self, line: str, started: bool) -> list[FiledCell]:
-        """Read results, or pass over a title or a remark. `started` says that work came before."""
+    def read(self, line: str) -> list[FiledCell]:
+        """Read results, or pass over a heading or a line that is marked as a remark."""
         if (items := self.own(line)) is not None:
-            return items
+            # A sentence may say more than its cells do, as that some points are all the vertices.
+            more = items and self._working.read_line(self.plain(line), self._labels.notation)
+            return items + [FiledCell(cell, text) for cell, text in more or ()]
         plain = self.plain(line)
-        if items := self._in_own_notation(plain):
+        if (items := self._in_own_notation(plain)) is not None:
             return items
         statements = [self._statement(part.strip()) for part in _NEXT.split(plain)]
         if None not in statements:
             return [item for items in statements for item in items or ()]
         if line.startswith("#"):
             return []
-        if any(statements) or self._remarks.may_hold_work(plain, started):
+        if any(statements) or not self.remarks.is_heading(plain):
             raise self.unreadable(line)
         return []

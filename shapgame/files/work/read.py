@@ -25,6 +25,7 @@ from shapgame.teaching.workings.catalogue import working_for
 from shapgame.wording import quoted
 
 _RESULT_LINE = re.compile(r"(?:[^,;\t|=:≈()\"\s]| (?! )|\([^()]*\))+(?:[=＝≈]|: )")
+_REMARK_LINE = re.compile(r"#+ \w")  # a `#` alone heads the numbers of rows
 _HIDDEN_EQUALS = "\ue000"
 _SEPARATORS = {
     "|": "|",
@@ -56,6 +57,7 @@ def _text_grid(text: str, labels: Labels, reader: Lines) -> Grid:
         k: line.strip().rstrip(",;")  # a spreadsheet pads each line to the widest
         for k, line in enumerate(lines, 1)
         if _RESULT_LINE.match(line.strip())
+        or _REMARK_LINE.match(line.strip())
         or (
             line.strip()
             and reader.is_whole(line)
@@ -87,20 +89,25 @@ class _Reader:
         self._labels, self._lines, self._separator = labels, lines, separator
         self._table: WorkTable | None = None
         self._owner: Keys = ()
-        self._started = False
+        self._row = -1
+        # A sentence such as "A, B, and C tie" looks like a header, until no row comes under it.
+        self.doubtful: dict[WorkTable, tuple[int, str]] = {}
         self._heading: str | None = None  # the line above, if it held no work; None at the start
+
+    def _joined(self, cells: Sequence[str]) -> str:
+        return {" ": " ", ":": ": "}.get(self._separator, ", ").join(cells)
 
     def _line(self, line: str) -> list[FiledCell]:
         """Read a line outside any table: a player's heading, results, or a remark."""
         plain = self._lines.plain(line).rstrip(":")
-        if not is_number(plain) and (player := self._labels.player(plain)):
+        is_answer = line.casefold().lstrip("#* ").startswith(("answer", "final answer"))
+        if not (is_answer or is_number(plain)) and (player := self._labels.player(plain)):
             self._owner, self._heading = player, ""
             return []
-        if self._lines.is_tuples(line):
-            is_answer = line.casefold().lstrip("#* ").startswith(("answer", "final answer"))
-            if items := self._lines.tuples(line, None if is_answer else self._heading):
-                return items
-        items = self._lines.read(line, self._started or self._table is not None)
+        heading = None if is_answer else self._heading
+        if self._lines.is_tuples(line) and (items := self._lines.tuples(line, heading)):
+            return items
+        items = self._lines.read(line)
         if items or plain:
             self._heading = "" if items else re.sub(" (?:is|are)$", "", plain)
         return items
@@ -111,8 +118,21 @@ class _Reader:
             return True
         if self._table and self._table.holds(cells):
             return False
+        filled = [cell for cell in cells if cell]
+        word = self._labels.word(filled[0]) if len(filled) == 2 else None
+        steps = self._labels.working.steps
+        if word and any(
+            name in word.terms and not steps[name].over
+            for name in self._lines.remarks.steps_with_word(filled[1])
+        ):
+            return False  # a step and its word, though "awards" could head a column too
         if columns := self._labels.header(cells):
             self._table = WorkTable(self._labels, cells, columns, self._owner)
+            line = self._joined(cells)
+            has_keys = any(column and column.kind for column in columns)
+            is_known = all(column or not cell for cell, column in zip(cells, columns, strict=True))
+            if not (has_keys and is_known) and self._lines.own(line) is None:
+                self.doubtful[self._table] = self._row, line
         return bool(columns)
 
     def _cells(self, cells: list[str]) -> list[FiledCell] | None:
@@ -129,6 +149,7 @@ class _Reader:
                     f"this row has {len(cells)} cells under a header of {len(table)}, and "
                     "spaces do not show which are blank. Put a dash in each blank cell."
                 )
+            self.doubtful.pop(table, None)
             return items
         while not cells[0] or not cells[-1]:
             cells = cells[1:] if not cells[0] else cells[:-1]
@@ -139,6 +160,7 @@ class _Reader:
 
     def read(self, row: Sequence[str]) -> list[FiledCell]:
         """File what a row holds."""
+        self._row += 1
         if UNSAVED in row:
             raise InputError(
                 f"this row has {UNSAVED}. Open the workbook in a spreadsheet program, and save it."
@@ -154,12 +176,11 @@ class _Reader:
         if items is not None:
             self._heading = ""
         else:
-            text = {" ": " ", ":": ": "}.get(self._separator, ", ").join(filled)
+            text = self._joined(filled)
             items = self._line(text)
             tabular = self._separator not in " :" and not is_prose and self._table is not None
             if tabular and not items and any(map(self._lines.is_value, filled[1:])):
                 raise self._lines.unreadable(text)
-        self._started |= bool(items)
         return items
 
 
@@ -182,6 +203,9 @@ def _read_grid(
                 else:
                     steps[cell.step].holds.read([text], notation)  # so that an error names its row
                     lists.setdefault((table, cell), []).append(text)
+    for row, line in reader.doubtful.values():
+        with _naming_row(grid, row):
+            raise lines.unreadable(line)
     for (_, cell), items in lists.items():
         yield cell, steps[cell.step].holds.read(items, notation)
     numbers = (
@@ -213,8 +237,8 @@ def read_work(
     """Read a worked answer, and return its steps as keyword arguments for `check_work`.
 
     The file is CSV, TSV, a workbook, Markdown or text. It may hold tables headed as those of
-    `derive` or of a textbook are, lines such as `A = 6.5`, and titles. Whatever seems to be work
-    and cannot be placed is an error that names its line.
+    `derive` or of a textbook are, lines such as `A = 6.5`, headings, and remarks that start
+    with `#`. Any other line is an error that names it.
 
     Parameters
     ----------

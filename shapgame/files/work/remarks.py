@@ -1,57 +1,41 @@
-"""Telling a title or a remark, which is passed over, from a line that may hold work."""
+"""Telling a heading, which is passed over, from every other line, which is read or named.
+
+No list of patterns can know all the ways to word a claim. So the list is of what claims nothing.
+"""
 
 import re
 
-from shapgame.files.grid import is_number
 from shapgame.files.work.headings import Labels
-from shapgame.teaching.model.kinds import Words
+from shapgame.teaching.model.kinds import YES_OR_NO, Words
 
-# The numbers of a title: Homework 3, Week 2.1, Student ID: 12345, 2026-01-02.
-_TITLE_PART = re.compile(
-    r"\b(?:home ?work|exercise|problem(?: set)?|question|assignment|solution|sheet|quiz|exam|week"
-    r"|part|page|chapter|section|step|table|method|group|[qp])\.? ?#?\d+(?:\.\d+)*[a-z]?\b"
-    r"(?![/,]\d)"
-    r"|^(?:name|date|(?:student )?(?:id|no\.?|number)|e-?mail|course|class|due)\b ?[:,].*"
-    r"|\b\d{4}-\d\d-\d\d\b|^\d{1,2}[.)] (?=\D*$)",
+_PAPER = (
+    r"home ?work|exercise|problem(?: set)?|question|assignment|solution|sheet|quiz|exam|week"
+    r"|part|page|chapter|section|step|table|method|group"
+)
+_FIELD = re.compile(
+    r"(?:name|date|(?:student )?id|student(?: no\.?| number)?|e-?mail|course|class|due) ?[:,][^=]*",
     re.IGNORECASE,
 )
-_RESULT = re.compile(
-    r"[=＝≈→]|\d[.,/]\d|\d[\s,;|]+[-−]?\d+[\s,;|]+[-−]?\d|^[\W\d]+$"
-    r"|\b(?:is|are|gets?|pays?|receives?|has|values?|payoffs?|shares?|answers?|player|voter)\b",
+# Homework 3, Week 2.1, Part (b), Spring 2026, 2026-01-02, and a course such as ECON 301.
+_NUMBERED = re.compile(
+    rf"\b(?:{_PAPER}|q)\.? ?#?(?:\d+(?:\.\d+)*[a-z]?\b(?![/,]\d)|\([a-z]\))"
+    r"|\b(?:spring|summer|autumn|fall|winter) \d{4}\b|\b\d{4}-\d\d-\d\d\b"
+    r"|^(?-i:[A-Z]{2,4}) ?\d{3,4}(?=[,:] \D)|^\(?[a-z]\)",
     re.IGNORECASE,
 )
-_NUMBER_WORD = re.compile(
-    r"\b(?:is|gets?|pays?|receives?|has|with)\b(?: \w+){0,3}[ -](?:zero|nothing|everything|one|two"
-    r"|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|half|thirds?|quarters?"
-    r"|fifths?|sixths?)(?:$| (?:euros?|dollars?|pounds?|units?|at all)\b)",
+_GENERAL = re.compile(
+    rf"(?:(?:my|our|the|final) )*(?:{_PAPER}|work(?:ing)?|answer|result|verdict|conclusion|check"
+    r"|calculation|constraint|inequalitie|(?:cooperative )?game(?: theory)?)s?",
     re.IGNORECASE,
 )
-_CLAIMS = frozenset(["critical", "pivot", "pivotal", "wins", "loses"])
-# What may follow a player's name in a sentence that says how they fare.
-_FARES = (
-    r" (?:\w+ )?(?:gets?|pays?|receives?|earns?)\b"
-    r"| (?:is|are|has|have)\b.*\b(?:dumm|null|veto|dictator|symmetric|power|same|equal|most|least"
-    r"|more|less)"
-)
-_RELATION = re.compile(r"[<>≥≤≠=]|\\[gln]eq?\b")
-_SUBSCRIPTED = re.compile(r"\b[xφ]_?|\\(?:var)?phi_?")
-_SUPPOSED = re.compile(r"\b(?:if|whether|when|unless)\b|\?$", re.IGNORECASE)
+_BETWEEN = re.compile(r"[:,.]| [-–—] ")
 
 
 class Remarks:
-    """Judges the lines that cannot be read, by the players and the words of a working."""
+    """Judges the lines that hold no result, by the words of a working."""
 
     def __init__(self, labels: Labels) -> None:
         self._labels, self._working = labels, labels.working
-        players = self._working.players
-        names = (
-            f"(?:[Pp]layer |P){p}" if is_number(str(p)) else re.escape(str(p)) for p in players
-        )
-        self._mention = re.compile(rf"(?<!\w)(?:{'|'.join(names)})(?!\w)")
-        # "A player gets their mean" is about nobody, even if somebody is called A.
-        self._fares = re.compile(rf"{self._mention.pattern}(?! (?:player|voter|coal))(?:{_FARES})")
-        verdict = self._working.verdict_words or "(?!)"
-        self._verdict = re.compile(rf"\b(?:is|are|lies?|belongs?|not|isn.t)\b.*\b(?:{verdict})\b")
         steps = self._working.steps.values()
         self._worded = [step for step in steps if isinstance(step.holds, Words)]
 
@@ -59,19 +43,25 @@ class Remarks:
         """Return the steps whose cells may hold a word."""
         return [s.name for s in self._worded if s.holds.find(word, self._labels.notation)]
 
-    def may_hold_work(self, line: str, started: bool) -> bool:
-        """Whether a line must not be passed over. `started` says that work came before."""
-        rest = _TITLE_PART.sub("", line) if not self._mention.match(line) else line
-        if any(map(str.isnumeric, rest)):
-            return started or bool(_RESULT.search(rest) or self._mention.search(rest))
-        if _NUMBER_WORD.search(rest) or re.match(r"\S+ ?= ?\S+$", rest):
+    def _is_name_of_a_part(self, phrase: str) -> bool:
+        """Whether a phrase names the paper, the concept, or one of its steps."""
+        working = self._working
+        if self._labels.is_name(phrase) or self.steps_with_word(phrase):
+            return False
+        is_title = phrase.casefold().removeprefix("the ") == working.title.casefold()
+        if is_title or _GENERAL.fullmatch(phrase):
             return True
-        compares = _RELATION.search(rest) and self._mention.search(_SUBSCRIPTED.sub("", rest))
-        is_claim = compares or self._fares.search(rest) or self._verdict.search(rest.casefold())
-        if is_claim and not _SUPPOSED.search(rest):
+        word = self._labels.word(phrase)
+        if word is None:
+            return False
+        # The heading of a yes or no, such as "Empty core", reads as a yes when it stands alone.
+        steps = (working.steps[name] for name in word.terms if name in working.steps)
+        return not any(step.holds is YES_OR_NO for step in steps)
+
+    def is_heading(self, line: str) -> bool:
+        """Whether a line only names things, as `Homework 3: the Shapley value` does."""
+        if _FIELD.fullmatch(line) or not any(map(str.isalnum, line)):
             return True
-        words = set(re.findall(r"\w{3,}", rest.casefold()))
-        stated = {name for word in words for name in self.steps_with_word(word)}
-        if stated & set(self._working.answer):  # such as "There is no dictator"
-            return True
-        return bool((stated or words & _CLAIMS or "{" in rest) and self._mention.search(rest))
+        rest = re.sub(r" (?:is|are):?$", "", _NUMBERED.sub(":", line))
+        phrases = (phrase.strip(" -–—") for phrase in _BETWEEN.split(rest))
+        return all(self._is_name_of_a_part(phrase) for phrase in phrases if phrase)

@@ -64,8 +64,9 @@ class WorkTable:
         if is_number(cells[0]) or not holds_names or not self._kinds:
             return is_number(cells[0])
         first = min(self._kinds)
-        has_key = first < len(cells) and cells[first] and not self._labels.word(cells[first])
-        return bool(has_key and any(self._labels.key(k, cells[first]) for k in self._kinds[first]))
+        label, labels = cells[first] if first < len(cells) else "", self._labels
+        has_key = label and (labels.order(label) or not labels.word(label))
+        return bool(has_key and any(labels.key(kind, label) for kind in self._kinds[first]))
 
     def _likely_kinds(self, known: Sequence[Label], across: set[Kind]) -> list[Kind]:
         """Return the kinds of key that suit the columns, the likeliest first."""

@@ -98,7 +98,8 @@ def check_work(
 def _notes(sheet: Sheet) -> list[Block]:
     notes = []
     sound = [entry for entry in sheet if not entry.wrong]
-    if rounded := sum(not (e.coarse or e.written.agrees(e.truth)) for e in sound):
+    whole = [entry for entry in sound if entry.found is None]
+    if rounded := sum(not (e.coarse or e.written.agrees(e.truth)) for e in whole):
         notes.append(f"{counted(rounded, 'entry is', 'entries are')} off only by earlier rounding.")
     if coarse := [sheet.working.label(entry.cell) for entry in sound if entry.coarse]:
         notes.append(
@@ -113,6 +114,11 @@ def _report(sheet: Sheet) -> Report:
     answer = working.laid_out(working.method, None).answer_cells()
     lacking = [cell for cell in answer if cell not in sheet.entries or sheet.entries[cell].coarse]
     missing = tuple(map(working.label, lacking))
+    missing += tuple(
+        f"the rest of {working.label(cell)}"
+        for cell, entry in sheet.entries.items()
+        if entry.found is not None
+    )
     findings = [finding_for(sheet, entry) for entry in entries if entry.wrong]
     findings.sort(key=lambda finding: not finding.root)
     slips, size = sum(f.root for f in findings), counted(len(entries), "entry", "entries")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
+from shapgame.exact.numbers import Exact
 from shapgame.teaching.model.steps import Cell
 from shapgame.teaching.model.written import Written
 
@@ -38,6 +39,7 @@ class Entry:
     `meant` is the unrounded value behind what is written. An entry is `open` while it is off and
     nothing explains that yet. One that is rounded too far to count is `coarse`, and not wrong.
     `cause` is the slip that it follows from. `repeats` are other, different values written there.
+    A set that is sound but unfinished has the share of its items that are `found`.
     """
 
     cell: Cell
@@ -47,6 +49,7 @@ class Entry:
     open: bool = False
     wrong: bool = False
     coarse: bool = False
+    found: Exact | None = None
     cause: Entry | None = None
     diagnosis: Diagnosis = UNNAMED
     repeats: list[Entry] = field(default_factory=list)

@@ -5,10 +5,14 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+import sympy
+
 from shapgame.errors import ShapgameError
 from shapgame.teaching.marking.entries import READINGS, Diagnosis, Entry, Reading, Route, Theory
 from shapgame.teaching.marking.sheet import Sheet
+from shapgame.teaching.model.kinds import SetToFind
 from shapgame.teaching.model.steps import Cell, Mistake
+from shapgame.teaching.model.written import WrittenSet
 
 # A rule is written for true inputs. On a student's it may divide by zero, or find no pivot.
 NO_RESULT = (ShapgameError, ArithmeticError, LookupError, TypeError, ValueError, StopIteration)
@@ -100,6 +104,18 @@ class Marker:
                 view = _View(self, READINGS[1], mistake=mistake)
                 yield Theory(diagnosis, entries, view.predict, least=1)
 
+    def _accept_unfinished(self, entry: Entry) -> None:
+        """Some of a set's items, and nothing else, are no slip. None at all says it is empty."""
+        truth, written = entry.truth, entry.written
+        pairs = written.found_in(truth) if isinstance(written, WrittenSet) else None
+        if not (entry.open and pairs):
+            return
+        entry.explain(truth)
+        entry.wrong = False
+        writings = self.sheet.writings(entry.cell)
+        if not any(other.agrees(truth) and other.counts(truth) for other in writings):
+            entry.found = sympy.Rational(sum(part.counts(x) for part, x in pairs), len(truth))
+
     def mark(self, step: str) -> None:
         """Explain the entries of one step that are off."""
         entries = self.sheet.of(step)
@@ -108,6 +124,9 @@ class Marker:
         self._views = [_View(self, read, deep) for deep in (True, False) for read in READINGS]
         for entry in entries:
             self.follow(entry)
+            if isinstance(self.sheet.working.steps[step].holds, SetToFind):
+                for version in entry.versions:
+                    self._accept_unfinished(version)
         if any(entry.open for entry in entries):
             for theory in sorted(self._theories(entries), key=lambda t: -len(t.explained())):
                 self._adopt(theory)

@@ -45,13 +45,16 @@ def score(sheet: Sheet, answer: Sequence[Cell]) -> Exact:
     """Score a sheet, as docs/working.md states the rule."""
     entries = [e for cell in answer if (e := sheet.entries.get(cell)) and not e.coarse]
     wrong = sum(any(version.wrong for version in entry.versions) for entry in entries)
-    right, missing = len(entries) - wrong, len(answer) - len(entries)
+    # Each item of an unfinished set is a part of the answer, right or missing.
+    sound = (e for e in entries if not any(version.wrong for version in e.versions))
+    right = sum((1 if e.found is None else e.found for e in sound), ZERO)
+    missing = len(answer) - right - wrong
     slips = sum(entry.wrong and not entry.cause for entry in sheet)
     if not (slips or missing):
         return sympy.S.One
     shown = _share_shown(sheet)
     if wrong and not shown:  # a guess is right here and there by chance
-        return sympy.Rational(max(right - wrong, 0), len(answer))
+        return max(right - wrong, ZERO) / len(answer)
     followed = sum(bool(e.cause) and e.root.cell not in answer for e in entries)
     earned = (right + wrong * shown + followed * (1 - shown) / 2 + missing * shown / 2) / len(
         answer

@@ -356,6 +356,18 @@ class SetOf(Kind):
         return [value - {item} for item in self._sorted(value, game)] + added
 
 
+class SetToFind(SetOf):
+    """A set whose items are found one by one, so that some of them are an unfinished answer."""
+
+    def others(self, value: Any, game: Game) -> list[Any]:
+        return [
+            value - {item} | {other}
+            for item in self._sorted(value, game)
+            for other in self.item.others(item, game)[:1]
+            if other not in value
+        ]
+
+
 class Pair(Kind):
     """Two values, written `first: second`, such as a coalition and its weight."""
 

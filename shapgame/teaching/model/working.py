@@ -69,8 +69,6 @@ class Working:
         The limit. Every cell is worked out in plain Python.
     problems : mapping
         The kinds of exercise, by name. The first is usual.
-    verdict_words : str
-        A pattern for what a sentence calls the answer, such as "empty". It is then no mere remark.
     marker : callable, optional
         Marks a sheet, in place of following the rules and trying the mistakes.
     """
@@ -83,7 +81,6 @@ class Working:
     optional_parameters: ClassVar[tuple[str, ...]] = ()
     most_players: ClassVar[int] = 12
     problems: ClassVar[Mapping[str, Problem]] = {}
-    verdict_words: ClassVar[str] = ""
     marker: ClassVar[Callable[[Any], None] | None] = None
     # Kinds of key, and patterns of headings, that only the working's own `locate` knows.
     key_kinds: ClassVar[tuple[Kind, ...]] = ()
@@ -167,7 +164,10 @@ class Working:
         return places.locate(self.steps, self.answer, place)
 
     def read_line(self, line: str, notation: Notation) -> list[tuple[Cell, str]] | None:
-        """Return the cells that a line in the concept's own notation fills, with their texts."""
+        """Return the cells that a line in the concept's own notation fills, with their texts.
+
+        A line that is true and fills no cell gives an empty list, and one that is not read None.
+        """
         return None
 
     # The steps that every working has.

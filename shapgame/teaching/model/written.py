@@ -124,6 +124,11 @@ class WrittenSet(WrittenList):
     """Several things in any order, such as the vertices of a core."""
 
     def _pairs(self, truth: Any) -> list[tuple[Written, Any]] | None:
+        pairs = self.found_in(truth)
+        return pairs if pairs is not None and len(pairs) == len(truth) else None
+
+    def found_in(self, truth: Any) -> list[tuple[Written, Any]] | None:
+        """Pair each part with an item of the truth; None if some part is not among them."""
         if truth is None:
             return None
         left, pairs = set(truth), []
@@ -133,7 +138,7 @@ class WrittenSet(WrittenList):
                 return None
             left.remove(fits[0])
             pairs.append((part, fits[0]))
-        return None if left else pairs
+        return pairs
 
     def is_near(self, truth: Any) -> bool:
         if truth is None or len(truth) != len(self.parts):

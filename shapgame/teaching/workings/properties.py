@@ -87,7 +87,6 @@ class Comparison(Working):
 
     answer = ("verdict",)
     most_players = 8
-    verdict_words = "(?:non)?(?:convex|concave|su(?:per|b)additive)"
     sign: ClassVar[str]  # of together against apart
     overlapping: ClassVar[bool]
     predicate: ClassVar[Callable[[Game], bool]]

@@ -42,14 +42,20 @@ def mark(tmp_path):
         (FIRM, "shapley", VALUES + "Check: 6.5 + 5 + 3.5 = {} = v(N)", 15, 16),
         (FIRM, "tau", "Utopia payoffs:\n(8, {}, 5)\n" + VALUES, 7, 6),
         (ESTATE, "talmud", "A = min(50, {})\nB = max{0,75}\nC = 75", 75, 45),
+        (ESTATE, "talmud", "Quantity,Result\nMade equal,{}\nx = (50, 75, 75)", "awards", "losses"),
         (SQUARE, "nucleolus", "Stage 1: t = {}\nx = (12.5, 10, 7.5)", -2.5, -2),
         (SQUARE, "core", POINTS + "(15,{},5)", 10, 11),
         (SQUARE, "core", "xA + xB >= {}\n" + VERTICES, 20, 21),
         (SQUARE, "core", "xA + xB {} 20\n" + VERTICES, ">=", "<="),
         (SQUARE, "core", "$x_A + x_C \\geq v(A,C) = {}$\n" + VERTICES, 15, 16),
-        (SQUARE, "core", "xA ≥ 10, xB ≥ {}, xC ≥ 5\n" + VERTICES, 0, 1),
+        (SQUARE, "core", "xA ≥ 10, xB ≥ {}, xC ≥ 5\n" + VERTICES, 0, 6),
         (SQUARE, "core", "xA+xB+xC = {}\n" + VERTICES, 30, 31),
-        (SQUARE, "core", "10 <= xA <= {}\n" + VERTICES, 15, 16),
+        (SQUARE, "core", "10 <= xA <= {}\n" + VERTICES, 15, 14),
+        (SQUARE, "core", "xB >= {}\n" + VERTICES, 5, 6),
+        (SQUARE, "core", "xB >= 0\nxB >= 20 + 15 - {} = 5\n" + VERTICES, 30, 31),
+        (SQUARE, "core", "xA + xB + xC >= {}\n" + VERTICES, 25, 31),
+        (SQUARE, "core", "xB >= v(B) = {}\n" + VERTICES, 0, 5),
+        (SQUARE, "core", "Core = conv{(10,10,10), (10,15,5), (15,5,10){}}", ", (15,10,5)", ""),
         (SQUARE, "core", "xA <= 30 - {} = 15\n" + VERTICES, 15, 14),
         (SQUARE, "core", "Core = conv{(10,10,10), (10,15,5), (15,5,10), (15,10,{})}", 5, 6),
         (SQUARE, "core", VERTICES + "The core is {}.", "not empty", "empty"),
@@ -78,6 +84,20 @@ def test_a_sentence_on_membership_is_marked(mark):
         (FIRM, "shapley", VALUES, "So A gets nothing at all."),
         (FIRM, "shapley", VALUES, "A and B get the same."),
         (FIRM, "shapley", VALUES, "C > A"),
+        (FIRM, "shapley", VALUES, "Everybody ties"),
+        (FIRM, "shapley", "", "The last one walks off with the lot.\n" + VALUES),
+        (FIRM, "shapley", VALUES, "No, the split is even"),
+        (FIRM, "shapley", VALUES, "Homework 3: all alike"),
+        (FIRM, "shapley", VALUES, "Surely C comes out on top?"),
+        (FIRM, "shapley", VALUES, "The smallest of all: A = 6.5"),
+        (FIRM, "shapley", VALUES, "A, B, and C tie"),
+        (FIRM, "shapley", "", "A,B,and C tie\nOrder,A,B,C\nMean,6.5,5,3.5"),
+        (FIRM, "shapley", VALUES, "Read a lot into it: C wins."),
+        (FIRM, "shapley", VALUES, "Answer: A"),
+        (FIRM, "shapley", VALUES, "A, B"),
+        (SQUARE, "core", VERTICES, "Empty core"),
+        (SQUARE, "core", VERTICES, "Nothing is stable here."),
+        (MAJORITY, "core", "Vertices: none\n", "xA >= 1000"),
         (FIRM, "shapley", VALUES, "B is a dummy"),
         (FIRM, "shapley", VALUES, "(5, 7, 3)"),
         (SQUARE, "core", VERTICES, "This shows that the core is empty."),
@@ -99,6 +119,33 @@ def test_a_sentence_on_the_core_beside_excesses_is_named(mark):
         mark(SQUARE, "excesses", "e(A) = -2.5\nThe payoffs are not in the core.", CENTRE)
 
 
-def test_a_question_or_a_rule_is_no_claim(mark):
-    assert mark(FIRM, "shapley", f"A player gets their mean marginal.\n{VALUES}").ok
-    assert mark(SQUARE, "convex", "Convex\nIs this game convex?\nNo").ok
+def test_a_heading_or_a_marked_remark_is_passed_over(mark):
+    assert mark(FIRM, "shapley", f"My solution\n# A player gets their mean marginal.\n{VALUES}").ok
+    assert mark(SQUARE, "convex", "Exercise 2\n# Is this game convex?\nNo").ok
+
+
+@pytest.mark.parametrize("line", ["xA + xB + xC >= 3/2", "xA >= 1", "xA + xB <= 0"])
+def test_inequalities_may_be_combined_on_the_way_to_an_empty_core(mark, line):
+    assert mark(MAJORITY, "core", f"{line}\nVertices: none").ok
+
+
+@pytest.mark.parametrize("members", ["A", "B", "C", "AB", "AC", "BC", "ABC"])
+def test_an_inequality_is_a_slip_just_if_a_vertex_breaks_it(mark, members):
+    corners = [(10, 10, 10), (10, 15, 5), (15, 5, 10), (15, 10, 5)]
+    sums = [sum(x["ABC".index(i)] for i in members) for x in corners]
+    left = " + ".join(f"x{i}" for i in members)
+    for gap in (-1, 0, 1):
+        for line in (f"{left} >= {min(sums) + gap}", f"{left} <= {max(sums) - gap}"):
+            report = mark(SQUARE, "core", f"{line}\n{VERTICES}")
+            assert report.verdict == ("wrong" if gap > 0 else "right"), line
+
+
+def test_some_of_the_vertices_are_unfinished_work(mark):
+    three = "(10,10,10)\n(10,15,5)\n(15,5,10)\n"
+    report = mark(SQUARE, "core", three)
+    assert (report.verdict, report.score * 4, report.findings) == ("undecided", 3, ())
+    assert report.missing == ("the rest of the set of vertices",)
+    assert report.score < mark(SQUARE, "core", f"xA >= 10\nVertices:\n{three}").score < 1
+    assert mark(SQUARE, "core", three + "(12,10,8)").verdict == "wrong"
+    claim = "The core is the convex hull of (10, 10, 10), (10, 15, 5), (15, 5, 10)."
+    assert mark(SQUARE, "core", claim).verdict == "wrong"

@@ -276,7 +276,7 @@ def test_a_wrong_line_is_read_or_named(mark, line, first):
     "line",
     [
         "ECON 301, Spring 2026", "Homework 3: the Shapley value", "Name: A. Lee", "# 6 orders",
-        "The Shapley value is the mean of each column.", "Student ID: 0012345", "2026-01-02",
+        "# The value is the mean of each column.", "Student ID: 0012345", "2026-01-02",
     ],
 )  # fmt: skip
 def test_a_title_is_passed_over(mark, line):

@@ -51,3 +51,23 @@ def test_each_of_two_counterexamples_is_judged(second, ok):
 def test_a_decimal_stands_for_the_simplest_fraction_that_rounds_to_it(p, q):
     # Fractions with such denominators are at least 1/870 apart.
     assert read_numeral(f"{p / q:.5f}", ".").unrounded(True) == sympy.Rational(p, q)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        {},
+        {"sums": ["14.3", "5.7"]},
+        {"weights": {0: "1/2", 1: "1/2"}},
+        {"marginals": {"A,B": ["10.3", "-0.30"]}},
+        {"shares": {"A": {"A,B": "-3.15"}}},
+    ],
+)
+def test_shapley_values_may_go_on_from_rounded_copies(steps):
+    # From the copies A gets (10.3 + 10 - 6.0)/2 = 7.15, and from the game 7.19.
+    game = sg.Game({"A": "10.34", "B": "5.96", "A,B": 10})
+    work = {"worths": {"A": "10.3", "B": "6.0"}, **steps}
+    assert sg.check_work(game, values=["7.15", "2.85"], **work).ok
+    assert sg.check_work(game, values=["7.19", "2.81"], **work).ok
+    assert sg.check_work(game, values=["7.25", "2.85"], **work).verdict == "wrong"
+    assert sg.check_work(game, values=["7.15", "2.85"]).verdict == "wrong"

@@ -23,21 +23,22 @@ class FollowThrough:
         self.sheet, self.entries, self.n = sheet, sheet.entries, sheet.game.n
         self.orders = factorial(self.n)
         self._blamed = [entry for _, entry in sheet.beliefs.values()]
+        # The writer may go on from their rounded copies of the values, or from the exact ones.
+        copies = self.entries["worths"].items()
+        rounded = {S: (e.value, e) for S, e in copies if not e.wrong and e.value != e.truth}
+        self._tables = [sheet.beliefs, rounded | sheet.beliefs] if rounded else [sheet.beliefs]
 
     @cached_property
     def sums(self) -> MarginalSums:
         """What each player adds to all the coalitions of each size."""
         return marginal_sums(self.sheet.game)
 
-    def _misread(self, i: Player) -> dict[Coalition, Exact]:
-        """Return how far off the misread coalitions put each of a player's marginals."""
-        sheet = self.sheet
-        return {
-            joined: sheet.believed(joined | {i})
-            - sheet.believed(joined)
-            - sheet.marginal(i, joined)
-            for joined in {S - {i} for S in sheet.beliefs}
-        }
+    def _misread(self, i: Player) -> Iterator[tuple[dict[Coalition, Exact], list[Entry]]]:
+        """Yield how far misread or rounded coalitions put a player's marginals off, and why."""
+        for table in filter(None, self._tables):
+            off = {S: value - self.sheet.v(S) for S, (value, _) in table.items()}
+            gaps = {T: off.get(T | {i}, 0) - off.get(T, 0) for T in {S - {i} for S in table}}
+            yield gaps, [entry for _, entry in table.values()]
 
     def by_orders(self, i: Player) -> Iterator[Route]:
         column, share = self.sheet.column("marginals", i), sympy.Rational(1, self.orders)
@@ -47,12 +48,14 @@ class FollowThrough:
         if pivots:
             gained = sum(1 if entry.value == i else -1 for entry in pivots)
             yield Route(self.sheet.payoff(i) + share * gained, pivots)
-        if misread := self._misread(i):  # the rows that are not written may share the misreading
+        for misread, blamed in self._misread(i):  # the rows that are not written may share it
             shift = sum(shapley_weight(len(T), self.n) * gap for T, gap in misread.items())
             shift -= share * sum(misread.get(arrival(c)[1], 0) for c in column)
-            yield from (Route(r.value + shift, [*r.sources, *self._blamed]) for r in routes)
+            yield from (Route(r.value + shift, [*r.sources, *blamed]) for r in routes)
 
-    def _weighted(self, i: Player, read: Reading, misread: dict[Coalition, Exact]) -> Route:
+    def _weighted(
+        self, i: Player, read: Reading, misread: dict[Coalition, Exact], blamed: list[Entry]
+    ) -> Route:
         sheet, n = self.sheet, self.n
         terms, added = (
             {e.key[1]: e for e in sheet.column(s, i)} for s in ("terms", "contributions")
@@ -60,7 +63,7 @@ class FollowThrough:
         weighted = {T for T in self.entries["weights"] if not isinstance(T, int) and i not in T}
         resized = {s: e for s, e in sheet.size_weights.items() if e.value != e.truth}
         total = sheet.payoff(i)
-        sources = list(self._blamed) if misread else []
+        sources = list(blamed)
         for size, entry in resized.items():
             by_size = divide(self.sums.by_size[sheet.game.position(i)][size], self.sums.denominator)
             total += (read(entry) - entry.truth) * by_size
@@ -84,9 +87,9 @@ class FollowThrough:
         return Route(total, sources if complete else [*sources, *resized.values()])
 
     def by_weights(self, i: Player) -> Iterator[Route]:
-        for misread in ({}, self._misread(i)):
+        for misread, blamed in [({}, []), *self._misread(i)]:
             for read in READINGS:
-                yield self._weighted(i, read, misread)
+                yield self._weighted(i, read, misread, blamed)
 
     def by_dividends(self, i: Player) -> list[Route]:
         shares = {entry.key[1]: (1, entry) for entry in self.sheet.column("shares", i)}
@@ -98,21 +101,24 @@ class FollowThrough:
         return carried(self.sheet.payoff(i), [*shares.values(), *unshared])
 
     def _dividend(self, entry: Entry) -> Iterator[Route]:
-        S = entry.key
+        return self._dividend_of(entry.key, entry.truth)
+
+    def _dividend_of(self, S: Coalition, truth: Exact) -> Iterator[Route]:
         inside = [(-1, e) for T, e in self.entries["dividends"].items() if T < S]
         for value, sources in self.sheet.readings(S):  # from the smaller dividends
-            for route in carried(entry.truth + value - self.sheet.v(S), inside):
+            for route in carried(truth + value - self.sheet.v(S), inside):
                 yield Route(route.value, [*sources, *route.sources])
         signed = (  # or by inclusion and exclusion
             ((-1) ** len(S - T), copy) for T, copy in self.entries["worths"].items() if T <= S
         )
-        yield from carried(entry.truth, signed)
+        yield from carried(truth, signed)
 
     def _share(self, entry: Entry) -> list[Route]:
         S = entry.key[1]
-        dividend = self.entries["dividends"].get(S)
-        parts = [(sympy.Rational(1, len(S)), dividend)] if dividend else []
-        return carried(entry.truth, parts)
+        if dividend := self.entries["dividends"].get(S):
+            return carried(entry.truth, [(sympy.Rational(1, len(S)), dividend)])
+        routes = self._dividend_of(S, entry.truth * len(S))
+        return [Route(value / len(S), sources) for value, sources in routes]
 
     def sum_scale(self, entry: Entry) -> int:
         """Return n! for the sum of a column of marginals, and 1 for a sum of terms."""
@@ -157,6 +163,10 @@ class FollowThrough:
         yield from carried(entry.truth, [(1, part) for part in across if part])
         worth = self.sheet.believed(self.sheet.working.N) - self.sheet.believed(NOBODY)
         yield Route(worth * scale, self._blamed)
+        for everyone in self.sheet.readings(self.sheet.working.N):
+            for nobody in self.sheet.readings(NOBODY):
+                sources = [*everyone.sources, *nobody.sources]
+                yield Route((everyone.value - nobody.value) * scale, sources)
 
     def follow(self, step: str) -> None:
         """Mark the dividends, shares, sums, values or totals."""

@@ -21,6 +21,7 @@ from shapgame.teaching.model.kinds import (
     MappingOf,
     Notation,
     SetOf,
+    SetToFind,
     Words,
     split_outside_brackets,
 )
@@ -28,6 +29,7 @@ from shapgame.teaching.model.layout import Grid, Part, Sentence
 from shapgame.teaching.model.problems import Problem
 from shapgame.teaching.model.steps import Cell, mistake, step
 from shapgame.teaching.model.working import FUNCTION, Working
+from shapgame.teaching.model.written import Written
 from shapgame.teaching.workings.stability.membership import yes_or_no
 from shapgame.teaching.workings.stability.notation import (
     REVERSED,
@@ -88,7 +90,6 @@ class CoreWorking(Working):
     title = "Core"
     answer = ("vertices",)
     most_players = 6
-    verdict_words = "(?:non)?empty"
     problems = {
         "vertices": Problem(_TASK, game_with_a_core, _has_a_few_vertices, range(3, 5), 1),
         "empty": Problem(_TASK, game_of_strong_coalitions, _is_empty, range(3, 5)),
@@ -162,12 +163,23 @@ class CoreWorking(Working):
     @step(
         "the set of vertices",
         heading="Vertices",
-        holds=SetOf(POINT),
+        holds=SetToFind(POINT),
         also=r"(?:extreme points|vertices|corners)(?: of the core)?|core",
         subject="vertices",
     )
     def vertices(self) -> list[Point]:
         return [tuple(x.values()) for x in self._core().vertices]
+
+    @step(
+        "the set of points that span the core",
+        heading="Convex hull",
+        holds=SetOf(POINT),
+        optional=True,
+    )
+    def hull(self) -> frozenset[Point]:
+        """A list of vertices may be unfinished, but to call their hull the core takes them all."""
+        every = frozenset(tuple(x.values()) for x in self._core().vertices)
+        return every if self.vertices() and self.vertices() < every else self.vertices()
 
     @step("whether the core is empty", heading="Empty core", holds=YES_OR_NO, optional=True)
     def empty(self) -> str:
@@ -212,6 +224,29 @@ class CoreWorking(Working):
         orders = permutations(self.players)
         return [tuple(marginal(order, i) for i in self.players) for order in orders]
 
+    def _limit(self, S: Coalition, sign: str) -> Exact:
+        """Return the tightest b for which the inequalities are known to give x(S) `sign` b."""
+        if vertices := self.vertices():
+            sums = [sum(x[self.game.position(i)] for i in S) for x in vertices]
+            return min(sums) if sign == "≥" else max(sums)
+        # Anything follows from inequalities that clash, so only the sum of two of them counts,
+        # or that of the balanced collection.
+        if sign != self.sign():
+            return self.v(self.N) - (self._limit(self.N - S, self.sign()) if S != self.N else 0)
+        sums = [self.v(T) + self.v(S - T) for T in self.coalitions if T <= S]
+        sums += [
+            self.v(T) + self.v(S | (self.N - T)) - self.v(self.N) for T in self.coalitions if S <= T
+        ]
+        if S == self.N:
+            sums.append(self.weighted_sum())
+        return max(sums) if sign == "≥" else min(sums)
+
+    def _follows(self, S: Coalition, sign: str, amount: Written) -> bool:
+        """Whether x(S) `sign` amount follows from the core's inequalities."""
+        limit = self._limit(S, sign)
+        is_weaker = amount.value <= limit if sign == "≥" else amount.value >= limit
+        return bool(is_weaker) or amount.agrees(limit)
+
     def _constraint(
         self, left: str, sign: str, right: str, notation: Notation
     ) -> list[tuple[Cell, str]] | None:
@@ -230,12 +265,20 @@ class CoreWorking(Working):
         ways = NUMBER.split(right)
         if (amount := NUMBER.find(ways[-1], notation)) is None:
             return None
-        if S == self.N:
-            return [(self.bounds.at(S), right)]
         if sign == "=":
-            return None
+            return [(self.bounds.at(S), right)] if S == self.N else None
         # With v(N) = 30, x_C ≤ 10 says that x_A + x_B ≥ 20. Only x_C ≤ v(C) has the wrong sign.
         implied = self.v(self.N) - self.v(self.N - S)
+        if not copied and not amount.agrees(self.v(S) if sign == self.sign() else implied):
+            # It is no coalition's own inequality, but may combine several.
+            amounts = [NUMBER.find(way, notation) for way in ways]
+            adds_up = all(a and (a.agrees(amount.value) or amount.agrees(a.value)) for a in amounts)
+            if adds_up and self._follows(S, sign, amount):
+                return []
+            if adds_up and not self.vertices() and not amount.agrees(self.v(S)):
+                return None  # with no point in the core, nothing shows it to be false
+        if S == self.N:
+            return [(self.bounds.at(S), right)]
         if sign != self.sign() and (amount.agrees(implied) or not amount.agrees(self.v(S))):
             return [(self.bounds.at(self.N - S), f"{self.v(self.N)} - ({way})") for way in ways]
         return [(self.sign.at(), sign), (self.bounds.at(S), right)]
@@ -244,7 +287,7 @@ class CoreWorking(Working):
         if _NOT_EMPTY.fullmatch(line):
             return [(self.empty.at(), "no")]
         if hull := _HULL.fullmatch(line):
-            return [(self.vertices.at(), hull[1])]
+            return [(self.vertices.at(), hull[1]), (self.hull.at(), hull[1])]
         found = []
         for part in split_outside_brackets(line) if re.search(r"[,;] | and ", line) else [line]:
             left, _, right = (side.strip() for side in part.partition("="))
@@ -252,7 +295,7 @@ class CoreWorking(Working):
                 if (cells := self._constraint(*link, notation)) is None:
                     return None
                 found += cells
-        return found or None
+        return found
 
     def layout(self) -> Iterator[Part]:
         game, everyone = self.game, payoff_sum(self.game, self.N)

@@ -146,7 +146,6 @@ def _problem(draw: Any, place: str | None) -> Problem:
 
 class Excesses(ExcessWorking):
     concept = "excesses"
-    verdict_words = "the core|vertex"
     title = "Excesses"
     answer = ("excesses",)
     most_players = 8

@@ -25,7 +25,6 @@ class MembershipWorking(ExcessWorking):
 
     answer = ("member",)
     most_players = 8
-    verdict_words = "(?:in|to|of|inside|outside) the (?:(?:pre)?kernel|bargaining set)"
     keeps_to_imputations: ClassVar[bool] = True
 
     def check(self) -> None:
