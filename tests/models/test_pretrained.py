@@ -1,12 +1,13 @@
 """Real models from Hugging Face. The first run downloads them."""
 
 import numpy as np
-import torch
-import transformers
+import pytest
 from PIL import Image
 from skimage import data, transform
 
 import shapgame as sg
+
+torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
 
 
 def test_a_sentiment_model():

@@ -143,8 +143,7 @@ def test_what_is_no_model():
 
 
 def test_a_torch_module_runs_for_inference_and_keeps_its_mode():
-    import torch
-
+    torch = pytest.importorskip("torch")
     torch.manual_seed(0)
     nn = torch.nn
     module = nn.Sequential(nn.Linear(3, 19), nn.Dropout(), nn.Tanh(), nn.Linear(19, 2))

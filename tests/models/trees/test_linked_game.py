@@ -124,7 +124,8 @@ def test_estimates_are_centred_add_up_and_have_honest_errors(name, size, orders)
     close(values.sum(axis=1), np.tile(truth.sum(axis=0), (seeds, 1)), name)
     errors, spread = values - truth, values.std(axis=0)
     assert (abs(errors.mean(axis=0)) <= 4.5 * spread / seeds**0.5 + 1e-7).all()
-    covered = abs(errors) <= 1.96 * stderr + 1e-12
+    # Some values come out exact, and XGBoost's own outputs, the truth here, are float32.
+    covered = abs(errors) <= 1.96 * stderr + (1e-7 if "XGBoost" in name else 1e-12)
     assert covered.mean() > 0.9 and covered.mean(axis=0).min() > 0.8
     assert 0.8 < np.sqrt((stderr**2).sum() / (errors**2).sum()) < 1.6
 
