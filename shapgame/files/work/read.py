@@ -89,7 +89,7 @@ class _Reader:
         self._labels, self._lines, self._separator = labels, lines, separator
         self._table: WorkTable | None = None
         self._owner: Keys = ()
-        self._row = -1
+        self._row, self._has_begun = -1, False
         # A sentence such as "A, B, and C tie" looks like a header, until no row comes under it.
         self.doubtful: dict[WorkTable, tuple[int, str]] = {}
         self._heading: str | None = None  # the line above, if it held no work; None at the start
@@ -168,6 +168,15 @@ class _Reader:
         filled = [cell for cell in row if cell not in BLANK]
         if not filled or set("".join(filled)) <= set("─=-+:| "):
             return []
+        is_first, self._has_begun = not self._has_begun, True
+        try:
+            return self._filled_row(row, filled)
+        except InputError:
+            if is_first and self._lines.remarks.is_title(self._joined(filled)):
+                return []
+            raise
+
+    def _filled_row(self, row: Sequence[str], filled: list[str]) -> list[FiledCell]:
         spaced_name = self._separator == " " and self._labels.player(" ".join(row))
         is_prose = (
             isinstance(row[0], Prose) or spaced_name or (row[0][:1] == "#" and len(row[0]) > 1)

@@ -28,6 +28,12 @@ _GENERAL = re.compile(
     r"|calculation|constraint|inequalitie|(?:cooperative )?game(?: theory)?)s?",
     re.IGNORECASE,
 )
+# What makes a first line a statement, and so no title.
+_STATES = re.compile(
+    r"[\d=<>≤≥→]|[.?!]$|\b(?:is|are|has|have|gets?|pays?|wins?|ties?|yes|no|not|non|none|nobody"
+    r"|nothing|all|each|every\w*|equal\w*|same|empty|zero|one|half|answer)\b",
+    re.IGNORECASE,
+)
 _BETWEEN = re.compile(r"[:,.]| [-–—] ")
 
 
@@ -65,3 +71,13 @@ class Remarks:
         rest = re.sub(r" (?:is|are):?$", "", _NUMBERED.sub(":", line))
         phrases = (phrase.strip(" -–—") for phrase in _BETWEEN.split(rest))
         return all(self._is_name_of_a_part(phrase) for phrase in phrases if phrase)
+
+    def is_title(self, line: str) -> bool:
+        """Whether a file's first line is a title of the writer's own, which states nothing."""
+        rest = _NUMBERED.sub(":", line)
+        words = re.findall(r"\w+", rest)
+        players = {str(player).casefold() for player in self._working.game.players}
+        named = any(
+            re.search(rf"(?<!\w){re.escape(name)}(?!\w)", rest.casefold()) for name in players
+        )
+        return not (named or _STATES.search(rest) or any(map(self.steps_with_word, words)))

@@ -149,3 +149,20 @@ def test_some_of_the_vertices_are_unfinished_work(mark):
     assert mark(SQUARE, "core", three + "(12,10,8)").verdict == "wrong"
     claim = "The core is the convex hull of (10, 10, 10), (10, 15, 5), (15, 5, 10)."
     assert mark(SQUARE, "core", claim).verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    "title", ["Exported 2026-03-01", "Spring term, problem set 2", "Shapley value of the work game"]
+)
+def test_a_title_above_the_work_is_passed_over(mark, title):
+    assert mark(FIRM, "shapley", f"{title}\n{VALUES}").ok
+    with pytest.raises(sg.InputError, match="cannot be read"):
+        mark(FIRM, "shapley", f"{VALUES}\n{title}")
+
+
+@pytest.mark.parametrize(
+    "claim", ["Everybody ties", "C on top", "About 4 apiece", "An equal split"]
+)
+def test_a_claim_in_the_place_of_a_title_is_named(mark, claim):
+    with pytest.raises(sg.InputError, match="line 1"):
+        mark(FIRM, "shapley", f"{claim}\n{VALUES}")
