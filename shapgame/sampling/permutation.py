@@ -57,7 +57,7 @@ def _variance(marginals: Floats) -> Floats:
     tied = (np.diff(np.sort(marginals, axis=0), axis=0) < 1e-12).mean(axis=0)
     # The square of a jump is that of the deviations which carry the variance.
     jump = (squares**2).sum() / (spread.sum() + TINY)
-    of_others = spread.sum() / max(np.sum(spread > 1e-20), 1)
+    of_others = spread.sum() / max(int(np.count_nonzero(spread > 1e-20)), 1)
     borrowed = min(_BORROWED_SHARE * of_others, _MOST_BORROWED * spread.mean(), _MOST_JUMPS * jump)
     exception = _UNSEEN_ORDERS * coarseness(marginals) * (np.abs(values) + np.abs(values).mean())
     lopsided = (squares.max(axis=0) / (spread + TINY)) ** 2  # about 1 if one order carries all
