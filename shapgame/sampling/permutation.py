@@ -58,10 +58,10 @@ def _variance(marginals: Floats) -> Floats:
     # The square of a jump is that of the deviations which carry the variance.
     jump = (squares**2).sum() / (spread.sum() + TINY)
     of_others = spread.sum() / max(int(np.count_nonzero(spread > 1e-20)), 1)
-    borrowed = min(_BORROWED_SHARE * of_others, _MOST_BORROWED * spread.mean(), _MOST_JUMPS * jump)
+    loan = min(_BORROWED_SHARE * of_others, _MOST_BORROWED * spread.mean(), _MOST_JUMPS * jump)
     exception = _UNSEEN_ORDERS * coarseness(marginals) * (np.abs(values) + np.abs(values).mean())
     lopsided = (squares.max(axis=0) / (spread + TINY)) ** 2  # about 1 if one order carries all
-    borrowed *= np.maximum(tied, lopsided)
+    borrowed = loan * np.maximum(tied, lopsided)
     spread = np.maximum(spread + borrowed, tied * exception**2)
     return np.asarray(spread / (count * (count - 1)))
 
