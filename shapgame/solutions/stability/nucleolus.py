@@ -104,9 +104,14 @@ def _solve(game: Game, title: str, imputations: bool) -> Allocation:
         return Allocation.known(game, known, title)
     excesses = Excesses.of(game)
     programs = Programs(excesses, imputation_floors(game, excesses) if imputations else ())
+    return solve_in_turn(game, programs, title)
+
+
+def solve_in_turn(game: Game, programs: Programs, title: str) -> Allocation:
+    """Solve one program after another, until the payoffs can no longer change."""
     while programs.directions:
         programs.solve_next()
-    return Allocation.of(game, programs.payoffs, title, excesses.table.measured)
+    return Allocation.of(game, programs.payoffs, title, programs.excesses.table.measured)
 
 
 def imputation_floors(game: Game, excesses: Excesses, title: str = "nucleolus") -> list[int]:

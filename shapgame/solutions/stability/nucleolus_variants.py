@@ -17,7 +17,7 @@ from shapgame.solutions.allocation import Allocation, Payoffs
 from shapgame.solutions.engine.programs.excess_grid import Excesses
 from shapgame.solutions.engine.programs.sequential_lp import Programs
 from shapgame.solutions.engine.programs.variants import Differences, PerCapita, Proportional
-from shapgame.solutions.stability.nucleolus import imputation_floors
+from shapgame.solutions.stability.nucleolus import imputation_floors, solve_in_turn
 from shapgame.solutions.unknowns import on_unknowns
 
 MAX_MODICLUS_PLAYERS = 22
@@ -106,7 +106,7 @@ def per_capita_nucleolus(game: Game) -> Allocation:
     expect_game(game)
     excesses = Excesses.of(game)
     programs = PerCapita(excesses, imputation_floors(game, excesses, "per-capita nucleolus"))
-    return _finish(game, programs, "Per-capita nucleolus")
+    return solve_in_turn(game, programs, "Per-capita nucleolus")
 
 
 def proportional_nucleolus(game: Game) -> Allocation:
@@ -183,13 +183,7 @@ def modiclus(game: Game) -> Allocation:
             f"The modiclus is found for up to {MAX_MODICLUS_PLAYERS} players, and this game has "
             f"{game.n:,}. The nucleolus reaches further."
         )
-    return _finish(game, Differences(Excesses.of(game)), "Modiclus")
-
-
-def _finish(game: Game, programs: Programs, title: str) -> Allocation:
-    while programs.directions:
-        programs.solve_next()
-    return Allocation.of(game, programs.payoffs, title, programs.excesses.table.measured)
+    return solve_in_turn(game, Differences(Excesses.of(game)), "Modiclus")
 
 
 def _expect_ratios(game: Game, floors: Sequence[int]) -> None:

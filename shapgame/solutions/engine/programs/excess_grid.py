@@ -5,6 +5,7 @@ rounding error has a known bound, and coalitions within it are compared again in
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -79,6 +80,11 @@ class Excesses:
     def of(game: Game) -> "Excesses":
         """Return a game's excesses; a cost game is read as the profit game -c."""
         return Excesses(game.net_table, -1 if game.cost else 1)
+
+    @cached_property
+    def negated(self) -> "Excesses":
+        """The excesses in the same table with the other sign."""
+        return Excesses(self.table, -self.sign)
 
     def value(self, mask: int) -> int:
         """Return one coalition's value."""

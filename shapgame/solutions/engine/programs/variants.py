@@ -46,10 +46,6 @@ class Proportional(Programs):
         """Whether the last program found no coalition of any worth whose payoff could change."""
         return self.point.numerators[-1] == self._bottom * self.point.denominator
 
-    @cached_property
-    def _reversed(self) -> Excesses:
-        return Excesses(self.excesses.table, -self.excesses.sign)
-
     def _row(self, constraint: int, n: int) -> Sequence[int]:
         *members, t = coefficients(constraint, n)
         return [*members, abs(self.excesses.value(constraint)) if constraint > 0 else t]
@@ -58,7 +54,7 @@ class Proportional(Programs):
         *x, t = point.numerators  # the constraint is x(S) ≥ factor·v(S)
         factor, excesses = point.denominator - self.excesses.sign * t, self.excesses
         if factor <= 0:
-            excesses = self._reversed if factor else Excesses(excesses.table, 0)
+            excesses = excesses.negated if factor else Excesses(excesses.table, 0)
         return excesses, Point([*x, 0], abs(factor) or 1)
 
     def _start(self, free: Free) -> Simplex:
@@ -76,7 +72,6 @@ class Differences(Programs):
 
     def __init__(self, excesses: Excesses) -> None:
         super().__init__(excesses)
-        self._reversed = Excesses(excesses.table, -excesses.sign)
         self._pool = np.append(self._pool, [0, (1 << excesses.n) - 1])
 
     def _row(self, constraint: int, n: int) -> Sequence[int]:
@@ -97,7 +92,7 @@ class Differences(Programs):
         """Sweep the table for the four coalitions among which the worst pair lies."""
         x, n = [*point.numerators[:-1], 0], self.excesses.n
         upward = self.excesses, Point(x, point.denominator)
-        downward = self._reversed, Point([-z for z in x], point.denominator)
+        downward = self.excesses.negated, Point([-z for z in x], point.denominator)
         found = []
         for (one, here), (other, there) in ((upward, downward), (downward, upward)):
             extreme = one.top(here)[1]
